@@ -1,0 +1,1 @@
+"""Witting: characters who know only what they have sensed."""

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, time, names, columns, records and compile settings."""

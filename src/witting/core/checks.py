@@ -1,0 +1,74 @@
+"""Checks on the plain values that users pass in."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.errors import WittingError, brief
+
+
+def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """Return ``value`` as a finite float from ``low`` to ``high``."""
+    if type(value) not in (float, int) and (isinstance(value, bool) or not isinstance(value, Real)):
+        raise WittingError(f"{what} must be a number, not {brief(value)}")
+    if not -1e300 < value < 1e300:
+        raise WittingError(f"{what} must be a finite number, not {brief(value)}")
+    if not low <= value <= high:
+        raise WittingError(f"{what} must be {_span(low, high)}, not {value}")
+    return float(value)
+
+
+def whole(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> int:
+    """Return ``value`` as an int from ``low`` to ``high``."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise WittingError(f"{what} must be a whole number, not {brief(value)}")
+    if not low <= int(value) <= high:
+        raise WittingError(f"{what} must be {_span(low, high)}, not {brief(value)}")
+    return int(value)
+
+
+def flag(value: Any, what: str) -> bool:
+    """Return ``value`` as a bool; a word such as ``"no"`` is refused, for it would count as true."""
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise WittingError(f"{what} must be true or false, not {brief(value)}")
+    return bool(value)
+
+
+def word(value: Any, what: str) -> str:
+    """Return ``value`` as text that is not empty."""
+    if not isinstance(value, str) or not value:
+        raise WittingError(f"{what} must be text, and not empty, not {brief(value)}")
+    return str(value)
+
+
+def words(value: Any, what: str) -> tuple[str, ...]:
+    """Return one word, or a collection of them, as a sorted tuple with no repeats."""
+    if isinstance(value, str):
+        value = [value]
+    if not isinstance(value, list | tuple | set | frozenset):
+        raise WittingError(f"{what} must be a list of words, not {brief(value)}")
+    return tuple(sorted({word(each, f"each of {what}") for each in value}))
+
+
+def numbers(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> Array:
+    """Return ``value`` as an array of finite floats from ``low`` to ``high``."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise WittingError(f"{what} has rows of different lengths") from None
+    if array.dtype.kind not in "iuf":
+        raise WittingError(f"{what} must hold numbers, not {brief(value)}")
+    bad = ~(np.isfinite(array) & (array >= low) & (array <= high))
+    if bad.any():
+        index = [int(i) for i in np.argwhere(bad)[0]]
+        number(array[tuple(index)].item(), f"{what}{index or ''}", low, high)
+    return array.astype(np.float64, copy=False)
+
+
+def _span(low: float, high: float) -> str:
+    if high == math.inf:
+        return f"at least {low:,}"
+    return f"at most {high:,}" if low == -math.inf else f"from {low:,} to {high:,}"

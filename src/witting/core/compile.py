@@ -1,0 +1,78 @@
+"""How every kernel is compiled and cached.
+
+Kernels hold no reference counts and so cannot allocate: the caller passes in results and scratch.
+They release the GIL, which lets ``core.threads`` run them side by side.
+"""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.dispatcher import Dispatcher
+from numba.cpython.unsafe.numbers import trailing_zeros as _trailing_zeros
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+trailing_zeros: Callable[[Any], int] = _trailing_zeros
+#: Marks an index as never negative, which spares a hot loop the test for counting from the end.
+unsigned: Callable[[Any], Any] = np.uint64
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: _F) -> _F:
+    """Compile a function that Python calls, and keep the result on disk."""
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(_F, dispatcher)
+
+
+def inline(function: _F) -> _F:
+    """Compile a function that only kernels call, into each caller."""
+    return cast(_F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, which also goes stale when a callee or a constant in another file changes."""
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        inputs = sorted(_inputs(self._py_func)), numba.config.BOUNDSCHECK, _file_digest(__file__)
+        return super()._index_key(sig, codegen), hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        compiled = super().load_overload(sig, target_context)
+        if compiled is None:
+            _announce()
+        return compiled
+
+
+@cache
+def _inputs(function: Any) -> frozenset[str]:
+    """The source files and the constants that go into a kernel's machine code."""
+    found = {_file_digest(function.__code__.co_filename)}
+    for name in function.__code__.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, Dispatcher) and value.py_func is not function:
+            found |= _inputs(value.py_func)
+        elif isinstance(value, np.ndarray):
+            found.add(f"{name}={value.tolist()!r}")
+        elif isinstance(value, int | float | tuple | np.generic):
+            found.add(f"{name}={value!r}")
+    return frozenset(found)
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("witting").warning("Witting is compiling the code that it needs; this happens once.")

@@ -1,0 +1,62 @@
+"""The errors that Witting raises, and the wording that they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
+
+_MOST_COMPARED = 20_000
+_MOST_LISTED = 12
+
+
+class WittingError(Exception):
+    """Bad input. The message names the cause."""
+
+
+class UnknownNameError(WittingError, KeyError):
+    """A name or keyword that stands for nothing. ``name`` holds it."""
+
+    def __init__(self, message: str, name: object = None) -> None:
+        super().__init__(message)
+        self.name = name
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class SettingError(WittingError):
+    """A setting with a bad value. ``path`` holds the keys that lead to it."""
+
+    def __init__(self, message: str, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class SaveError(WittingError):
+    """A world that cannot be saved, or a save that cannot be opened."""
+
+
+class UserCodeError(WittingError):
+    """A user's mind, sense, act or callback failed. The step was finished first."""
+
+    def __init__(self, message: str, character: object = None) -> None:
+        super().__init__(message)
+        self.character = character
+
+
+def unknown(what: str, name: object, known: Iterable[object], advice: str = "") -> UnknownNameError:
+    """Build the error for a name that is not among ``known``, suggesting the nearest."""
+    options = {str(option): option for option in islice(known, _MOST_COMPARED)}
+    message = f"unknown {what} {brief(name)}"
+    if close := get_close_matches(str(name)[:100], options, n=1):
+        message += f"; did you mean {options[close[0]]!r}?"
+    elif 0 < len(options) <= _MOST_LISTED:
+        message += f"; choose from {', '.join(options)}."
+    elif advice:
+        message += "."
+    return UnknownNameError(f"{message} {advice}".rstrip(), name)
+
+
+def brief(value: object) -> str:
+    """Show a user's value in a message, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."

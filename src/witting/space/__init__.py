@@ -1,0 +1,1 @@
+"""Layouts as built, which every character knows: sight lines, routes, spread and diffusion."""
