@@ -24,3 +24,7 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real maps in ../shared/data, which is absent")
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--install", action="store_true", help="also build the package and install it elsewhere")
