@@ -1,0 +1,282 @@
+"""A map of square cells."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from witting.core.checks import flag, number, whole
+from witting.core.compile import Array
+from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.space.cells import find_spots
+from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing
+from witting.space.sightlines import blocker
+
+Position = tuple[float, float]
+
+#: What may be given along with a drawn map or a map file.
+GRID_OPTIONS = ("cost", "doors", "ways", "cell_size")
+_PLAIN_NUMBERS = frozenset({int, float, np.int32, np.int64, np.float32, np.float64})
+
+
+class Grid:
+    """A map of square cells, which never changes. Positions are ``(x, y)``; arrays are indexed ``[y, x]``.
+
+    Either of ``transparent`` and ``walkable`` may be given alone, and then serves as both. ``cost``
+    multiplies the length of a step into a cell. ``doors`` are positions; a door is walkable, and shut as
+    built. With ``cell_size`` 1, whole numbers are cell centres. With any other, positions and lengths are
+    in its units, and cell ``i`` spans ``i * cell_size`` up to ``(i + 1) * cell_size``.
+    """
+
+    dims = 2
+    transparent: Array
+    walkable: Array
+    cost: Array | None
+    #: The doors' spots, in ascending order.
+    door_spots: Array
+    width: int
+    height: int
+    ways: int
+    cell_size: float
+    #: A position's cell is ``floor(position / cell_size + offset)``.
+    offset: float
+
+    def __init__(
+        self,
+        transparent: Any = None,
+        walkable: Any = None,
+        *,
+        cost: Any = None,
+        doors: Any = (),
+        ways: int = 8,
+        cell_size: float = 1,
+        **misspelt: Any,
+    ) -> None:
+        for name in misspelt:
+            raise unknown("Grid option", name, ("transparent", "walkable", *GRID_OPTIONS))
+        if transparent is None and walkable is None:
+            raise WittingError("a Grid needs transparent= or walkable=; Grid.from_text reads a drawn map")
+        if whole(ways, "ways") not in (4, 8):
+            raise WittingError(f"ways must be 4 or 8, not {ways}")
+        size = number(cell_size, "cell_size", 1e-6, 1e6)
+        clear = (
+            mask_layer(walkable, "walkable")
+            if transparent is None
+            else mask_layer(transparent, "transparent")
+        )
+        floor = clear.copy() if walkable is None else mask_layer(walkable, "walkable", clear.shape)
+        height, width = clear.shape
+        self._set(width=width, height=height, ways=int(ways), cell_size=size, offset=0.5 * (size == 1))
+        spots = np.unique(self.locate_many(doors, "doors")[0])
+        clear[_index(spots)], floor[_index(spots)] = False, True
+        self._set(transparent=clear, walkable=floor, cost=cost_layer(cost, floor), door_spots=spots)
+
+    @classmethod
+    def from_text(cls, text: str, **options: Any) -> Self:
+        """Read a map drawn with ``#`` for a wall, ``.`` for floor and ``+`` for a shut door."""
+        check_options(options)
+        floor, doors = read_drawing(text)
+        grid = cls(floor, floor | doors, **options)
+        rows, columns = np.nonzero(doors)
+        grid._set(door_spots=np.union1d(grid.door_spots, (rows << 16 | columns).astype(np.int32)))
+        return grid
+
+    def _set(self, **fields: Any) -> None:
+        for value in fields.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        self.__dict__.update(fields)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise WittingError(f"a Grid never changes, so {name} cannot be set; edited() gives a changed copy")
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.width} wide, {self.height} high>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_state, (self.state(),)
+
+    @property
+    def doors(self) -> list[Position]:
+        """The centres of the door cells, row by row."""
+        rows, columns = _index(self.door_spots)
+        return list(zip(self._xs[columns].tolist(), self._ys[rows].tolist(), strict=True))
+
+    def edited(
+        self,
+        cells: Any,
+        *,
+        transparent: bool | None = None,
+        walkable: bool | None = None,
+        cost: float | None = None,
+        door: bool | None = None,
+        **misspelt: Any,
+    ) -> Self:
+        """A copy with the cells at one position, or many, changed.
+
+        ``door=False`` leaves floor where a door was. Making a door transparent or unwalkable removes it.
+        """
+        for name in misspelt:
+            raise unknown("edit", name, ("transparent", "walkable", "cost", "door"))
+        spots = self._one_or_many(cells, "cells")[0]
+        transparent, walkable, door = (
+            None if value is None else flag(value, name)
+            for name, value in (("transparent", transparent), ("walkable", walkable), ("door", door))
+        )
+        clear, doors, costs = self.transparent, self.door_spots, self.cost
+        undoes_door = transparent is True or walkable is False
+        if door and undoes_door:
+            raise WittingError("a door is walkable and, being shut as built, not transparent")
+        if door:
+            transparent, walkable, doors = False, True, np.union1d(doors, spots)
+        elif door is False or undoes_door:
+            if walkable is not False:
+                clear = _painted(clear, np.intersect1d(doors, spots), True)
+            doors = np.setdiff1d(doors, spots)
+        if cost is not None:
+            costs = np.ones(clear.shape) if costs is None else costs.copy()
+            costs[_index(spots)] = number(cost, "cost", LEAST_COST, MOST_COST)
+            costs = None if (costs == 1.0).all() else costs
+        twin = object.__new__(type(self))
+        twin._set(
+            **{name: getattr(self, name) for name in ("width", "height", "ways", "cell_size", "offset")}
+        )
+        clear, floor = _painted(clear, spots, transparent), _painted(self.walkable, spots, walkable)
+        twin._set(transparent=clear, walkable=floor, cost=costs, door_spots=doors)
+        return twin
+
+    def locate(self, position: Any, what: str = "position") -> tuple[int, float, float]:
+        """The spot, x and y of a position on the map, which may be in a wall."""
+        if type(position) is not tuple or len(position) != 2:
+            position = _pair(position, what)
+        x, y = position
+        if type(x) not in _PLAIN_NUMBERS or type(y) not in _PLAIN_NUMBERS:
+            x, y = number(x, f"the x of {what}"), number(y, f"the y of {what}")
+        try:
+            x, y = float(x), float(y)
+        except OverflowError:
+            raise self._off_map(position, what) from None
+        across, down = x / self.cell_size + self.offset, y / self.cell_size + self.offset
+        if 0.0 <= across < self.width and 0.0 <= down < self.height:
+            return int(down) << 16 | int(across), x, y
+        raise self._off_map(position, what)
+
+    def locate_many(self, positions: Any, what: str = "positions") -> tuple[Array, Array]:
+        """The spots of many positions, and a new array of their coordinates."""
+        try:
+            given = np.asarray(positions)
+        except ValueError:
+            raise WittingError(f"{what} must be rows of (x, y), but its rows differ in length") from None
+        if given.shape in ((0,), (0, 2)):
+            return np.empty(0, np.int32), np.empty((0, 2))
+        if given.dtype.kind not in "iuf":
+            raise WittingError(f"{what} must be rows of numbers (x, y), not {brief(positions)}")
+        if given.ndim != 2 or given.shape[1] != 2:
+            raise WittingError(f"{what} must be rows of (x, y), of shape (n, 2), not shape {given.shape}")
+        coords, spots = given.astype(np.float64, order="C"), np.empty(len(given), np.int32)
+        row = find_spots(coords, self.cell_size, self.offset, self.width, self.height, spots)
+        if row >= 0:
+            raise self._off_map(tuple(given[row].tolist()), f"row {row} of {what}")
+        return spots, coords
+
+    def centre(self, spot: int) -> Position:
+        """The position of a spot's centre."""
+        spot, middle = int(spot), 0.5 - self.offset
+        return ((spot & 0xFFFF) + middle) * self.cell_size, ((spot >> 16) + middle) * self.cell_size
+
+    def sees(self, a: Any, b: Any) -> bool:
+        """Whether the sight line between two positions' cells is clear, at any range, with doors shut."""
+        eye, target = self.locate(a, "the viewpoint")[0], self.locate(b, "the target")[0]
+        return blocker(self._opaque, eye & 0xFFFF, eye >> 16, target & 0xFFFF, target >> 16)[0] < 0
+
+    def state(self) -> dict[str, Any]:
+        """All that the grid is, as arrays and JSON values."""
+        state = {"kind": "grid", "ways": self.ways, "cell_size": self.cell_size, "cost": self.cost}
+        return state | {"transparent": self.transparent, "walkable": self.walkable, "doors": self.door_spots}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Rebuild a grid from its ``state()``."""
+        try:
+            options = {name: state[name] for name in ("ways", "cell_size", "cost")}
+            layers = [mask_layer(state[name], name) for name in ("transparent", "walkable")]
+            grid, doors = cls(*layers, **options), np.asarray(state["doors"])
+            rows, columns = np.nonzero(grid.walkable & ~grid.transparent)
+            if doors.ndim != 1 or not np.isin(doors, rows << 16 | columns).all():
+                raise WittingError("each door must be a walkable cell that is not transparent")
+        except KeyError as error:
+            raise SaveError(f"the saved grid lacks {error}") from None
+        except (WittingError, TypeError, ValueError) as error:
+            raise SaveError(f"the saved grid is damaged: {error}") from None
+        grid._set(door_spots=np.unique(doors).astype(np.int32))
+        return grid
+
+    @cached_property
+    def _opaque(self) -> Array:
+        return ~self.transparent
+
+    @cached_property
+    def _xs(self) -> Array:
+        return self._centres(self.width)
+
+    @cached_property
+    def _ys(self) -> Array:
+        return self._centres(self.height)
+
+    def _centres(self, cells: int) -> Array:
+        """Centres along one axis: ints where they are cell numbers, so that they can index the arrays."""
+        return np.arange(cells) if self.cell_size == 1 else (np.arange(cells) + 0.5) * self.cell_size
+
+    def _one_or_many(self, positions: Any, what: str) -> tuple[Array, bool]:
+        """The spots of one position or of many, and whether it was one."""
+        if isinstance(positions, set | frozenset):
+            positions = list(positions)
+        if isinstance(positions, np.ndarray):
+            one = positions.ndim == 1 and positions.size > 0
+        else:
+            one = isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])
+        if one:
+            return np.array([self.locate(positions, what)[0]], np.int32), True
+        return self.locate_many(positions, what)[0], False
+
+    def _off_map(self, position: tuple[Any, Any], what: str) -> WittingError:
+        x, y = number(position[0], f"the x of {what}"), number(position[1], f"the y of {what}")
+        low, right, bottom = ((edge - self.offset) * self.cell_size for edge in (0, self.width, self.height))
+        return WittingError(
+            f"{what} is ({x:g}, {y:g}), which is off the map: "
+            f"x runs from {low:g} to under {right:g}, and y from {low:g} to under {bottom:g}"
+        )
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    """Refuse a keyword that does not go with a drawn map or a map file."""
+    for name in options:
+        if name not in GRID_OPTIONS:
+            raise unknown("map option", name, GRID_OPTIONS)
+
+
+def _pair(position: Any, what: str) -> tuple[Any, ...]:
+    """Accept any sequence of two, such as a list, an array's row or a game library's vector."""
+    if isinstance(position, np.ndarray):
+        position = position.tolist()
+    if not isinstance(position, str | bytes | dict):
+        try:
+            if len(position) == 2:
+                return position[0], position[1]
+        except (TypeError, KeyError):
+            pass
+    raise WittingError(f"{what} must be a pair (x, y), not {brief(position)}")
+
+
+def _index(spots: Array) -> tuple[Array, Array]:
+    return spots >> 16, spots & 0xFFFF
+
+
+def _painted(layer: Array, spots: Array, value: bool | None) -> Array:
+    """A layer with some cells set; the same array if that changes nothing."""
+    if value is None or (layer[_index(spots)] == value).all():
+        return layer
+    layer = layer.copy()
+    layer[_index(spots)] = value
+    return layer

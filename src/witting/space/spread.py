@@ -1,0 +1,120 @@
+"""Spread: what arrives by the best path, weakened along the way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from witting.core.compile import Array, kernel, unsigned
+from witting.core.maths import exp
+from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
+from witting.space.frontier import QUEUED, REACHED, Frontier, new_frontier, offer, restart, settle
+
+#: Keeps a result that is on its threshold but for rounding.
+_TOLERANCE = 1e-12
+
+
+class LinkScratch(NamedTuple):
+    """``reached[:count]`` and ``signal`` hold the last ``spread_links``; the rest is its working space."""
+
+    reached: Array
+    signal: Array
+    senders: Array
+    sent: Array
+    risen: Array
+    waiting: Array
+    used: Array
+
+
+class CellScratch(NamedTuple):
+    """``distance[y, x]`` holds the last ``spread_cells``. It is a view of the frontier's costs."""
+
+    distance: Array
+    frontier: Frontier
+
+
+def link_scratch(places: int) -> LinkScratch:
+    """Scratch for ``spread_links``, for one thread."""
+    reached, senders, risen = (np.zeros(places, np.int32) for _ in range(3))
+    signal, sent = np.zeros(places), np.zeros(places)
+    return LinkScratch(reached, signal, senders, sent, risen, np.zeros(places, bool), np.zeros(1, np.int64))
+
+
+def cell_scratch(height: int, width: int) -> CellScratch:
+    """Scratch for ``spread_cells``, for one thread."""
+    frontier = new_frontier(height * width)
+    return CellScratch(frontier.cost.reshape(height, width), frontier)
+
+
+@kernel
+def spread_links(
+    first: Array,
+    to: Array,
+    permeability: Array,
+    source: int,
+    hops: int,
+    min_signal: float,
+    scratch: LinkScratch,
+) -> int:
+    """Find the best product of permeabilities within ``hops`` links. Return how many places it reaches."""
+    reached, signal, senders, sent, risen, waiting, used = scratch
+    for i in range(used[0]):
+        signal[reached[i]] = 0.0
+    reached[0], risen[0], signal[source] = source, source, 1.0
+    count = rises = 1
+    hop = 0
+    while rises > 0:
+        # Each round sends the signals as they stood at its start, so none travels two links in one hop.
+        sending, rises = rises, 0
+        for i in range(sending):
+            senders[i], sent[i], waiting[risen[i]] = risen[i], signal[risen[i]], False
+        hop += 1
+        if hop > hops:
+            break
+        for i in range(sending):
+            for link in range(first[senders[i]], first[senders[i] + 1]):
+                place, arriving = to[link], sent[i] * permeability[link]
+                if arriving > signal[place] and arriving >= min_signal - _TOLERANCE:
+                    if signal[place] == 0.0:
+                        reached[count] = place
+                        count += 1
+                    signal[place] = arriving
+                    if not waiting[place]:
+                        risen[rises], waiting[place] = place, True
+                        rises += 1
+    used[0] = count
+    return count
+
+
+@kernel
+def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch) -> None:
+    """Find the distance, in cells, from ``(x, y)`` to every cell within ``limit``.
+
+    Entering a cell adds its toll, and a diagonal step needs both cells beside it free of toll.
+    """
+    height, width = toll.shape
+    frontier = scratch.frontier
+    restart(frontier)
+    offer(frontier, y * width + x, y * width + x, 0.0, 0.0)
+    while frontier.sizes[QUEUED] > 0:
+        cell = settle(frontier)
+        row = cell // width
+        column, so_far = cell - row * width, frontier.cost[cell]
+        for way in range(8):
+            across, down = column + STEP_X[way], row + STEP_Y[way]
+            if not (0 <= across < width and 0 <= down < height):
+                continue
+            step = DIAGONAL if way & 1 else 1.0
+            distance = so_far + step + toll[unsigned(down), unsigned(across)]
+            ahead = down * width + across
+            if distance >= frontier.cost[unsigned(ahead)] or distance > limit + _TOLERANCE:
+                continue
+            if way & 1 == 0 or (toll[row, across] == 0.0 and toll[down, column] == 0.0):
+                offer(frontier, ahead, cell, distance, distance)
+
+
+@kernel
+def add_field(frontier: Frontier, strength: float, log_decay: float, field: Array) -> None:
+    """Add ``strength * decay ** distance`` to each cell, by rows, that ``spread_cells`` reached."""
+    for i in range(frontier.sizes[REACHED]):
+        cell = frontier.reached[i]
+        field[cell] += strength * exp(log_decay * frontier.cost[cell])
