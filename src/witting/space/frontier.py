@@ -4,7 +4,8 @@ A search undoes only what the last one touched, so its cost does not depend on t
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from witting.core.compile import Array, inline, unsigned
 #: Where ``Frontier.sizes`` keeps the lengths of ``queue`` and ``reached``.
 QUEUED, REACHED = 0, 1
 _SETTLED = -1
+
+#: Widens an array's item to the type of a Python int, so that the function it goes to compiles only once.
+wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Frontier(NamedTuple):
@@ -83,7 +87,7 @@ def settle(frontier: Frontier) -> int:
     keys, queue, slot = frontier.keys, frontier.queue, frontier.slot
     size = frontier.sizes[QUEUED] - 1
     frontier.sizes[QUEUED] = size
-    least: int = queue[0]
+    least = wide(queue[0])
     key, last = keys[unsigned(size)], queue[unsigned(size)]
     hole, below = 0, 1
     while below < size:

@@ -9,8 +9,11 @@ import numpy as np
 from witting.core.checks import flag, number, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.space.base import Space
 from witting.space.cells import find_spots
+from witting.space.gridroutes import GridFlow, GridRouter
 from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing
+from witting.space.routes import NOTHING, Route
 from witting.space.sightlines import blocker
 
 Position = tuple[float, float]
@@ -20,7 +23,7 @@ GRID_OPTIONS = ("cost", "doors", "ways", "cell_size")
 _PLAIN_NUMBERS = frozenset({int, float, np.int32, np.int64, np.float32, np.float64})
 
 
-class Grid:
+class Grid(Space):
     """A map of square cells, which never changes. Positions are ``(x, y)``; arrays are indexed ``[y, x]``.
 
     Either of ``transparent`` and ``walkable`` may be given alone, and then serves as both. ``cost``
@@ -119,7 +122,7 @@ class Grid:
         """
         for name in misspelt:
             raise unknown("edit", name, ("transparent", "walkable", "cost", "door"))
-        spots = self._one_or_many(cells, "cells")[0]
+        spots = self.locate_any(cells, "cells")[0]
         transparent, walkable, door = (
             None if value is None else flag(value, name)
             for name, value in (("transparent", transparent), ("walkable", walkable), ("door", door))
@@ -144,6 +147,8 @@ class Grid:
         )
         clear, floor = _painted(clear, spots, transparent), _painted(self.walkable, spots, walkable)
         twin._set(transparent=clear, walkable=floor, cost=costs, door_spots=doors)
+        if floor is self.walkable and costs is self.cost:
+            twin._set(_router=self._router)
         return twin
 
     def locate(self, position: Any, what: str = "position") -> tuple[int, float, float]:
@@ -180,6 +185,18 @@ class Grid:
             raise self._off_map(tuple(given[row].tolist()), f"row {row} of {what}")
         return spots, coords
 
+    def locate_any(self, positions: Any, what: str) -> tuple[Array, bool]:
+        """The spots of one position or of many, and whether it was one."""
+        if isinstance(positions, set | frozenset):
+            positions = list(positions)
+        if isinstance(positions, np.ndarray):
+            one = positions.ndim == 1 and positions.size > 0
+        else:
+            one = isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])
+        if one:
+            return np.array([self.locate(positions, what)[0]], np.int32), True
+        return self.locate_many(positions, what)[0], False
+
     def centre(self, spot: int) -> Position:
         """The position of a spot's centre."""
         spot, middle = int(spot), 0.5 - self.offset
@@ -189,6 +206,18 @@ class Grid:
         """Whether the sight line between two positions' cells is clear, at any range, with doors shut."""
         eye, target = self.locate(a, "the viewpoint")[0], self.locate(b, "the target")[0]
         return blocker(self._opaque, eye & 0xFFFF, eye >> 16, target & 0xFFFF, target >> 16)[0] < 0
+
+    def route(self, a: Any, b: Any, *, avoid: Any = None) -> Route | None:
+        """The cheapest route from one position's cell to another's, through doors and cutting no corner.
+
+        ``avoid`` lists positions to treat as walls. The result is ``None`` if either end is not walkable.
+        """
+        barred = NOTHING if avoid is None else self.locate_any(avoid, "avoid")[0]
+        return self._router.route(self.locate(a, "the start")[0], self.locate(b, "the goal")[0], barred)
+
+    def flow(self, goal: Any) -> GridFlow:
+        """The way to one goal from every cell, for many walkers to share."""
+        return GridFlow(self, self._router, self.locate(goal, "the goal")[0])
 
     def state(self) -> dict[str, Any]:
         """All that the grid is, as arrays and JSON values."""
@@ -213,6 +242,10 @@ class Grid:
         return grid
 
     @cached_property
+    def _router(self) -> GridRouter:
+        return GridRouter(self.walkable, self.cost, self.ways, self.cell_size)
+
+    @cached_property
     def _opaque(self) -> Array:
         return ~self.transparent
 
@@ -227,18 +260,6 @@ class Grid:
     def _centres(self, cells: int) -> Array:
         """Centres along one axis: ints where they are cell numbers, so that they can index the arrays."""
         return np.arange(cells) if self.cell_size == 1 else (np.arange(cells) + 0.5) * self.cell_size
-
-    def _one_or_many(self, positions: Any, what: str) -> tuple[Array, bool]:
-        """The spots of one position or of many, and whether it was one."""
-        if isinstance(positions, set | frozenset):
-            positions = list(positions)
-        if isinstance(positions, np.ndarray):
-            one = positions.ndim == 1 and positions.size > 0
-        else:
-            one = isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])
-        if one:
-            return np.array([self.locate(positions, what)[0]], np.int32), True
-        return self.locate_many(positions, what)[0], False
 
     def _off_map(self, position: tuple[Any, Any], what: str) -> WittingError:
         x, y = number(position[0], f"the x of {what}"), number(position[1], f"the y of {what}")

@@ -11,15 +11,18 @@ import numpy as np
 from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.space.base import Space
 from witting.space.links import Link, Links, link_arrays, link_table
+from witting.space.placeroutes import PlaceFlow, PlaceRouter
+from witting.space.routes import NOTHING, Route
 
 Name = str | int
 
 _ROOM_TEMPERATURE = 20.0
-_DERIVED = ("links", "_numbered")
+_DERIVED = ("links", "_numbered", "_router")
 
 
-class Places:
+class Places(Space):
     """Named places, and two-way links that pass light, sound and walkers.
 
     A place's spot is its index in ``names``.
@@ -176,6 +179,15 @@ class Places:
         low, high = sorted((self.locate(a)[0], self.locate(b)[0]))
         return low == high or ((low, high) in self._links and self._links[low, high].light > 0)
 
+    def route(self, a: Name, b: Name, *, avoid: Any = None) -> Route | None:
+        """The shortest route along walkable links, or ``None``. ``avoid`` lists places to keep out of."""
+        barred = NOTHING if avoid is None else self.locate_many(avoid, "avoid")[0]
+        return self._router.route(self.locate(a, "the start")[0], self.locate(b, "the goal")[0], barred)
+
+    def flow(self, goal: Name) -> PlaceFlow:
+        """The way to one goal from every place, as they are now, for many walkers to share."""
+        return PlaceFlow(self.frozen(), self._router, self.locate(goal, "the goal")[0])
+
     def state(self) -> dict[str, Any]:
         """All that the places are, as arrays and JSON values."""
         pairs, values = link_table(self._links)
@@ -215,6 +227,10 @@ class Places:
         if low == high:
             raise WittingError(f"a link joins two different places, not {brief(a)} to itself")
         return low, high
+
+    @cached_property
+    def _router(self) -> PlaceRouter:
+        return PlaceRouter(self.links, self.names)
 
     @cached_property
     def _numbered(self) -> tuple[Array, Array]:

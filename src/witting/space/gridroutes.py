@@ -1,0 +1,138 @@
+"""Routes and flow fields on a grid: which search answers, and what it hands back."""
+
+import math
+from functools import cached_property, partial
+from itertools import pairwise, repeat
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.space import astar, jumps
+from witting.space.cells import DIAGONAL
+from witting.space.frontier import Frontier
+from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router
+
+if TYPE_CHECKING:
+    from witting.space.grid import Grid
+
+
+class GridRouter(Router):
+    """Routes over one layout of floor and cost. Each table is made when first needed."""
+
+    def __init__(self, walkable: Array, cost: Array | None, ways: int, cell_size: float) -> None:
+        super().__init__(walkable.size)
+        self._walkable, self._cost, self._ways, self._cell_size = walkable, cost, ways, cell_size
+        self._width = walkable.shape[1]
+        self._leaps = cost is None and ways == 8
+        self._expand = partial(_centres, cell_size)
+
+    def route(self, start: int, goal: int, avoid: Array = NOTHING) -> Route | None:
+        """The cheapest route between two spots, if both are floor and there is one."""
+        if start == goal:
+            on_floor = self._walkable[start >> 16, start & 0xFFFF]
+            return Route([start], 0.0, 0.0, self._expand) if on_floor else None
+        frontier = self.borrow()
+        # The queue is free to hold the turning points once the search is over.
+        turns, count = frontier.queue, NO_ROUTE
+        if self._leaps and not len(avoid):
+            count, length = jumps.leap(self._jumps, self._regions, start, goal, frontier, turns)
+            cost = length
+        elif self._joined(start, goal) and astar.search(self._terrain, start, goal, avoid, frontier):
+            count, length = astar.follow(frontier.parent, self._width, start, turns)
+            cost = length if self._cost is None else frontier.cost.item(self._cell(start))
+        route = None
+        if count > 0:
+            size = self._cell_size
+            route = Route([start, *turns[:count].tolist()], length * size, cost * size, self._expand)
+        self.give_back(frontier)
+        return route
+
+    def follow(self, ahead: Array, start: int, cost: float) -> Route:
+        """The route from a spot that a flow field reaches."""
+        frontier = self.borrow()
+        count, length = astar.follow(ahead, self._width, start, frontier.queue)
+        spots = [start, *frontier.queue[:count].tolist()]
+        self.give_back(frontier)
+        return Route(spots, length * self._cell_size, cost, self._expand)
+
+    def _cell(self, spot: int) -> int:
+        return (spot >> 16) * self._width + (spot & 0xFFFF)
+
+    def _joined(self, start: int, goal: int) -> bool:
+        return bool(0 != self._regions[self._cell(start)] == self._regions[self._cell(goal)])
+
+    def _sort_out(self, batch: Batch) -> tuple[int, int]:
+        return astar.sort_out(self._terrain.entries, self._regions, batch)
+
+    def _search_all(self, batch: Batch, free: int, hindered: int, frontier: Frontier) -> None:
+        if free and self._leaps:
+            jumps.leap_all(self._jumps, self._regions, batch, frontier)
+        if hindered or not self._leaps:
+            astar.search_all(self._terrain, batch, frontier)
+
+    def _sweep(self, goal: int, frontier: Frontier) -> None:
+        astar.search(self._terrain, -1, goal, NOTHING, frontier)
+
+    def _follow(self, ahead: Array, rows: Array, batch: Batch) -> None:
+        astar.follow_all(ahead, self._width, rows, batch)
+
+    @cached_property
+    def _terrain(self) -> astar.Terrain:
+        entries = astar.entry_masks(self._walkable, self._ways)
+        cost = np.empty(0) if self._cost is None else self._cost.flatten()
+        least = 1.0 if self._cost is None else self._cost.min(where=self._walkable, initial=self._cost.max())
+        return astar.Terrain(entries, cost, float(least), DIAGONAL if self._ways == 8 else 2.0)
+
+    @cached_property
+    def _regions(self) -> Array:
+        regions, stack = np.zeros(self._nodes, np.int32), np.empty(self._nodes, np.int32)
+        astar.label_regions(self._terrain.entries.ravel(), self._width, regions, stack)
+        return regions
+
+    @cached_property
+    def _jumps(self) -> Array:
+        return jumps.jump_table(self._walkable)
+
+
+class GridFlow:
+    """The way to one goal from every cell.
+
+    ``distance[y, x]`` is the cost of the route from a cell, and infinite where there is none.
+    """
+
+    def __init__(self, grid: "Grid", router: GridRouter, goal: int) -> None:
+        self._grid, self._router = grid, router
+        cost, self._ahead = router.sweep(goal)
+        self.goal = grid.centre(goal)
+        self.distance = np.where(grid.walkable, cost.reshape(grid.walkable.shape) * grid.cell_size, math.inf)
+        self.distance.flags.writeable = False
+
+    def next(self, positions: Any) -> Any:
+        """The centre of the next cell from a position, or an array of them from many.
+
+        At the goal, and where there is no route, it is the centre of the same cell.
+        """
+        grid = self._grid
+        spots, one = grid.locate_any(positions, "the start")
+        cells = (spots >> 16) * grid.width + (spots & 0xFFFF)
+        rows, columns = np.divmod(np.where(self._ahead[cells] < 0, cells, self._ahead[cells]), grid.width)
+        centres = (np.stack([columns, rows], axis=1) + (0.5 - grid.offset)) * grid.cell_size
+        return tuple(centres[0].tolist()) if one else centres
+
+    def route(self, start: Any) -> Route | None:
+        """The route from a position to the goal, if there is one."""
+        spot = self._grid.locate(start, "the start")[0]
+        cost = self.distance.item(spot >> 16, spot & 0xFFFF)
+        return self._router.follow(self._ahead, spot, cost) if cost < math.inf else None
+
+
+def _centres(cell_size: float, turns: list[int]) -> list[tuple[float, float]]:
+    """Every centre along the runs between turning points; ints where they are cell numbers."""
+    points: list[tuple[float, float]] = []
+    for (y, x), (next_y, next_x) in pairwise(divmod(spot, 1 << 16) for spot in turns):
+        xs = repeat(x) if x == next_x else range(x, next_x, 1 if x < next_x else -1)
+        ys = repeat(y) if y == next_y else range(y, next_y, 1 if y < next_y else -1)
+        points += zip(xs, ys, strict=False)
+    points.append((turns[-1] & 0xFFFF, turns[-1] >> 16))
+    return points if cell_size == 1 else [((x + 0.5) * cell_size, (y + 0.5) * cell_size) for x, y in points]
