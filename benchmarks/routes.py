@@ -77,8 +77,7 @@ def measure(quick: bool = False) -> list[tuple[str, str, float, float, float]]:
 if __name__ == "__main__":
     results = measure()
     for work, peer, mine, other, target in results:
-        print(
-            f"{work:30}{mine * 1e6:8.1f} µs  {peer:16}{other * 1e6:9.1f} µs{other / mine:7.1f}x of {target:g}x"
-        )
+        times = f"{mine * 1e6:8.1f} µs  {peer:16}{other * 1e6:9.1f} µs"
+        print(f"{work:30}{times}{other / mine:7.1f}x, target {target:g}x")
     if not results:
         print("There are no maps in ../shared/data/movingai.")

@@ -43,11 +43,11 @@ def entry_masks(walkable: Array, ways: int) -> Array:
 
 
 @kernel
-def label_regions(entries: Array, width: int, regions: Array, stack: Array) -> None:
+def label_regions(floor: Array, entries: Array, width: int, regions: Array, stack: Array) -> None:
     """Number the sets of cells that can be walked between, from 1. Arrays are by rows; walls keep 0."""
     label = 0
     for seed in range(len(entries)):
-        if regions[seed] or not entries[seed]:
+        if regions[seed] or not floor[seed]:
             continue
         label += 1
         regions[seed], stack[0], size = label, seed, 1
@@ -56,7 +56,7 @@ def label_regions(entries: Array, width: int, regions: Array, stack: Array) -> N
             cell = stack[size]
             for way in range(0, 8, 2):
                 near = cell + STEP_Y[way] * width + STEP_X[way]
-                if entries[cell] >> way & 1 and entries[near] and not regions[near]:
+                if entries[cell] >> way & 1 and floor[near] and not regions[near]:
                     regions[near], stack[size] = label, near
                     size += 1
 

@@ -15,6 +15,12 @@ STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 DIAGONAL = math.sqrt(2.0)
 
 
+def centres(cells: Array, cell_size: float) -> list[tuple[float, float]]:
+    """The centres of a row of columns and a row of rows; ints where they can index the grid's arrays."""
+    xs, ys = (cells if cell_size == 1 else (cells + 0.5) * cell_size).tolist()
+    return list(zip(xs, ys, strict=True))
+
+
 @inline
 def spot_of(x: float, y: float, cell_size: float, offset: float) -> int:
     """The spot that holds a position on the map."""

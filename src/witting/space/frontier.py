@@ -31,11 +31,23 @@ class Frontier(NamedTuple):
     sizes: Array
 
 
-def new_frontier(nodes: int) -> Frontier:
-    """Scratch for searches over ``nodes`` cells or places."""
-    parent, slot, queue, reached = (np.zeros(nodes, np.int32) for _ in range(4))
-    sizes = np.zeros(2, np.int64)
-    return Frontier(np.full(nodes, math.inf), parent, slot, np.zeros(nodes), queue, reached, sizes)
+def new_blocks(nodes: int) -> tuple[Array, Array]:
+    """The memory of a ``Frontier`` over ``nodes`` cells or places.
+
+    Python hands a kernel these two arrays in a quarter of the time that it takes over the tuple.
+    """
+    reals = np.zeros((2, nodes))
+    reals[0] = math.inf
+    return reals, np.zeros((5, nodes + 2), np.int32)
+
+
+def frontier_in(reals: Array, ints: Array) -> Frontier:
+    """The frontier that lives in two blocks."""
+    return Frontier(reals[0], ints[0], ints[1], reals[1], ints[2], ints[3], ints[4])
+
+
+#: The same, for kernels.
+inline_frontier_in = inline(frontier_in)
 
 
 @inline

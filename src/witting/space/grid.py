@@ -6,15 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from witting.core.checks import flag, number, whole
+from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
 from witting.space.base import Space
-from witting.space.cells import find_spots
+from witting.space.cells import centres, find_spots
+from witting.space.diffusion import Mixing, cell_mixing, diffuse
 from witting.space.gridroutes import GridFlow, GridRouter
-from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing
+from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing, share_layer
 from witting.space.routes import NOTHING, Route
 from witting.space.sightlines import blocker
+from witting.space.spread import field
 
 Position = tuple[float, float]
 
@@ -104,7 +106,7 @@ class Grid(Space):
     def doors(self) -> list[Position]:
         """The centres of the door cells, row by row."""
         rows, columns = _index(self.door_spots)
-        return list(zip(self._xs[columns].tolist(), self._ys[rows].tolist(), strict=True))
+        return centres(np.stack([columns, rows]), self.cell_size)
 
     def edited(
         self,
@@ -204,7 +206,7 @@ class Grid(Space):
 
     def sees(self, a: Any, b: Any) -> bool:
         """Whether the sight line between two positions' cells is clear, at any range, with doors shut."""
-        eye, target = self.locate(a, "the viewpoint")[0], self.locate(b, "the target")[0]
+        eye, target = self._spot(a, "the viewpoint"), self._spot(b, "the target")
         return blocker(self._opaque, eye & 0xFFFF, eye >> 16, target & 0xFFFF, target >> 16)[0] < 0
 
     def route(self, a: Any, b: Any, *, avoid: Any = None) -> Route | None:
@@ -213,11 +215,47 @@ class Grid(Space):
         ``avoid`` lists positions to treat as walls. The result is ``None`` if either end is not walkable.
         """
         barred = NOTHING if avoid is None else self.locate_any(avoid, "avoid")[0]
-        return self._router.route(self.locate(a, "the start")[0], self.locate(b, "the goal")[0], barred)
+        return self._router.route(self._spot(a, "the start"), self._spot(b, "the goal"), barred)
 
     def flow(self, goal: Any) -> GridFlow:
         """The way to one goal from every cell, for many walkers to share."""
-        return GridFlow(self, self._router, self.locate(goal, "the goal")[0])
+        return GridFlow(self, self._router, self._spot(goal, "the goal"))
+
+    def spread(
+        self, sources: Any, strength: Any = 1, *, decay: float = 0.8, min_signal: float = 0.001
+    ) -> Array:
+        """A field ``[y, x]`` of ``strength * decay ** cells walked``, summed over one source or many.
+
+        It passes doors, and ignores terrain cost. A source's part ends where it is below ``min_signal``.
+        """
+        spots = self.locate_any(sources, "sources")[0]
+        strengths = numbers(strength, "strength")
+        if strengths.shape not in ((), spots.shape):
+            raise WittingError(f"strength must be a number, or one for each of {len(spots)} sources")
+        decay, min_signal = number(decay, "decay", 1e-9, 1), number(min_signal, "min_signal", 0)
+        toll = np.where(self.walkable, np.float32(0), np.float32(np.inf))
+        return field(toll, spots, np.broadcast_to(strengths, spots.shape), decay, min_signal)
+
+    def diffuse(
+        self,
+        values: Any,
+        rate: Any,
+        loss: Any = 0,
+        emission: Any = 0,
+        *,
+        permeability: Any = None,
+        steps: int = 1,
+    ) -> Array:
+        """New ``values``, ``[y, x]`` or ``[channel, y, x]``, after mixing with four neighbours.
+
+        ``rate`` and ``loss`` are shares per step, for all channels or for each. ``permeability`` is from 0
+        to 1 for each cell; by default walkable cells, doors included, have 1 and the rest 0.
+        """
+        if permeability is None:
+            mixing = self._mixing
+        else:
+            mixing = cell_mixing(share_layer(permeability, "permeability", self.walkable.shape))
+        return diffuse(mixing, values, rate, loss, emission, steps)
 
     def state(self) -> dict[str, Any]:
         """All that the grid is, as arrays and JSON values."""
@@ -246,20 +284,20 @@ class Grid(Space):
         return GridRouter(self.walkable, self.cost, self.ways, self.cell_size)
 
     @cached_property
+    def _mixing(self) -> Mixing:
+        return cell_mixing(self.walkable)
+
+    @cached_property
     def _opaque(self) -> Array:
         return ~self.transparent
 
-    @cached_property
-    def _xs(self) -> Array:
-        return self._centres(self.width)
-
-    @cached_property
-    def _ys(self) -> Array:
-        return self._centres(self.height)
-
-    def _centres(self, cells: int) -> Array:
-        """Centres along one axis: ints where they are cell numbers, so that they can index the arrays."""
-        return np.arange(cells) if self.cell_size == 1 else (np.arange(cells) + 0.5) * self.cell_size
+    def _spot(self, position: Any, what: str) -> int:
+        """A position's spot. Cell numbers take a short cut, for on a small map this outweighs a search."""
+        if type(position) is tuple and len(position) == 2 and self.offset:
+            x, y = position
+            if type(x) is type(y) is int and 0 <= x < self.width and 0 <= y < self.height:
+                return y << 16 | x
+        return self.locate(position, what)[0]
 
     def _off_map(self, position: tuple[Any, Any], what: str) -> WittingError:
         x, y = number(position[0], f"the x of {what}"), number(position[1], f"the y of {what}")

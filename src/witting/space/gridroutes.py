@@ -2,14 +2,13 @@
 
 import math
 from functools import cached_property, partial
-from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel
 from witting.space import astar, jumps
-from witting.space.cells import DIAGONAL
+from witting.space.cells import DIAGONAL, centres
 from witting.space.frontier import Frontier
 from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router
 
@@ -23,38 +22,38 @@ class GridRouter(Router):
     def __init__(self, walkable: Array, cost: Array | None, ways: int, cell_size: float) -> None:
         super().__init__(walkable.size)
         self._walkable, self._cost, self._ways, self._cell_size = walkable, cost, ways, cell_size
-        self._width = walkable.shape[1]
+        self._width: int = walkable.shape[1]
         self._leaps = cost is None and ways == 8
         self._expand = partial(_centres, cell_size)
 
-    def route(self, start: int, goal: int, avoid: Array = NOTHING) -> Route | None:
+    def route(self, start: int, goal: int, avoid: Array) -> Route | None:
         """The cheapest route between two spots, if both are floor and there is one."""
-        if start == goal:
-            on_floor = self._walkable[start >> 16, start & 0xFFFF]
-            return Route([start], 0.0, 0.0, self._expand) if on_floor else None
-        frontier = self.borrow()
-        # The queue is free to hold the turning points once the search is over.
-        turns, count = frontier.queue, NO_ROUTE
-        if self._leaps and not len(avoid):
-            count, length = jumps.leap(self._jumps, self._regions, start, goal, frontier, turns)
-            cost = length
-        elif self._joined(start, goal) and astar.search(self._terrain, start, goal, avoid, frontier):
-            count, length = astar.follow(frontier.parent, self._width, start, turns)
-            cost = length if self._cost is None else frontier.cost.item(self._cell(start))
-        route = None
-        if count > 0:
-            size = self._cell_size
-            route = Route([start, *turns[:count].tolist()], length * size, cost * size, self._expand)
-        self.give_back(frontier)
+        work = self._borrow()
+        # Once a search is over, its queue is free to hold the turning points.
+        turns, route = work.frontier.queue, None
+        if self._leaps and avoid is NOTHING:
+            count, length = jumps.route(self._jumps, self._regions, start, goal, work.reals, work.ints)
+            if count != NO_ROUTE:
+                length *= self._cell_size
+                route = Route((start, turns[:count].copy(), length), length, length, self._expand)
+        elif self._joined(start, goal) and astar.search(self._terrain, start, goal, avoid, work.frontier):
+            cost = work.frontier.cost.item(self._cell(start)) * self._cell_size
+            route = self._traced(work.frontier.parent, start, cost, turns)
+        self._idle.append(work)
         return route
 
     def follow(self, ahead: Array, start: int, cost: float) -> Route:
         """The route from a spot that a flow field reaches."""
-        frontier = self.borrow()
-        count, length = astar.follow(ahead, self._width, start, frontier.queue)
-        spots = [start, *frontier.queue[:count].tolist()]
-        self.give_back(frontier)
-        return Route(spots, length * self._cell_size, cost, self._expand)
+        work = self._borrow()
+        route = self._traced(ahead, start, cost, work.frontier.queue)
+        self._idle.append(work)
+        return route
+
+    def _traced(self, ahead: Array, start: int, cost: float, turns: Array) -> Route:
+        count, length = astar.follow(ahead, self._width, start, turns)
+        length *= self._cell_size
+        outline = start, turns[:count].copy(), length
+        return Route(outline, length, length if self._cost is None else cost, self._expand)
 
     def _cell(self, spot: int) -> int:
         return (spot >> 16) * self._width + (spot & 0xFFFF)
@@ -87,7 +86,9 @@ class GridRouter(Router):
     @cached_property
     def _regions(self) -> Array:
         regions, stack = np.zeros(self._nodes, np.int32), np.empty(self._nodes, np.int32)
-        astar.label_regions(self._terrain.entries.ravel(), self._width, regions, stack)
+        astar.label_regions(
+            self._walkable.ravel(), self._terrain.entries.ravel(), self._width, regions, stack
+        )
         return regions
 
     @cached_property
@@ -117,8 +118,8 @@ class GridFlow:
         spots, one = grid.locate_any(positions, "the start")
         cells = (spots >> 16) * grid.width + (spots & 0xFFFF)
         rows, columns = np.divmod(np.where(self._ahead[cells] < 0, cells, self._ahead[cells]), grid.width)
-        centres = (np.stack([columns, rows], axis=1) + (0.5 - grid.offset)) * grid.cell_size
-        return tuple(centres[0].tolist()) if one else centres
+        onward = (np.stack([columns, rows], axis=1) + (0.5 - grid.offset)) * grid.cell_size
+        return tuple(onward[0].tolist()) if one else onward
 
     def route(self, start: Any) -> Route | None:
         """The route from a position to the goal, if there is one."""
@@ -127,12 +128,23 @@ class GridFlow:
         return self._router.follow(self._ahead, spot, cost) if cost < math.inf else None
 
 
-def _centres(cell_size: float, turns: list[int]) -> list[tuple[float, float]]:
-    """Every centre along the runs between turning points; ints where they are cell numbers."""
-    points: list[tuple[float, float]] = []
-    for (y, x), (next_y, next_x) in pairwise(divmod(spot, 1 << 16) for spot in turns):
-        xs = repeat(x) if x == next_x else range(x, next_x, 1 if x < next_x else -1)
-        ys = repeat(y) if y == next_y else range(y, next_y, 1 if y < next_y else -1)
-        points += zip(xs, ys, strict=False)
-    points.append((turns[-1] & 0xFFFF, turns[-1] >> 16))
-    return points if cell_size == 1 else [((x + 0.5) * cell_size, (y + 0.5) * cell_size) for x, y in points]
+def _centres(cell_size: float, outline: tuple[int, Array, float]) -> list[tuple[float, float]]:
+    """Every centre along the runs from a start through its turning points."""
+    start, turns, length = outline
+    cells = np.empty((2, int(length / cell_size) + 2), np.int32)
+    count = _walk(start, turns, cells)
+    return centres(cells[:, :count], cell_size)
+
+
+@kernel
+def _walk(start: int, turns: Array, cells: Array) -> int:
+    """Write the columns and rows of a route's cells, and count them."""
+    x, y, count, turn = start & 0xFFFF, start >> 16, 0, 0
+    while True:
+        cells[0, count], cells[1, count] = x, y
+        count += 1
+        if turn == len(turns):
+            return count
+        to_x, to_y = turns[turn] & 0xFFFF, turns[turn] >> 16
+        x, y = x + (to_x > x) - (to_x < x), y + (to_y > y) - (to_y < y)
+        turn += x == to_x and y == to_y

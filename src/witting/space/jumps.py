@@ -9,7 +9,7 @@ import numpy as np
 from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned
 from witting.space.astar import EAGER, estimate, trace
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
-from witting.space.frontier import QUEUED, Frontier, offer, restart, settle, wide
+from witting.space.frontier import QUEUED, Frontier, inline_frontier_in, offer, restart, settle, wide
 from witting.space.routes import FREE, NO_ROUTE, Batch
 
 #: The way of a step, at ``3 * (dy + 1) + dx + 1``.
@@ -62,11 +62,11 @@ def _onward(jumps: Array, x: int, y: int, dx: int, dy: int) -> int:
     return wide(ways)
 
 
-@kernel
-def leap(
+@inline
+def _leap(
     jumps: Array, regions: Array, start: int, goal: int, frontier: Frontier, out: Array
 ) -> tuple[int, float]:
-    """Write the turning points between two different spots. Return their number, or -1, and length."""
+    """Write the turning points between two spots. Return their number, or -1, and length."""
     width, end_x, end_y = jumps.shape[1], start & 0xFFFF, start >> 16
     first, last = (goal >> 16) * width + (goal & 0xFFFF), end_y * width + end_x
     if regions[first] != regions[last] or not regions[first]:
@@ -105,9 +105,18 @@ def leap(
 
 
 @kernel
+def route(
+    jumps: Array, regions: Array, start: int, goal: int, reals: Array, ints: Array
+) -> tuple[int, float]:
+    """Leave one route's turning points in the frontier's queue. Return their number, or -1, and length."""
+    frontier = inline_frontier_in(reals, ints)
+    return _leap(jumps, regions, start, goal, frontier, frontier.queue)
+
+
+@kernel
 def leap_all(jumps: Array, regions: Array, batch: Batch, frontier: Frontier) -> None:
     """Plan for every walker that is marked free."""
     for row in range(len(batch.starts)):
         if batch.counts[row] == FREE:
             start, goal = wide(batch.starts[row]), wide(batch.goals[row])
-            batch.counts[row] = leap(jumps, regions, start, goal, frontier, batch.out[row])[0]
+            batch.counts[row] = _leap(jumps, regions, start, goal, frontier, batch.out[row])[0]

@@ -30,7 +30,7 @@ def mask_layer(value: Any, what: str, shape: tuple[int, ...] | None = None) -> A
     """A private copy of an array of flags, in row order."""
     array = _layer(value, what, shape)
     if array.dtype.kind != "b":
-        refuse_cells((array != 0) & (array != 1), array, f"{what} must hold true and false, or 1 and 0")
+        _refuse_cells((array != 0) & (array != 1), array, f"{what} must hold true and false, or 1 and 0")
     return np.array(array, bool, order="C")
 
 
@@ -41,12 +41,19 @@ def cost_layer(value: Any, walkable: Array) -> Array | None:
     cost = np.array(_layer(value, "cost", walkable.shape), np.float64, order="C")
     bad = ~((cost >= LEAST_COST) & (cost <= MOST_COST))
     rule = f"cost must be from {LEAST_COST:g} to {MOST_COST:g} on walkable cells (walkable= closes a cell)"
-    refuse_cells(bad & walkable, cost, rule)
+    _refuse_cells(bad & walkable, cost, rule)
     cost[bad] = 1.0
     return None if (cost == 1.0).all() else cost
 
 
-def refuse_cells(bad: Array, array: Array, rule: str) -> None:
+def share_layer(value: Any, what: str, shape: tuple[int, ...]) -> Array:
+    """An array of numbers from 0 to 1."""
+    array = _layer(value, what, shape)
+    _refuse_cells(~((array >= 0) & (array <= 1)), array, f"{what} must be from 0 to 1")
+    return array
+
+
+def _refuse_cells(bad: Array, array: Array, rule: str) -> None:
     """Raise an error that names the first bad cell, if there is one."""
     if bad.any():
         y, x = divmod(int(bad.argmax()), bad.shape[1])

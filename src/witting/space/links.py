@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from witting.core.compile import Array
+from witting.core.errors import unknown
+
+_THROUGH = ("either", "light", "sound", "walkable")
 
 
 class Link(NamedTuple):
@@ -34,6 +37,13 @@ class Links(NamedTuple):
     sound: Array
     either: Array
     length: Array
+
+    def permeability(self, through: str) -> Array:
+        """The share that each link passes of light, sound or either; or all, if ``walkable`` and it is."""
+        if not isinstance(through, str) or through not in _THROUGH:
+            raise unknown("way through", through, _THROUGH)
+        shares: Array = np.isfinite(self.length) * 1.0 if through == "walkable" else getattr(self, through)
+        return shares
 
 
 def link_table(links: dict[tuple[int, int], Link]) -> tuple[Array, Array]:

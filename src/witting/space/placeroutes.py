@@ -23,14 +23,14 @@ class PlaceRouter(Router):
         self._links = links
         self._expand = partial(_named, names)
 
-    def route(self, start: int, goal: int, avoid: Array = NOTHING) -> Route | None:
+    def route(self, start: int, goal: int, avoid: Array) -> Route | None:
         """The shortest route between two spots, if there is one."""
         if self._regions[start] != self._regions[goal]:
             return None
-        frontier = self.borrow()
-        found = _search(self._links, start, goal, avoid, frontier)
-        route = self.follow(frontier.parent, start, frontier.cost.item(start)) if found else None
-        self.give_back(frontier)
+        work = self._borrow()
+        found = _search(self._links, start, goal, avoid, work.frontier)
+        route = self.follow(work.frontier.parent, start, work.frontier.cost.item(start)) if found else None
+        self._idle.append(work)
         return route
 
     def follow(self, ahead: Array, start: int, length: float) -> Route:

@@ -12,9 +12,12 @@ from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
 from witting.space.base import Space
+from witting.space.diffusion import diffuse, link_mixing
+from witting.space.graphs import fill_from_graph, to_graph
 from witting.space.links import Link, Links, link_arrays, link_table
 from witting.space.placeroutes import PlaceFlow, PlaceRouter
 from witting.space.routes import NOTHING, Route
+from witting.space.spread import link_scratch, spread_links
 
 Name = str | int
 
@@ -188,6 +191,53 @@ class Places(Space):
         """The way to one goal from every place, as they are now, for many walkers to share."""
         return PlaceFlow(self.frozen(), self._router, self.locate(goal, "the goal")[0])
 
+    def spread(
+        self, source: Name, hops: int | None = None, through: str = "either", min_signal: float = 0.05
+    ) -> dict[Name, float]:
+        """The signal in each place reached: the best product of permeabilities within ``hops`` links.
+
+        ``through`` is ``"light"``, ``"sound"``, ``"either"`` (the greater, link by link) or ``"walkable"``.
+        """
+        count, links, spot = len(self._names), self.links, self.locate(source, "the source")[0]
+        hops = count if hops is None else min(whole(hops, "hops", 0), count)
+        least, scratch = number(min_signal, "min_signal", 0, 1), link_scratch(count)
+        count = spread_links(links.first, links.to, links.permeability(through), spot, hops, least, scratch)
+        return {self._names[place]: scratch.signal.item(place) for place in scratch.reached[:count].tolist()}
+
+    def diffuse(
+        self,
+        values: Any,
+        rate: Any,
+        loss: Any = 0,
+        emission: Any = 0,
+        *,
+        through: str = "either",
+        steps: int = 1,
+    ) -> Array:
+        """New ``values``, ``[place]`` or ``[channel, place]``, after mixing along the links.
+
+        ``rate`` and ``loss`` are shares per step, for all channels or for each.
+        ``through`` is as in ``spread``.
+        """
+        return diffuse(link_mixing(self.links, through), values, rate, loss, emission, steps)
+
+    def to_networkx(self) -> Any:
+        """A ``networkx.Graph``; its edges have ``light``, ``sound``, ``length`` and ``walkable``."""
+        return to_graph(
+            self, {(self._names[a], self._names[b]): link for (a, b), link in self._links.items()}
+        )
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> Self:
+        """Read a networkx graph, whose node data are the keywords of ``add``.
+
+        An edge may have the keywords of ``connect``, a ``permeability`` dict of light and sound, and a
+        ``weight`` for its length. Its other data, and its direction, are ignored.
+        """
+        places = cls()
+        fill_from_graph(places, graph)
+        return places
+
     def state(self) -> dict[str, Any]:
         """All that the places are, as arrays and JSON values."""
         pairs, values = link_table(self._links)
@@ -248,7 +298,7 @@ class Places(Space):
 
 
 def _is_name(kind: type) -> bool:
-    return kind is str or kind is int or (issubclass(kind, str | Integral) and kind is not bool)
+    return kind is str or kind is int or (kind is not bool and issubclass(kind, str | Integral))
 
 
 def _as_json(name: Name, attributes: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.core.errors import WittingError
-from witting.space.frontier import Frontier, new_frontier
+from witting.space.frontier import Frontier, frontier_in, new_blocks
 
 #: What ``counts`` holds for a walker with no route, and for one not yet planned: ``FREE`` if nothing but
 #: the layout bears on its route, else ``HINDERED``.
@@ -28,14 +28,12 @@ _MOST_FLOW_BYTES = 2**26
 class Route:
     """A way from a start to a goal. ``cost`` is ``length`` weighted by the terrain."""
 
-    __slots__ = ("_expand", "_points", "_spots", "cost", "length")
+    __slots__ = ("_expand", "_outline", "_points", "cost", "length")
 
-    def __init__(
-        self, spots: list[int], length: float, cost: float, expand: Callable[..., list[Any]]
-    ) -> None:
+    def __init__(self, outline: Any, length: float, cost: float, expand: Callable[[Any], list[Any]]) -> None:
         self.length = length
         self.cost = cost
-        self._spots = spots
+        self._outline = outline
         self._expand = expand
         self._points: list[Any] | None = None
 
@@ -43,11 +41,21 @@ class Route:
     def points(self) -> list[Any]:
         """Every cell centre, or every place, from the start to the goal."""
         if self._points is None:
-            self._points = self._expand(self._spots)
+            self._points = self._expand(self._outline)
         return self._points
 
     def __repr__(self) -> str:
         return f"<Route from {self.points[0]!r} to {self.points[-1]!r}, {self.length:g} long>"
+
+
+class Workspace:
+    """One thread's scratch: a frontier, and the blocks that it lives in."""
+
+    __slots__ = ("frontier", "ints", "reals")
+
+    def __init__(self, nodes: int) -> None:
+        self.reals, self.ints = new_blocks(nodes)
+        self.frontier = frontier_in(self.reals, self.ints)
 
 
 class Batch(NamedTuple):
@@ -66,7 +74,7 @@ class Router(ABC):
 
     def __init__(self, nodes: int) -> None:
         self._nodes = nodes
-        self._idle: list[Frontier] = []
+        self._idle: list[Workspace] = []
         self._flows: dict[int, Array] = {}
         self._flows_lock = threading.Lock()
 
@@ -81,38 +89,35 @@ class Router(ABC):
                 self._follow(self._shared_flow(int(batch.goals[group[0]])), group, batch)
             free = 0
         if free or hindered:
-            frontier = self.borrow()
-            self._search_all(batch, free, hindered, frontier)
-            self.give_back(frontier)
+            work = self._borrow()
+            self._search_all(batch, free, hindered, work.frontier)
+            self._idle.append(work)
 
     def prepare(self, empty: Batch) -> None:
         """Run every step of ``plan`` on a batch of no walkers."""
         self._sort_out(empty)
-        frontier = self.borrow()
-        self._search_all(empty, 1, 1, frontier)
-        self._follow(frontier.parent, np.empty(0, np.intp), empty)
+        work = self._borrow()
+        self._search_all(empty, 1, 1, work.frontier)
+        self._follow(work.frontier.parent, np.empty(0, np.intp), empty)
         if self._nodes:
-            self._sweep(0, frontier)
-        self.give_back(frontier)
+            self._sweep(0, work.frontier)
+        self._idle.append(work)
 
     def sweep(self, goal: int) -> tuple[Array, Array]:
         """Each node's cost to a goal spot, and the next node on the way, which is -1 where there is none."""
-        frontier = self.borrow()
-        self._sweep(goal, frontier)
-        cost, ahead = frontier.cost.copy(), np.where(frontier.cost < math.inf, frontier.parent, -1)
-        self.give_back(frontier)
+        work = self._borrow()
+        self._sweep(goal, work.frontier)
+        cost = work.frontier.cost.copy()
+        ahead = np.where(cost < math.inf, work.frontier.parent[: len(cost)], -1)
+        self._idle.append(work)
         return cost, ahead
 
-    def borrow(self) -> Frontier:
-        """Scratch that no other thread holds."""
+    def _borrow(self) -> Workspace:
+        """Scratch that no other thread holds, to be put back in ``_idle``."""
         try:
             return self._idle.pop()
         except IndexError:
-            return new_frontier(self._nodes)
-
-    def give_back(self, frontier: Frontier) -> None:
-        """Return scratch for reuse."""
-        self._idle.append(frontier)
+            return Workspace(self._nodes)
 
     def _shared_flow(self, goal: int) -> Array:
         with self._flows_lock:

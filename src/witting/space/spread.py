@@ -1,13 +1,14 @@
 """Spread: what arrives by the best path, weakened along the way."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from witting.core.compile import Array, kernel, unsigned
-from witting.core.maths import exp
+from witting.core.maths import exp, log
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
-from witting.space.frontier import QUEUED, REACHED, Frontier, new_frontier, offer, restart, settle
+from witting.space.frontier import QUEUED, REACHED, Frontier, frontier_in, new_blocks, offer, restart, settle
 
 #: Keeps a result that is on its threshold but for rounding.
 _TOLERANCE = 1e-12
@@ -41,7 +42,7 @@ def link_scratch(places: int) -> LinkScratch:
 
 def cell_scratch(height: int, width: int) -> CellScratch:
     """Scratch for ``spread_cells``, for one thread."""
-    frontier = new_frontier(height * width)
+    frontier = frontier_in(*new_blocks(height * width))
     return CellScratch(frontier.cost.reshape(height, width), frontier)
 
 
@@ -112,9 +113,20 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
                 offer(frontier, ahead, cell, distance, distance)
 
 
+def field(toll: Array, spots: Array, strengths: Array, decay: float, min_signal: float) -> Array:
+    """The sum, ``[y, x]``, of ``strength * decay ** distance`` from each spot, down to ``min_signal``."""
+    total, scratch, log_decay = np.zeros(toll.shape), cell_scratch(*toll.shape), log(decay)
+    for spot, strength in zip(spots.tolist(), strengths.tolist(), strict=True):
+        if strength and abs(strength) >= min_signal:
+            limit = log(min_signal / abs(strength)) / log_decay if log_decay else math.inf
+            spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
+            _add_field(scratch.frontier, strength, log_decay, total.ravel())
+    return total
+
+
 @kernel
-def add_field(frontier: Frontier, strength: float, log_decay: float, field: Array) -> None:
+def _add_field(frontier: Frontier, strength: float, log_decay: float, total: Array) -> None:
     """Add ``strength * decay ** distance`` to each cell, by rows, that ``spread_cells`` reached."""
     for i in range(frontier.sizes[REACHED]):
         cell = frontier.reached[i]
-        field[cell] += strength * exp(log_decay * frontier.cost[cell])
+        total[cell] += strength * exp(log_decay * frontier.cost[cell])
