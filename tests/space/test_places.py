@@ -181,6 +181,15 @@ def test_no_places_at_all_can_be_saved_and_prepared():
     assert places.names == []
 
 
+def test_a_nodes_pos_is_its_position_and_a_second_name_is_refused():
+    graph = nx.Graph()
+    graph.add_node("a", pos=(1, 2))
+    assert Places.from_networkx(graph).position("a") == (1, 2)
+    graph.add_node("b", name="Bakery")
+    with pytest.raises(WittingError, match="node 'b' has data called 'name'"):
+        Places.from_networkx(graph)
+
+
 def test_a_graphs_edges_may_have_a_permeability_dict_and_a_weight():
     places = Places.from_networkx(nx.Graph([("a", "b", {"permeability": {"sound": 0.4}, "weight": 5})]))
     assert (places.spread("a"), places.route("a", "b").length) == ({"a": 1, "b": 0.4}, 5)

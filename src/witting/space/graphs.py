@@ -32,7 +32,10 @@ def fill_from_graph(places: "Places", graph: Any) -> None:
     if not (hasattr(graph, "nodes") and hasattr(graph, "edges")):
         raise WittingError(f"from_networkx needs a networkx graph, not {brief(graph)}")
     for name, data in graph.nodes(data=True):
-        places.add(name, **{str(key): value for key, value in data.items()})
+        for key in data:
+            if not isinstance(key, str) or key in ("name", "self"):
+                raise WittingError(f"the node {brief(name)} has data called {brief(key)}; rename it")
+        places.add(name, **{"position" if key == "pos" else key: value for key, value in data.items()})
     for a, b, data in graph.edges(data=True):
         shares = data.get("permeability", {})
         if not isinstance(shares, Mapping):

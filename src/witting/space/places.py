@@ -229,7 +229,7 @@ class Places(Space):
 
     @classmethod
     def from_networkx(cls, graph: Any) -> Self:
-        """Read a networkx graph, whose node data are the keywords of ``add``.
+        """Read a networkx graph, whose node data are the keywords of ``add``; ``pos`` is ``position``.
 
         An edge may have the keywords of ``connect``, a ``permeability`` dict of light and sound, and a
         ``weight`` for its length. Its other data, and its direction, are ignored.
