@@ -23,6 +23,8 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 trailing_zeros: Callable[[Any], int] = _trailing_zeros
 #: Marks an index as never negative, which spares a hot loop the test for counting from the end.
 unsigned: Callable[[Any], Any] = np.uint64
+#: Widens an argument, so that the callee is compiled for one type and not for each that it is given.
+wide: Callable[[Any], Any] = np.int64
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

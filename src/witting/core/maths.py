@@ -21,7 +21,7 @@ def exp(x: float) -> float:
     rest = (x - halvings * _LN2_HIGH) - halvings * _LN2_LOW
     total = 1.0
     for term in range(14, 0, -1):
-        total = 1.0 + total * rest / term
+        total = 1.0 + total * (rest * (1.0 / term))
     return math.ldexp(total, halvings)
 
 

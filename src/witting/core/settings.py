@@ -30,7 +30,9 @@ Lifetime = Annotated[float, Field(gt=0), BeforeValidator(_plain), BeforeValidato
 class Settings(BaseModel):
     """A frozen group of settings. A field's docstring is its help."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, validate_default=True, defer_build=True, use_attribute_docstrings=True
+    )
 
     def __init__(self, /, *unnamed: Any, **settings: Any) -> None:
         owner = type(self)
@@ -43,7 +45,9 @@ class Settings(BaseModel):
             raise _plain_error(owner, error) from None
 
     def __setattr__(self, name: str, value: Any) -> None:
-        raise SettingError(f"{type(self).__name__} settings are frozen; .but({name}=...) gives a changed copy")
+        raise SettingError(
+            f"{type(self).__name__} settings are frozen; .but({name}=...) gives a changed copy"
+        )
 
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed."""

@@ -1,0 +1,210 @@
+"""The arrays that hold a world: a row for each entity, or a block of rows for each."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from witting.core.compile import Array, kernel
+from witting.core.errors import SaveError
+
+#: What a part of a world needs to go on: arrays, JSON values and further states, by name.
+State: TypeAlias = dict[str, Any]
+#: One id, or an array of them.
+Ids: TypeAlias = int | Array
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A structured dtype. List the widest fields first, and little is lost to padding."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def blank(dtype: Any, **fields: Any) -> Array:
+    """One record, zero but for the given fields."""
+    row = np.zeros((), dtype)
+    for name, value in fields.items():
+        row[name] = value
+    return row
+
+
+def stored(state: State, name: str, like: Array, length: int | None = None) -> Array:
+    """Take an array from a state, checking it against the array that it replaces."""
+    array = state[name]
+    if array.dtype != like.dtype or array.ndim != like.ndim or length not in (None, len(array)):
+        raise SaveError(f"its array {name!r} has the wrong type or shape")
+    return np.array(array, order="C")
+
+
+class Columns:
+    """Arrays with a row for each entity id, as attributes. Rows that were never set are blank."""
+
+    def __init__(self, **blanks: Any) -> None:
+        self._blanks = {name: np.asarray(row) for name, row in blanks.items()}
+        self._room = 0
+        for name, row in self._blanks.items():
+            setattr(self, name, np.zeros((0, *row.shape), row.dtype))
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Array: ...
+
+    def fit(self, count: int) -> None:
+        """Make room for ids below ``count``. This may replace the arrays."""
+        if count > self._room:
+            self._room = max(count, self._room + self._room // 4 + 16)
+            for name in self._blanks:
+                self._rebuild(name)
+
+    def widen(self, name: str, width: int) -> None:
+        """Give a two-dimensional column at least ``width`` entries a row; new ones are zero."""
+        row = self._blanks[name]
+        if width > len(row):
+            self._blanks[name] = np.zeros(width, row.dtype)
+            self._rebuild(name)
+
+    def _rebuild(self, name: str) -> None:
+        old, row = getattr(self, name), self._blanks[name]
+        new = np.zeros((self._room, *row.shape), row.dtype)
+        if any(row.tobytes()):
+            new[len(old) :] = row
+        new[tuple(map(slice, old.shape))] = old
+        setattr(self, name, new)
+
+    def clear(self, ids: Ids) -> None:
+        """Blank these rows."""
+        for name, row in self._blanks.items():
+            getattr(self, name)[ids] = row
+
+    def state(self, count: int) -> State:
+        self.fit(count)
+        return {name: getattr(self, name)[:count] for name in self._blanks}
+
+    def restore(self, state: State, count: int) -> None:
+        self._room = count
+        for name, row in self._blanks.items():
+            array = stored(state, name, getattr(self, name), count)
+            if array.shape[1:] != row.shape:
+                self._blanks[name] = np.zeros(array.shape[1:], row.dtype)
+            setattr(self, name, array)
+
+
+#: A block: ``count`` rows from ``start`` are in use, of ``room``. A kernel that runs out sets ``need``.
+HEAD = record(start="i8", count="i4", room="i4", need="i4", most="i4")
+
+
+class Blocks:
+    """Columns in which each owner has a block of rows of its own, which grows as it has to.
+
+    Kernels cannot allocate. One that finds a block too small sets the head's ``need`` and leaves that
+    owner's work to be done again after ``grow``.
+    """
+
+    def __init__(self, slack: float, **blanks: Any) -> None:
+        self._slack = slack
+        self._owners = Columns(heads=blank(HEAD, most=2**31 - 1))
+        self._end = 0
+        self._size = 0
+        self.heads = self._owners.heads
+        self.columns: dict[str, Array] = {}
+        for name, row in blanks.items():
+            self.add_column(name, row)
+
+    def add_column(self, name: str, row: Any) -> None:
+        """Add a column of zeros whose rows are shaped like ``row``."""
+        self.columns[name] = np.zeros((self._size, *np.shape(row)), np.asarray(row).dtype)
+
+    def fit(self, count: int) -> None:
+        """Make room for owners below ``count``."""
+        self._owners.fit(count)
+        self.heads = self._owners.heads
+
+    def span(self, owner: int) -> slice:
+        """Where an owner's rows lie in each column."""
+        start, count, *_ = self.heads[owner].item()
+        return slice(start, start + count)
+
+    def rows(self, owners: Array) -> Array:
+        """The indexes of all these owners' rows, owner by owner."""
+        counts = self.heads["count"][owners].astype(np.int64)
+        shifts = self.heads["start"][owners] - (np.cumsum(counts) - counts)
+        indexes: Array = np.repeat(shifts, counts) + np.arange(counts.sum())
+        return indexes
+
+    def keep(self, owner: int, kept: Array) -> None:
+        """Drop those of an owner's rows where ``kept`` is false; the others stay in order."""
+        span, count = self.span(owner), int(kept.sum())
+        for column in self.columns.values():
+            column[span][:count] = column[span][kept]
+        self.heads["count"][owner] = count
+
+    def release(self, owners: Ids) -> None:
+        """Give up these owners' blocks."""
+        self._owners.clear(owners)
+
+    def grow(self, owners: Array) -> Array:
+        """Meet the ``need`` of these distinct owners, and return a mask of those that had to grow."""
+        heads = self.heads
+        short: Array = heads["need"][owners] > heads["room"][owners]
+        owners = owners[short]
+        if len(owners):
+            need = heads["need"][owners]
+            heads["room"][owners] = np.minimum(need + need * self._slack + 4, heads["most"][owners])
+            if self._end + heads["room"][owners].sum() > self._size:
+                self._repack()
+            else:
+                self._settle(owners, self._size)
+        return short
+
+    def _repack(self) -> None:
+        total = int(self.heads["room"].sum())
+        self._end = 0
+        self._settle(np.flatnonzero(self.heads["room"]), total + total // 8 + 64)
+
+    def _settle(self, owners: Array, size: int) -> None:
+        """Move these blocks to the free end: of the same columns, or of new ones if the pool was emptied."""
+        rooms = self.heads["room"][owners].astype(np.int64)
+        starts = self._end + np.cumsum(rooms) - rooms
+        sources, counts = self.heads["start"][owners], self.heads["count"][owners]
+        for name, old in self.columns.items():
+            new = old if self._end else np.zeros((size, *old.shape[1:]), old.dtype)
+            _move(old, sources, new, starts, counts)
+            self.columns[name] = new
+        self.heads["start"][owners] = starts
+        self._end += int(rooms.sum())
+        self._size = size
+
+    def state(self, count: int) -> State:
+        self.fit(count)
+        sources, counts = self.heads["start"][:count].copy(), self.heads["count"][:count].copy()
+        starts = np.cumsum(counts, dtype=np.int64) - counts
+        state = {"count": counts}
+        for name, column in self.columns.items():
+            state[name] = np.zeros((int(counts.sum()), *column.shape[1:]), column.dtype)
+            _move(column, sources, state[name], starts, counts)
+        return state
+
+    def restore(self, state: State, count: int | None) -> None:
+        counts = stored(state, "count", self.heads["count"], count)
+        self.fit(len(counts))
+        heads = self.heads[: len(counts)]
+        heads["count"] = heads["room"] = counts
+        heads["start"] = np.cumsum(counts, dtype=np.int64) - counts
+        self._end = self._size = int(counts.sum())
+        self.columns = {name: stored(state, name, old, self._size) for name, old in self.columns.items()}
+
+
+def _move(source: Array, sources: Array, target: Array, targets: Array, counts: Array) -> None:
+    if source.size and counts.any():
+        width = source.nbytes // len(source)
+        _move_bytes(
+            source.reshape(-1).view("u1"), sources, target.reshape(-1).view("u1"), targets, counts, width
+        )
+
+
+@kernel
+def _move_bytes(
+    source: Array, sources: Array, target: Array, targets: Array, counts: Array, width: int
+) -> None:
+    for i in range(len(counts)):
+        old, new = source[sources[i] * width :], target[targets[i] * width :]
+        for byte in range(counts[i] * width):
+            new[byte] = old[byte]

@@ -1,0 +1,22 @@
+"""What every part of a world may read: the time, the layout and the vocabulary. None of it is secret."""
+
+from typing import Any
+
+from witting.core.clock import Clock
+from witting.core.events import Faults
+from witting.core.names import Names, Symbols
+from witting.core.predicates import Predicates
+
+
+class Common:
+    """``space`` is the layout as built; ``world.edit`` replaces it."""
+
+    def __init__(self, space: Any, seed: int, threads: int) -> None:
+        self.space = space
+        self.seed = seed
+        self.threads = threads
+        self.clock = Clock()
+        self.names = Names()
+        self.symbols = Symbols()
+        self.predicates = Predicates(self.symbols)
+        self.faults = Faults()

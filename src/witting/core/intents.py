@@ -1,0 +1,79 @@
+"""What a mind wants done."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from witting.core.columns import blank, record
+from witting.core.errors import unknown
+from witting.core.names import Name
+
+#: The built-in kinds, by number. Users' acts follow them.
+KINDS = ("none", "wait", "go", "face", "open", "close", "sound")
+NONE, WAIT, GO, FACE, OPEN, CLOSE, SOUND = range(len(KINDS))
+
+OUTCOMES = (None, "done", "blocked", "failed")
+UNDER_WAY, DONE, BLOCKED, FAILED = range(len(OUTCOMES))
+
+#: An intent as minds write it and acts read it. A missing number is NaN, a missing id or spot -1, and
+#: ``what`` is a symbol. ``to`` is a spot, and ``x`` and ``y`` the exact point in it. ``aimed`` says that
+#: the arbiter took them from the target.
+INTENT = record(
+    **dict.fromkeys(("x", "y", "next_x", "next_y", "facing", "speed", "amount"), "f8"),
+    **dict.fromkeys(("to", "next", "target", "what"), "i4"),
+    kind="u2",
+    shared="?",
+    aimed="?",
+)
+NO_INTENT = blank(INTENT, facing=np.nan, speed=np.nan, amount=np.nan, to=-1, next=-1, target=-1)
+
+_KEYWORDS = ("to", "target", "facing", "speed", "what", "amount", "shared")
+
+
+@dataclass(slots=True, init=False, repr=False)
+class Intent:
+    """What a character wants to do this step.
+
+    ``kind`` is a built-in act or one of the user's. ``to`` is a position. ``target`` is a name, which
+    stands for where the character believes that it is. ``what`` and ``amount`` are for the act to read.
+    With ``shared``, many walkers with one goal follow one flow field.
+
+    The intents that a step returns also have ``character``, and for a walk ``next``: the point to head
+    for now.
+    """
+
+    kind: str
+    to: Any
+    target: Name | None
+    facing: float | None
+    speed: float | None
+    what: Any
+    amount: float | None
+    shared: bool
+    next: Any
+    character: Name | None
+
+    def __init__(
+        self,
+        kind: str,
+        to: Any = None,
+        *,
+        target: Name | None = None,
+        facing: float | None = None,
+        speed: float | None = None,
+        what: Any = None,
+        amount: float | None = None,
+        shared: bool = False,
+        **misspelt: Any,
+    ) -> None:
+        if misspelt:
+            raise unknown("Intent keyword", next(iter(misspelt)), _KEYWORDS)
+        self.kind, self.to, self.target, self.facing, self.speed = kind, to, target, facing, speed
+        self.what, self.amount, self.shared = what, amount, shared
+        self.next = self.character = None
+
+    def __repr__(self) -> str:
+        given = ((name, getattr(self, name)) for name in (*_KEYWORDS, "next"))
+        shown = [f"{name}={value!r}" for name, value in given if value is not None and value is not False]
+        return f"Intent({', '.join([repr(self.kind), *shown])})"

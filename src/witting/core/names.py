@@ -1,0 +1,82 @@
+"""The numbers that stand for names and for other values inside columns."""
+
+import json
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, TypeAlias
+
+from witting.core.errors import WittingError, brief, unknown
+
+Name: TypeAlias = str | int
+
+#: Names that the engine makes begin with one of these.
+DOOR, FACTION, SOUND = _RESERVED = "door:", "faction:", "sound:"
+
+
+def new_name(name: Any) -> Name:
+    """Check a name that a user gives to something."""
+    if isinstance(name, Integral) and not isinstance(name, bool):
+        return int(name)
+    if not isinstance(name, str) or not name:
+        raise WittingError(f"a name must be text or a whole number, not {brief(name)}")
+    if name.startswith(_RESERVED):
+        raise WittingError(f"{name!r} cannot be a name: {', '.join(_RESERVED)} begin the engine's own names")
+    return str(name)
+
+
+class Names:
+    """Every name that a world has had. A name keeps its id for good, since memories outlast things."""
+
+    def __init__(self, names: Sequence[Name] = ()) -> None:
+        self.of = list(names)
+        self._ids = dict(zip(self.of, range(len(self.of)), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.of)
+
+    def find(self, name: Any) -> int:
+        """The id of a name, or -1."""
+        try:
+            return self._ids.get(name, -1)
+        except TypeError:
+            raise WittingError(f"a name must be text or a whole number, not {brief(name)}") from None
+
+    def id(self, name: Any) -> int:
+        """The id of a name that must be known."""
+        found = self.find(name)
+        if found < 0:
+            raise unknown("name", name, self.of)
+        return found
+
+    def enter(self, name: Name) -> int:
+        """The id of a name, which is given one if it is new."""
+        found = self._ids.setdefault(name, len(self.of))
+        if found == len(self.of):
+            self.of.append(name)
+        return found
+
+
+class Symbols:
+    """Ids for JSON values, such as words and lists of tags. Id 0 is ``None``."""
+
+    def __init__(self, texts: Sequence[str] = ("null",)) -> None:
+        self.texts = list(texts)
+        self._ids = {text: index for index, text in enumerate(self.texts)}
+        self._values = [_frozen(json.loads(text)) for text in self.texts]
+
+    def __getitem__(self, index: int) -> Any:
+        """The value with this id; lists come back as tuples, so that no caller can change them."""
+        return self._values[index]
+
+    def enter(self, value: Any) -> int:
+        """The id of a value, which is given one if it is new."""
+        text = json.dumps(value, sort_keys=True)
+        found = self._ids.setdefault(text, len(self.texts))
+        if found == len(self.texts):
+            self.texts.append(text)
+            self._values.append(_frozen(json.loads(text)))
+        return found
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,74 @@
+"""The characters who have one kind of sense or mind, with each one's settings as columns."""
+
+import math
+from typing import Any, Generic, TypeVar, get_args
+
+import numpy as np
+
+from witting.core.columns import Columns, Ids, blank, record
+from witting.core.compile import Array
+from witting.core.names import Symbols
+from witting.core.settings import Settings
+
+_S = TypeVar("_S", bound=Settings)
+_NUMBERS = {float: "f8", int: "i8", bool: "?"}
+
+
+class Roster(Columns, Generic[_S]):
+    """``member[id]``, ``settings[id]`` and any further columns.
+
+    A kernel reads a setting as ``settings[id].range``. A number that may be ``None`` is then NaN, and a
+    setting that is no number is the id of its symbol.
+    """
+
+    def __init__(self, kind: type[_S], symbols: Symbols, **blanks: Any) -> None:
+        self._kind, self._symbols = kind, symbols
+        self._formats = {name: _format(field.annotation) for name, field in kind.model_fields.items()}
+        self._members: Array | None = None
+        super().__init__(member=False, settings=blank(record(**self._formats or {"unused": "?"})), **blanks)
+
+    def enrol(self, ids: Ids, settings: _S) -> None:
+        """Make these members, or change their settings."""
+        self.member[ids] = True
+        self._members = None
+        if self._formats:
+            self.settings[ids] = tuple(self._encode(name, value) for name, value in settings)
+
+    def _encode(self, name: str, value: Any) -> Any:
+        if self._formats[name] == "i4":
+            return self._symbols.enter(value)
+        return math.nan if value is None else value
+
+    def settings_of(self, who: int) -> _S:
+        """A member's settings."""
+        values = zip(self._formats.items(), self.settings[who].item(), strict=False)
+        return self._kind.of({name: self._decode(form, value) for (name, form), value in values})
+
+    def _decode(self, form: str, value: Any) -> Any:
+        return self._symbols[value] if form == "i4" else None if value != value else value
+
+    def has(self, who: int) -> bool:
+        return who < len(self.member) and bool(self.member[who])
+
+    def clear(self, ids: Ids) -> None:
+        super().clear(ids)
+        self._members = None
+
+    @property
+    def members(self) -> Array:
+        """The ids of all members, in order."""
+        if self._members is None:
+            self._members = np.flatnonzero(self.member).astype(np.uint32)
+        return self._members
+
+
+def _format(annotation: Any) -> str:
+    """A setting's dtype; ``i4`` stands for a symbol."""
+    options = list(get_args(annotation))
+    if (
+        len(options) == 2
+        and options[1] is type(None)
+        and getattr(options[0], "__origin__", options[0]) is float
+    ):
+        return "f8"
+    return _NUMBERS.get(annotation, "i4")
