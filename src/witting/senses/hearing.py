@@ -1,0 +1,187 @@
+"""Hearing. A sound follows openings, and tells a region but not who made it."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from witting.core.columns import record
+from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.percepts import HEARD
+from witting.core.senses import Hearing
+from witting.core.threads import share
+from witting.senses.system import SenseSystem
+from witting.senses.tiles import Tiles, new_tiles, run_of, sort_into, tile_rows
+from witting.space.sightlines import blocker
+from witting.space.spread import (
+    CellScratch,
+    LinkScratch,
+    cell_scratch,
+    link_scratch,
+    spread_cells,
+    spread_links,
+)
+from witting.truth.truth import Truth
+
+#: A sound is placed only to within a fixed square of this many cells.
+REGION = 4
+#: A listener, and the index of a sound that reached it.
+CATCH = record(listener="u4", sound="u4")
+_EDGE = 1 + 1e-12
+
+
+class HearingSense(SenseSystem):
+    def __init__(self, truth: Truth) -> None:
+        super().__init__(truth, Hearing)
+        self._scratch: dict[int, Any] = {}
+        self._space = None
+
+    def survey(self, awake: Array) -> None:
+        space = self.truth.common.space
+        self._keenest = float(self.roster.settings["range"][awake].max(initial=0))
+        if space is not self._space:
+            self._space = space
+            self._scratch.clear()
+        if space.dims:
+            self._tiles = new_tiles(space, len(awake))
+
+    def catches(self, sounds: Array) -> Array:
+        """Who hears which of these sounds, as ``CATCH`` records in order of listener, then of sound."""
+        awake, truth = self.awake, self.truth
+        space, look, ranges = truth.common.space, truth.things.look, self.roster.settings["range"].copy()
+        inputs: tuple[Any, ...]
+        if space.dims:
+            sort_into(self._tiles, look, awake)
+            carry: Any = _carry_over_cells
+            inputs = self._tiles, truth.doors.toll, truth.doors.deaf, space.cell_size
+        else:
+            spots = look["spot"][awake]
+            order = np.argsort(spots, kind="stable")
+            starts = np.searchsorted(spots[order], np.arange(len(truth.places) + 1))
+            carry = _carry_over_links
+            inputs = awake[order], starts, space.links.first, space.links.to, space.links.sound
+        pieces = []
+
+        def job(lane: int, first: int, stop: int) -> int:
+            if lane not in self._scratch:
+                made = (
+                    cell_scratch(space.height, space.width) if space.dims else link_scratch(len(truth.places))
+                )
+                self._scratch[lane] = made
+            out = np.empty(2 * len(awake) + 1024, np.int64)
+            while first < stop:
+                first, count = carry(
+                    sounds, ranges, self._keenest, *inputs, self._scratch[lane], out, first, stop
+                )
+                pieces.append(out[:count].copy())
+            return 0
+
+        share(job, len(sounds), 20_000 if space.dims else 500, truth.common.threads)
+        caught = np.sort(np.concatenate(pieces))
+        catches = np.empty(len(caught), CATCH)
+        catches["listener"], catches["sound"] = caught >> 32, caught & 0xFFFFFFFF
+        return catches
+
+    def heard(self, sounds: Array, catches: Array) -> Array:
+        """What those catches tell their listeners, as ``HEARD`` records."""
+        common = self.truth.common
+        space, heard = common.space, np.zeros(len(sounds), HEARD)
+        heard["kind"], heard["time"], heard["spot"] = sounds["kind"], common.clock.now, sounds["spot"]
+        if space.dims:
+            column, row = (
+                cells // REGION * REGION for cells in (sounds["spot"] & 0xFFFF, sounds["spot"] >> 16)
+            )
+            # Squares that the map's edge cuts short are centred on the part that is left.
+            across = (column + np.minimum(column + REGION, space.width)) / 2
+            down = (row + np.minimum(row + REGION, space.height)) / 2
+            heard["x"], heard["y"] = ((cells - space.offset) * space.cell_size for cells in (across, down))
+            heard["spot"] = down.astype(np.int32) << 16 | across.astype(np.int32)
+            heard["radius"] = REGION * space.cell_size * math.sqrt(0.5)
+        heard = heard.take(catches["sound"])
+        heard["listener"] = catches["listener"]
+        return heard
+
+
+@inline
+def earshot(loudness: float, hearing_range: float) -> float:
+    """The longest path by which a sound is heard."""
+    return loudness * hearing_range * _EDGE
+
+
+@kernel
+def _carry_over_cells(
+    sounds: Array,
+    ranges: Array,
+    keenest: float,
+    tiles: Tiles,
+    toll: Array,
+    deaf: Array,
+    cell_size: float,
+    scratch: CellScratch,
+    out: Array,
+    first: int,
+    stop: int,
+) -> tuple[int, int]:
+    """List ``listener << 32 | sound`` while ``out`` has room. Returns the next sound, and the count."""
+    count = 0
+    for index in range(first, stop):
+        if count + len(tiles.entries) > len(out):
+            return index, count
+        sound, spread = sounds[index], False
+        column, row, farthest = (
+            sound.spot & 0xFFFF,
+            sound.spot >> 16,
+            earshot(sound.loudness, keenest) / cell_size,
+        )
+        reach = math.ceil(min(farthest, tiles.width + tiles.height))
+        for tile_row in tile_rows(tiles, sound.spot, reach):
+            for n in run_of(tiles, sound.spot, reach, tile_row):
+                ear = tiles.entries[unsigned(n)]
+                limit = earshot(sound.loudness, ranges[ear.who])
+                if ear.who == sound.source or (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
+                    continue
+                if blocker(deaf, column, row, wide(ear.column), wide(ear.row))[0] >= 0:
+                    if not spread:
+                        spread_cells(toll, column, row, farthest, scratch)
+                        spread = True
+                    path = scratch.distance[ear.row, ear.column]
+                    if path == math.inf or path * cell_size > limit:
+                        continue
+                out[count] = wide(ear.who) << 32 | index
+                count += 1
+    return stop, count
+
+
+@kernel
+def _carry_over_links(
+    sounds: Array,
+    ranges: Array,
+    keenest: float,
+    ears: Array,
+    starts: Array,
+    links: Array,
+    to: Array,
+    permeability: Array,
+    scratch: LinkScratch,
+    out: Array,
+    first: int,
+    stop: int,
+) -> tuple[int, int]:
+    """As over cells. A place that gets a share ``s`` of a sound is as if ``1 / s`` away from it."""
+    count = 0
+    for index in range(first, stop):
+        if count + len(ears) > len(out):
+            return index, count
+        sound = sounds[index]
+        faintest = 1 / earshot(sound.loudness, keenest)
+        for i in range(
+            spread_links(links, to, permeability, wide(sound.spot), len(links), faintest, scratch)
+        ):
+            spot = scratch.reached[i]
+            for who in ears[starts[spot] : starts[spot + 1]]:
+                if who != sound.source and (
+                    i == 0 or scratch.signal[spot] * earshot(sound.loudness, ranges[who]) >= 1
+                ):
+                    out[count] = wide(who) << 32 | index
+                    count += 1
+    return stop, count

@@ -1,0 +1,279 @@
+"""Perceiving the contents of places: ``Nearby``, and ``Sight`` among places."""
+
+from abc import abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.core.columns import Blocks, Ids
+from witting.core.compile import Array, kernel, unsigned, wide
+from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
+from witting.core.predicates import DANGER
+from witting.core.senses import Nearby, Sense, Sight
+from witting.core.threads import share
+from witting.senses.system import ViewingSense
+from witting.space.spread import LinkScratch, link_scratch, spread_links
+from witting.truth.heat import warmth
+from witting.truth.truth import Truth
+
+
+class _Reach(NamedTuple):
+    """The places that can be sensed from each *outlook*: one kind of settings in one place."""
+
+    heads: Array
+    spot: Array
+    signal: Array
+
+
+class _Order(NamedTuple):
+    """Ids sorted by a key: those with key ``k`` are ``ids[first[k]:first[k + 1]]``."""
+
+    first: Array
+    ids: Array
+
+
+class PlacesSense(ViewingSense):
+    """Those in one place with the same settings share one list, unless they hold theirs over an interval."""
+
+    def __init__(self, truth: Truth, kind: type[Sense], **columns: Any) -> None:
+        super().__init__(truth, kind, **columns)
+        self._covered: dict[int, Array] = {}
+        self._surveyed: tuple[Any, bytes] = None, b""
+
+    @abstractmethod
+    def _spread(self, settings: Any) -> tuple[Array, int, float]:
+        """Each link's permeability, the hops and the least signal, for one row of settings."""
+
+    def survey(self, awake: Array) -> None:
+        super().survey(awake)
+        truth, count = self.truth, len(self.truth.places)
+        self._kinds, kind_of = np.unique(self.roster.settings[awake], return_inverse=True)
+        self._kind = np.zeros(len(self.roster.member), np.int64)
+        self._kind[awake] = kind_of
+        surveyed = truth.common.space, repr(self._kinds.tolist()).encode()
+        if surveyed != self._surveyed:
+            self._surveyed, self._scratch = surveyed, link_scratch(count)
+            self._reach = Blocks(0.0, spot=np.uint32(0), signal=np.float32(0))
+            self._reach.fit(len(self._kinds) * count)
+            self._covered.clear()
+        self._contents = _Order(
+            np.zeros(count + 2, np.uint32), np.zeros(len(truth.things.present), np.uint32)
+        )
+        self._outlooks = np.zeros(len(self._kinds) * count + 2, np.uint32)
+        self._private = np.zeros(len(self._kind), np.bool_)
+        if self._paced:
+            self._private[awake] = self.roster.settings["interval"][awake] > 0
+        self.views.lists.fit(2 * max(len(self._outlooks), len(self._kind) * self._paced))
+
+    @property
+    def reach(self) -> _Reach:
+        return _Reach(self._reach.heads, **self._reach.columns)
+
+    def sense(self, due: Array) -> Percepts:
+        truth, lists, contents = self.truth, self.views.lists, self._contents
+        look, places = truth.things.look, truth.places
+        _sort(contents, look, truth.things.present, self._kind[:0], len(places))
+        order = _Order(self._outlooks, np.empty_like(due))
+        _sort(order, look, due, self._kind, len(places))
+        views, outlooks = np.empty((2, len(due)), np.int64)
+        count = _assign_views(order, self._private, self.views.owners.view, views, outlooks)
+        views, outlooks = views[:count], outlooks[:count]
+        self._find_reach(outlooks[self._reach.heads["count"][outlooks] == 0])
+        reach = self.reach
+
+        def job(lane: int, first: int, stop: int) -> int:
+            return _gather(percepts, views, outlooks, reach, contents, places, first, stop)
+
+        while True:
+            percepts = self.views.percepts(order.ids)
+            if not share(job, len(views), 300, truth.common.threads):
+                return percepts
+            short = lists.grow(views)
+            views, outlooks = views[short], outlooks[short]
+
+    def _find_reach(self, outlooks: Array) -> None:
+        """Spread from these outlooks, for the first time since the layout or the settings changed."""
+        if not len(outlooks):
+            return
+        links, count = self.truth.common.space.links, len(self.truth.places)
+        outlooks = np.unique(outlooks)
+        for kind in np.unique(outlooks // count).tolist():
+            rest, spread = outlooks[outlooks // count == kind], self._spread(self._kinds[kind])
+            while _spread(self.reach, rest, links.first, links.to, *spread, self._scratch):
+                rest = rest[self._reach.grow(rest)]
+
+    def find_absences(self, percepts: Percepts, expected: Expected) -> None:
+        truth, reach, kind = self.truth, self.reach, self._kind
+        look, now = truth.things.look, truth.common.clock.now
+
+        def job(lane: int, first: int, stop: int) -> int:
+            if lane not in self._covered:
+                self._covered[lane] = np.zeros(len(truth.places) + 1, np.bool_)
+            return _find_absences(
+                percepts, expected, reach, kind, look, self._covered[lane], now, first, stop
+            )
+
+        share(job, len(percepts.due), 200, truth.common.threads)
+
+
+class NearbySense(PlacesSense):
+    """Also keeps the ``danger`` and ``warmth`` that each character last felt."""
+
+    def __init__(self, truth: Truth) -> None:
+        super().__init__(truth, Nearby, danger=0.0, warmth=0.0)
+
+    def _spread(self, settings: Any) -> tuple[Array, int, float]:
+        return self.truth.common.space.links.either, int(settings["hops"]), float(settings["min_signal"])
+
+    def blank(self, ids: Ids) -> None:
+        super().blank(ids)
+        self.roster.fit(len(self.truth.common.names))
+        self.roster.danger[ids] = self.roster.warmth[ids] = 0
+
+    def sense(self, due: Array) -> Percepts:
+        truth, roster = self.truth, self.roster
+        warm = warmth(truth.things, truth.heat, truth.places)
+        _feel(due, truth.things.look, truth.places, truth.things.value, warm, roster.danger, roster.warmth)
+        return super().sense(due)
+
+
+class PlacesSight(PlacesSense):
+    """Sees its own place, and those joined to it by a link that passes light."""
+
+    def __init__(self, truth: Truth) -> None:
+        super().__init__(truth, Sight)
+
+    def _spread(self, settings: Any) -> tuple[Array, int, float]:
+        return self.truth.common.space.links.light, 1, 0.0
+
+
+@kernel
+def _sort(order: _Order, look: Array, ids: Array, kind: Array, places: int) -> None:
+    """Sort by outlook; or, with no kinds, sort what is not hidden by place."""
+    first = order.first
+    for key in range(len(first)):
+        first[key] = 0
+    for placing in range(2):
+        for who in ids:
+            if len(kind) or look[who].shows:
+                key = unsigned(look[who].spot + (kind[who] * places if len(kind) else 0) + 2 - placing)
+                if placing:
+                    order.ids[first[key]] = who
+                first[key] += 1
+        if not placing:
+            for key in range(2, len(first)):
+                first[key] += first[key - 1]
+
+
+@kernel
+def _assign_views(order: _Order, private: Array, view: Array, views: Array, outlooks: Array) -> int:
+    """Shared lists have even numbers, and private ones odd. Returns how many lists are to be filled."""
+    count = 0
+    for outlook in range(len(order.first) - 2):
+        for i in range(order.first[outlook], order.first[outlook + 1]):
+            who = order.ids[i]
+            view[who] = 2 * who + 1 if private[who] else 2 * outlook
+            if private[who] or i == order.first[outlook]:
+                views[count], outlooks[count] = view[who], outlook
+                count += 1
+    return count
+
+
+@kernel
+def _spread(
+    reach: _Reach,
+    outlooks: Array,
+    first: Array,
+    to: Array,
+    permeability: Array,
+    hops: int,
+    min_signal: float,
+    scratch: LinkScratch,
+) -> int:
+    short = 0
+    for outlook in outlooks:
+        head = reach.heads[outlook]
+        head.need = spread_links(
+            first, to, permeability, outlook % (len(first) - 1), hops, min_signal, scratch
+        )
+        if head.need > head.room:
+            short += 1
+            continue
+        head.count = head.need
+        for i in range(head.count):
+            spot = scratch.reached[i]
+            reach.spot[head.start + i], reach.signal[head.start + i] = spot, scratch.signal[spot]
+    return short
+
+
+@kernel
+def _gather(
+    percepts: Percepts,
+    views: Array,
+    outlooks: Array,
+    reach: _Reach,
+    contents: _Order,
+    places: Array,
+    first: int,
+    stop: int,
+) -> int:
+    """List each reached place and its contents. Returns how many lists had too little room."""
+    short = 0
+    for i in range(first, stop):
+        head, near = percepts.heads[views[i]], reach.heads[outlooks[i]]
+        need = wide(near.count)
+        for spot in reach.spot[near.start : near.start + near.count]:
+            need += wide(contents.first[spot + 1]) - contents.first[spot]
+        head.need = need
+        if need > head.room:
+            short += 1
+            continue
+        head.count, at = need, head.start
+        for n in range(near.start, near.start + near.count):
+            spot, signal = reach.spot[n], reach.signal[n]
+            percepts.subject[unsigned(at)], percepts.signal[unsigned(at)] = places[spot], signal
+            at += 1
+            for index in range(contents.first[spot], contents.first[spot + 1]):
+                percepts.subject[unsigned(at)], percepts.signal[unsigned(at)] = contents.ids[index], signal
+                at += 1
+    return short
+
+
+@kernel
+def _find_absences(
+    percepts: Percepts,
+    expected: Expected,
+    reach: _Reach,
+    kind: Array,
+    look: Array,
+    covered: Array,
+    now: int,
+    first: int,
+    stop: int,
+) -> int:
+    """``covered`` is by spot plus one, and is all false before and after."""
+    for i in range(first, stop):
+        who = percepts.due[i]
+        if expected.source[who] < 0:
+            continue
+        head = expected.heads[expected.source[who]]
+        near = reach.heads[kind[who] * (len(covered) - 1) + look[who].spot]
+        reached = reach.spot[near.start : near.start + near.count]
+        flags, spots = expected.flags[head.start :], expected.spot[head.start :]
+        for spot in reached:
+            covered[spot + 1] = True
+        for slot in range(head.count):
+            if covered[unsigned(spots[slot] + 1 if flags[slot] & SETTLED == 0 else 0)]:
+                find_absent(expected, percepts, look, who, slot, now)
+        for spot in reached:
+            covered[spot + 1] = False
+    return 0
+
+
+@kernel
+def _feel(
+    due: Array, look: Array, places: Array, value: Array, warm: Array, danger: Array, felt: Array
+) -> None:
+    for who in due:
+        spot = unsigned(look[who].spot)
+        danger[who], felt[who] = value[places[spot], DANGER], warm[spot]

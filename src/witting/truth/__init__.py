@@ -1,0 +1,1 @@
+"""What is so: entities, their attributes, bodies, doors, heat and sounds."""

@@ -1,0 +1,82 @@
+"""Bodies: named levels, such as hunger, that drift between 0 and 1."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from witting.core import checks
+from witting.core.columns import Columns, Ids, State
+from witting.core.compile import Array, kernel
+from witting.core.errors import WittingError, brief
+from witting.core.settings import Number, Settings
+
+MOST_LEVELS = 256
+
+
+class Level(Settings):
+    """One level of a body."""
+
+    level: Number = Field(default=0, ge=0, le=1)
+    """Where it stands, from 0 to 1."""
+    drift: Number = 0
+    """How much it changes by itself in a second."""
+
+
+def read_body(given: Any) -> dict[str, dict[str, float]]:
+    """Check a ``body=`` keyword: by name, a level, or a mapping with ``level``, ``drift`` or both."""
+    if not isinstance(given, dict):
+        raise WittingError(f"body must map names to levels, as in {{'hunger': 0.2}}, not {brief(given)}")
+    read = {}
+    for name, spec in given.items():
+        try:
+            level = Level.of(spec if isinstance(spec, dict) else {"level": spec})
+        except WittingError as error:
+            raise WittingError(f"the body's {brief(name)}: {error}") from None
+        read[checks.word(name, "a level's name")] = level.model_dump(exclude_unset=True)
+    return read
+
+
+class Bodies(Columns):
+    """Columns ``level``, ``drift`` and ``has``, each ``[id, index in names]``."""
+
+    def __init__(self) -> None:
+        super().__init__(level=np.zeros(0), drift=np.zeros(0), has=np.zeros(0, np.bool_))
+        self.names: list[str] = []
+
+    def check_room(self, body: dict[str, Any]) -> None:
+        if len({*self.names, *body}) > MOST_LEVELS:
+            raise WittingError(f"a world's bodies have at most {MOST_LEVELS} different levels")
+
+    def index(self, name: str) -> int:
+        """A level's column, which is made if it is new."""
+        if name not in self.names:
+            self.names.append(name)
+            for column in ("level", "drift", "has"):
+                self.widen(column, len(self.names))
+        return self.names.index(name)
+
+    def assign(self, ids: Ids, body: dict[str, dict[str, float]]) -> None:
+        """Set what ``read_body`` returned; other levels stay."""
+        for name, settings in body.items():
+            index = self.index(name)
+            self.has[ids, index] = True
+            for column, value in settings.items():
+                getattr(self, column)[ids, index] = value
+
+    def advance(self, seconds: float) -> None:
+        if self.names:
+            _drift(self.level.reshape(-1), self.drift.reshape(-1), seconds)
+
+    def state(self, count: int) -> State:
+        return super().state(count) | {"names": list(self.names)}
+
+    def restore(self, state: State, count: int) -> None:
+        super().restore(state, count)
+        self.names = list(state["names"])
+
+
+@kernel
+def _drift(level: Array, drift: Array, seconds: float) -> None:
+    for i in range(len(level)):
+        level[i] = min(max(level[i] + drift[i] * seconds, 0.0), 1.0)

@@ -1,0 +1,192 @@
+"""Every entity's pose, appearance and attributes."""
+
+from typing import Any
+
+import numpy as np
+
+from witting.core.columns import Columns, Ids, State, blank, record
+from witting.core.common import Common
+from witting.core.compile import Array, kernel
+from witting.core.errors import WittingError, unknown
+from witting.core.percepts import LOOK, PLACE, THING, Looks
+from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, WATER, signed
+
+#: What does not show. ``kind`` is zero while absent; ``tags``, ``appears``, ``faction`` and ``squad`` are
+#: symbols; ``salience`` is -1 unless the user chose one.
+TRAITS = record(
+    **dict.fromkeys(("facing", "speed", "turn_rate", "eye_height"), "f8"),
+    **dict.fromkeys(("tags", "appears", "faction", "squad"), "i4"),
+    salience="i1",
+    kind="u1",
+    character="?",
+    awake="?",
+)
+DEFAULT_TRAITS = blank(TRAITS, speed=1.5, turn_rate=360, eye_height=1.6, salience=-1, awake=True)
+MOST_SALIENCE = 9
+_PLAIN, _NOTABLE, _CHARACTER = 1, 3, 5
+_SALIENT = 1 << DANGER | 1 << FOOD | 1 << WATER | 1 << FUEL
+
+
+class Things(Columns):
+    """Columns ``look``, ``version``, ``traits``, ``value`` and ``form``, by id.
+
+    Whatever changes a look or an attribute has to add one to its ``version``.
+    """
+
+    def __init__(self, common: Common) -> None:
+        super().__init__(
+            look=blank(LOOK, spot=-1, holder=-1),
+            version=np.uint32(0),
+            traits=DEFAULT_TRAITS,
+            value=np.zeros(0),
+            form=np.zeros(0, np.uint8),
+        )
+        self._common = common
+        #: A mask of the predicates that anything has had.
+        self.used = 0
+        #: Goes up whenever someone comes, goes, wakes or falls asleep.
+        self.revision = 0
+        self._present = np.zeros(0, np.uint32)
+        self._held = np.zeros(0, np.uint32)
+        self._listed = self._held_listed = -1
+
+    @property
+    def looks(self) -> Looks:
+        return Looks(self.look, self.version, self.value, self.form)
+
+    @property
+    def present(self) -> Array:
+        """The ids of all things and doors in the world; not places."""
+        if self._listed != self.revision:
+            self._present = np.flatnonzero(self.traits["kind"] & ~np.uint8(PLACE)).astype(np.uint32)
+            self._listed = self.revision
+        return self._present
+
+    def exists(self, who: int) -> bool:
+        return 0 <= who < len(self.traits) and bool(self.traits[who]["kind"])
+
+    def id(self, name: Any) -> int:
+        """The id of something that is in the world now."""
+        names = self._common.names
+        who = names.find(name)
+        if who < 0:
+            raise unknown("name", name, (names.of[i] for i in np.flatnonzero(self.traits["kind"])))
+        if not self.exists(who):
+            raise unknown("name", name, (), "It is not in the world now.")
+        return who
+
+    def create(self, ids: Ids, kind: int) -> None:
+        self.fit(len(self._common.names))
+        self.traits["kind"][ids] = self.look["shows"][ids] = kind
+        self.revision += 1
+
+    def destroy(self, who: int) -> None:
+        """Take something out of the world. What it held drops to where it stood."""
+        self.settle()
+        version, look = int(self.version[who]), self.look
+        inside = self._held[look["holder"][self._held] == who]
+        look["holder"][inside], look["shows"][inside] = look["holder"][who], THING
+        self.version[inside] += 1
+        self.clear(who)
+        self.version[who] = (version + 1) % 2**32
+        self.revision += 1
+
+    def put(self, ids: Array, spots: Array, coords: Array) -> None:
+        """Place things, taking them out of whatever held them."""
+        if _put(self.look, self.version, ids, spots, coords):
+            self.holders_changed()
+
+    def holders_changed(self) -> None:
+        self._held_listed = -1
+
+    def put_inside(self, ids: Ids, holder: int) -> None:
+        self.look["holder"][ids] = holder
+        self.version[ids] += 1
+        self.holders_changed()
+
+    def check_holder(self, ids: Array, holder: int) -> None:
+        """Refuse to put something inside itself, at any depth."""
+        outer = holder
+        while outer >= 0:
+            if outer in ids:
+                names = self._common.names.of
+                raise WittingError(
+                    f"{names[outer]!r} cannot go in {names[holder]!r}: it would be inside itself"
+                )
+            outer = int(self.look["holder"][outer])
+
+    def settle(self) -> None:
+        """Bring what is held to where its holder is, and hide what is shut away."""
+        if self._held_listed != self.revision:
+            self._held = np.flatnonzero(self.look["holder"] >= 0).astype(np.uint32)
+            self._held_listed = self.revision
+        if len(self._held):
+            _settle(self.look, self.version, self._held)
+
+    def assign(self, ids: Ids, predicate: int, values: Any, forms: Any) -> None:
+        """Set an attribute, in its stored form. Call ``restyle`` once all are set."""
+        self.widen("value", predicate + 1)
+        self.widen("form", predicate + 1)
+        self.value[ids, predicate], self.form[ids, predicate] = values, forms
+        bit, has = signed(1 << predicate), self.look["has"]
+        has[ids] = np.where(np.equal(forms, ABSENT), has[ids] & ~bit, has[ids] | bit)
+        self.used |= 1 << predicate
+        if predicate == CLOSED:
+            self.look["shut"][ids] = values
+
+    def attribute(self, who: int, predicate: int) -> Any:
+        """An attribute's value, or ``None``."""
+        if predicate >= self.form.shape[1] or self.form[who, predicate] == ABSENT:
+            return None
+        return self._common.predicates.decode(self.value.item(who, predicate), self.form[who, predicate])
+
+    def restyle(self, ids: Ids) -> None:
+        """Work out how these appear, after their traits or attributes changed."""
+        _restyle(self.look, self.version, self.traits, np.atleast_1d(ids).astype(np.uint32))
+
+    def state(self, count: int) -> State:
+        self.settle()
+        return super().state(count) | {"used": self.used}
+
+    def restore(self, state: State, count: int) -> None:
+        super().restore(state, count)
+        self.used = int(state["used"])
+        self.revision += 1
+
+
+@kernel
+def _put(look: Array, version: Array, ids: Array, spots: Array, coords: Array) -> bool:
+    """Returns whether anything left a holder."""
+    freed = False
+    for i in range(len(ids)):
+        thing = look[ids[i]]
+        x, y = (coords[i, 0], coords[i, 1]) if coords.shape[1] else (0.0, 0.0)
+        version[ids[i]] += (thing.spot != spots[i]) | (thing.x != x) | (thing.y != y) | (thing.holder >= 0)
+        thing.spot, thing.x, thing.y = spots[i], x, y
+        if thing.holder >= 0:
+            thing.holder, thing.shows, freed = -1, THING, True
+    return freed
+
+
+@kernel
+def _settle(look: Array, version: Array, held: Array) -> None:
+    for who in held:
+        thing = outer = look[who]
+        hidden = False
+        while outer.holder >= 0:
+            outer = look[outer.holder]
+            hidden |= outer.shut
+        version[who] += (thing.spot != outer.spot) | (thing.x != outer.x) | (thing.y != outer.y)
+        thing.spot, thing.x, thing.y, thing.shows = outer.spot, outer.x, outer.y, 0 if hidden else THING
+
+
+@kernel
+def _restyle(look: Array, version: Array, traits: Array, ids: Array) -> None:
+    for who in ids:
+        thing, own = look[who], traits[who]
+        thing.guise = own.appears if own.appears else own.tags
+        if own.salience >= 0:
+            thing.salience = own.salience
+        else:
+            thing.salience = _CHARACTER if own.character else _NOTABLE if thing.has & _SALIENT else _PLAIN
+        version[who] += 1
