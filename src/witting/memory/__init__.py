@@ -1,0 +1,1 @@
+"""Percepts become facts, which fade, and can be recalled."""
