@@ -1,0 +1,1 @@
+"""Intents become changes to the truth."""

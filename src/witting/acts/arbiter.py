@@ -1,0 +1,149 @@
+"""The arbiter: it checks every intent, and hands those that are possible to their acts."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from witting.acts.act import Act
+from witting.acts.planning import Plans
+from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
+from witting.acts.walking import Walk
+from witting.core.clock import SECOND
+from witting.core.compile import Array, kernel, wide
+from witting.core.intents import FAILED, GO, NONE, OUTCOMES, UNDER_WAY
+from witting.core.percepts import DOOR, PLACE
+from witting.core.predicates import LOCATION
+from witting.memory.ledger import Ledger
+from witting.memory.recall import recall
+from witting.minds.knowledge import Knowledge
+from witting.space.sightlines import blocker
+from witting.truth.truth import Truth
+
+
+class Arbiter:
+    """``acts`` are by kind. They run in the order of the kinds, and each in order of id."""
+
+    def __init__(self, truth: Truth, knowledge: Knowledge, move: bool) -> None:
+        self._truth, self._knowledge, self._agenda, self._move = truth, knowledge, knowledge.agenda, move
+        self.plans = Plans(knowledge)
+        simple: dict[str, Any] = {
+            "wait": Wait,
+            "face": Face,
+            "open": OpenOrClose,
+            "close": OpenOrClose,
+            "sound": MakeSound,
+        }
+        self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
+        self.acts["go"] = Walk(truth, knowledge, self.plans, move)
+
+    def run(self, ids: Array) -> None:
+        """Carry out these characters' intents."""
+        truth, agenda = self._truth, self._agenda
+        self.plans.fit(len(truth.common.names))
+        before = agenda.outcome[ids] if "outcome" in truth.events.wanted else None
+        first, holders = np.zeros(len(agenda.kinds) + 2, np.int64), np.empty_like(ids)
+        _group(ids, agenda.intent, agenda.outcome, first, holders)
+        bounds = first.tolist()
+        for kind in range(NONE + 1, len(bounds) - 2):
+            if bounds[kind] < bounds[kind + 1]:
+                act = self.acts[agenda.kinds[kind]]
+                if len(allowed := self.check(act, holders[bounds[kind] : bounds[kind + 1]])):
+                    act.perform(allowed)
+        if bounds[NONE + 1] < len(ids):
+            seconds = truth.common.clock.dt / SECOND
+            turn(
+                ids,
+                agenda.intent,
+                self.plans.heading,
+                truth.things.traits,
+                agenda.outcome,
+                seconds,
+                self._move,
+            )
+        if before is not None:
+            for who in ids[(agenda.outcome[ids] != before) & (agenda.outcome[ids] != UNDER_WAY)].tolist():
+                self.announce(who)
+
+    def announce(self, who: int) -> None:
+        """Emit the event for a character's outcome."""
+        agenda, names = self._agenda, self._truth.common.names.of
+        intent, outcome = agenda.intent[who], OUTCOMES[agenda.outcome[who]]
+        target = names[intent["target"]] if intent["target"] >= 0 else None
+        self._truth.events.emit(
+            "outcome", names[who], target, kind=agenda.kinds[intent["kind"]], outcome=outcome
+        )
+
+    def check(self, act: Act, ids: Array) -> Array:
+        """Fail the intents that cannot be carried out, and return the holders of the others."""
+        truth, agenda, facts = self._truth, self._agenda, self._knowledge.facts
+        if act.aims:
+            intents = agenda.intent
+            if not len(aiming := ids[(intents["to"][ids] < 0) | intents["aimed"][ids]]):
+                return ids
+            found, now = facts.room_to_recall(aiming), truth.common.clock.now
+            _aim(facts.ledger, aiming, intents, truth.things.look, now, found, agenda.outcome)
+        elif act.reach is not None:
+            truth.things.settle()
+            space = truth.common.space
+            walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.bool_)
+            reach = act.reach * space.cell_size if space.dims else math.inf
+            _check_reach(ids, agenda.intent, truth.things.look, walls, reach, agenda.outcome)
+        return ids.compress(agenda.outcome[ids] == UNDER_WAY)
+
+
+@kernel
+def _group(ids: Array, intents: Array, outcome: Array, first: Array, holders: Array) -> None:
+    """Clear the outcomes, and sort by kind: those with kind ``k`` are ``holders[first[k]:first[k + 1]]``."""
+    for who in ids:
+        outcome[who], intents[who].next = UNDER_WAY, -1
+        first[intents[who].kind + 2] += 1
+    for kind in range(2, len(first)):
+        first[kind] += first[kind - 1]
+    for who in ids:
+        holders[first[intents[who].kind + 1]] = who
+        first[intents[who].kind + 1] += 1
+
+
+@kernel
+def _aim(
+    ledger: Ledger, ids: Array, intents: Array, look: Array, now: int, found: Array, outcome: Array
+) -> None:
+    """Point each intent at where its target is believed to be. Places and doors are on everyone's map."""
+    for who in ids:
+        intent = intents[who]
+        if intent.target < 0:
+            outcome[who] = FAILED if math.isnan(intent.facing) or intent.kind == GO else UNDER_WAY
+            continue
+        intent.aimed, intent.to = True, -1
+        if intent.target < len(look) and look[intent.target].shows & (DOOR | PLACE):
+            intent.to, intent.x, intent.y = (
+                look[intent.target].spot,
+                look[intent.target].x,
+                look[intent.target].y,
+            )
+        elif recall(ledger, wide(who), wide(intent.target), wide(1 << LOCATION), now, found):
+            intent.to, intent.x, intent.y = found[0].spot, found[0].x, found[0].y
+        else:
+            outcome[who] = FAILED
+
+
+@kernel
+def _check_reach(
+    ids: Array, intents: Array, look: Array, opaque: Array, reach: float, outcome: Array
+) -> None:
+    for who in ids:
+        intent, own = intents[who], look[who]
+        spot, x, y = intent.to, intent.x, intent.y
+        if intent.target >= 0:
+            spot = -1
+            if intent.target < len(look) and look[intent.target].shows:
+                spot, x, y = look[intent.target].spot, look[intent.target].x, look[intent.target].y
+        near = spot == own.spot
+        if opaque.size and spot >= 0:
+            near = (x - own.x) ** 2 + (y - own.y) ** 2 <= reach * reach
+            near = (
+                near and blocker(opaque, own.spot & 0xFFFF, own.spot >> 16, spot & 0xFFFF, spot >> 16)[0] < 0
+            )
+        if not near:
+            outcome[who] = FAILED

@@ -1,0 +1,169 @@
+"""Walkers' routes, planned on the layout and on what each believes to be in its way."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from witting.core.clock import NEVER
+from witting.core.columns import Columns, blank, record
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.intents import FAILED
+from witting.core.predicates import BLOCKS, CLOSED, LOCKED
+from witting.memory.ledger import Ledger
+from witting.memory.recall import ANY, recall
+from witting.minds.knowledge import Knowledge
+
+#: A walker is between spots ``here`` and ``step``, heading for waypoint ``leg`` of ``legs``; ``goal`` is -1
+#: with no route. ``left`` is how far it may still go in this step, and ``along`` how far along a link it
+#: is. ``known`` sums up the obstacles that it believed in when it planned; ``contact`` is a spot that it
+#: could not enter, or -1.
+WALK = record(
+    **dict.fromkeys(("left", "along", "walked"), "f8"),
+    known="i8",
+    **dict.fromkeys(("goal", "here", "step", "contact"), "i4"),
+    leg="u1",
+    legs="u1",
+)
+#: A longer route is planned again from its last waypoint.
+_WAYPOINTS = 12
+_HINDRANCES = 1 << BLOCKS | 1 << LOCKED | 1 << CLOSED
+_DOUBTED = 1 / math.e
+
+
+class Plans(Columns):
+    """Columns ``walk`` and ``route``, and the ``heading`` of each one's last move, for it to turn to."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        no_walk = blank(WALK, goal=-1, here=-1, step=-1, contact=-1)
+        super().__init__(walk=no_walk, route=np.zeros(_WAYPOINTS, np.int32), heading=math.nan)
+        self._knowledge = knowledge
+
+    def _obstacles(self, ids: Array) -> tuple[Array, Array]:
+        """The spots that each walker believes it cannot enter, as ``space.plan`` takes them."""
+        knowledge, first = self._knowledge, np.zeros(len(ids) + 1, np.int32)
+        facts, spots = knowledge.facts, np.zeros(0, np.int32)
+        if knowledge.common.space.dims and facts.written & (1 << BLOCKS | 1 << LOCKED):
+            found, now, spots = (
+                facts.room_to_recall(ids),
+                knowledge.common.clock.now,
+                np.zeros(len(ids), np.int32),
+            )
+            while _list_obstacles(facts.ledger, ids, knowledge.agenda.intent, now, found, first, spots) > len(
+                spots
+            ):
+                spots = np.zeros(first[-1], np.int32)
+        return first, spots[: first[-1]]
+
+    def review(self, ids: Array) -> None:
+        """Drop the routes on which a walker has learnt of an obstacle."""
+        if self._knowledge.facts.written & (1 << BLOCKS | 1 << LOCKED):
+            _review(ids, *self._obstacles(ids), self.walk, self.route)
+
+    def make(self, ids: Array, look: Array) -> Array:
+        """Plan for these walkers, fail those that have no route, and return the others.
+
+        One who believes that every way is barred takes the shortest, and tries its luck.
+        """
+        agenda, space = self._knowledge.agenda, self._knowledge.common.space
+        shared = agenda.intent["shared"][ids]
+        for sharing in (False, True):
+            if len(group := ids[shared == sharing]):
+                starts, goals, (first, spots) = (
+                    look["spot"][group],
+                    agenda.intent["to"][group],
+                    self._obstacles(group),
+                )
+                routes, counts = np.zeros((len(group), _WAYPOINTS), np.int32), np.zeros(len(group), np.int32)
+                space.plan(starts, goals, first, spots, routes, counts, shared=sharing)
+                if len(spots) and len(barred := np.flatnonzero((counts < 0) & (np.diff(first) > 0))):
+                    again, lengths, none = routes[barred], counts[barred], np.zeros(len(barred) + 1, np.int32)
+                    space.plan(starts[barred], goals[barred], none, spots[:0], again, lengths, shared=sharing)
+                    routes[barred], counts[barred] = again, lengths
+                _adopt(
+                    group, starts, goals, routes, counts, first, spots, self.walk, self.route, agenda.outcome
+                )
+        return ids.compress(agenda.outcome[ids] != FAILED)
+
+
+@kernel
+def _list_obstacles(
+    ledger: Ledger, ids: Array, intents: Array, now: int, found: Array, first: Array, spots: Array
+) -> int:
+    """Returns how many there are in all, which may be more than fitted."""
+    total = 0
+    for i in range(len(ids)):
+        count = recall(ledger, wide(ids[i]), wide(ANY), wide(_HINDRANCES), now, found)
+        for fact in found[:count]:
+            if fact.predicate == CLOSED or not fact.value or fact.spot < 0 or fact.spot == intents[ids[i]].to:
+                continue
+            believed = fact.confidence > _DOUBTED
+            if fact.predicate == BLOCKS:
+                believed = (believed or fact.in_view) and fact.gone == NEVER and fact.holder < 0
+            else:
+                for later in found[:count]:
+                    if later.subject == fact.subject and later.predicate == CLOSED and not later.value:
+                        believed &= later.observed < fact.observed
+            if believed:
+                if total < len(spots):
+                    spots[total] = fact.spot
+                total += 1
+        first[i + 1] = total
+    return total
+
+
+@inline
+def _summary(spots: Array) -> int:
+    """A number that tells one set of spots from another, in any order."""
+    total = 0
+    for spot in spots:
+        mixed = (wide(spot) + 1) * 0x2545F4914F6CDD1D
+        total += mixed ^ mixed >> 29
+    return total
+
+
+@inline
+def _lies_on(spot: int, start: int, end: int) -> bool:
+    """Whether a spot is on a straight or diagonal run."""
+    x, y = (spot & 0xFFFF) - (start & 0xFFFF), (spot >> 16) - (start >> 16)
+    dx, dy = (end & 0xFFFF) - (start & 0xFFFF), (end >> 16) - (start >> 16)
+    return x * dy == y * dx and 0 <= x * dx + y * dy <= dx * dx + dy * dy and (spot == start or start != end)
+
+
+@kernel
+def _review(ids: Array, first: Array, spots: Array, walks: Array, routes: Array) -> None:
+    for i in range(len(ids)):
+        walk, route, obstacles = walks[ids[i]], routes[ids[i]], spots[first[i] : first[i + 1]]
+        if walk.goal >= 0 and _summary(obstacles) != walk.known:
+            barred, start = walk.contact >= 0, walk.step
+            for leg in range(walk.leg, walk.legs):
+                for spot in obstacles:
+                    barred |= _lies_on(spot, start, route[leg])
+                start = route[leg]
+            if barred:
+                walk.goal = -1
+
+
+@kernel
+def _adopt(
+    ids: Array,
+    starts: Array,
+    goals: Array,
+    planned: Array,
+    counts: Array,
+    first: Array,
+    spots: Array,
+    walks: Array,
+    routes: Array,
+    outcome: Array,
+) -> None:
+    for i in range(len(ids)):
+        walk: Any = walks[ids[i]]
+        if counts[i] <= 0 or walk.here != starts[i] or walk.step != planned[i, 0]:
+            walk.along = 0.0
+        walk.goal, walk.here, walk.step = goals[i], starts[i], starts[i]
+        walk.leg, walk.legs, walk.known = 0, max(counts[i], 0), _summary(spots[first[i] : first[i + 1]])
+        for leg in range(routes.shape[1]):
+            routes[ids[i], leg] = planned[i, leg] if leg < counts[i] else 0
+        if counts[i] < 0:
+            walk.goal, outcome[ids[i]] = -1, FAILED

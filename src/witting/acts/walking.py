@@ -1,0 +1,260 @@
+"""Walking: along a planned route, opening doors and bumping into what blocks the way."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.acts.act import Act
+from witting.acts.planning import Plans
+from witting.core.clock import SECOND
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.intents import BLOCKED, DONE, UNDER_WAY
+from witting.core.maths import bearing
+from witting.core.percepts import THING
+from witting.core.predicates import BLOCKS, LOCKED
+from witting.minds.knowledge import Knowledge
+from witting.space.cells import centre_of, spot_of
+from witting.truth.truth import Truth
+
+_NO_BLOCKERS = np.zeros((0, 0), np.int32)
+_SLACK = 1e-9
+
+
+class _Walkers(NamedTuple):
+    look: Array
+    version: Array
+    intent: Array
+    outcome: Array
+    walk: Array
+    route: Array
+    heading: Array
+
+
+class Walk(Act):
+    """With ``move`` false it moves nobody, and only follows the poses that the host places."""
+
+    aims = True
+
+    def __init__(self, truth: Truth, knowledge: Knowledge, plans: Plans, move: bool) -> None:
+        super().__init__(truth, knowledge)
+        self._plans, self._move = plans, move
+        self._crowding = _NO_BLOCKERS
+
+    def perform(self, ids: Array) -> None:
+        things, plans, agenda, common = self.truth.things, self._plans, self.agenda, self.truth.common
+        plans.review(ids)
+        walkers = _Walkers(
+            things.look, things.version, agenda.intent, agenda.outcome, plans.walk, plans.route, plans.heading
+        )
+        if _set_out(walkers, ids, things.traits, common.clock.dt / SECOND, self._move):
+            things.holders_changed()
+        if common.space.dims:
+            self._over_cells(walkers, ids)
+            return
+        links = common.space.links
+        while len(ids):
+            lost = np.empty_like(ids)
+            lost = lost[: _follow_links(walkers, ids, links.first, links.to, links.length, self._move, lost)]
+            ids = plans.make(lost, things.look) if len(lost) else lost
+
+    def _over_cells(self, walkers: _Walkers, ids: Array) -> None:
+        truth, grid, blockers = self.truth, self.truth.common.space, self._blockers()
+        crowding = self._crowding if blockers.any() else _NO_BLOCKERS
+        if crowding.size:
+            np.add.at(crowding, _cells(walkers.look["spot"][blockers]), 1)
+        while len(ids):
+            held_up, cells = (
+                np.empty_like(ids),
+                (truth.doors.shut, crowding, blockers, grid.cell_size, grid.offset),
+            )
+            ids = held_up[: _follow_cells(walkers, ids, *cells, self._move, held_up)]
+            if len(ids):
+                met = walkers.walk["contact"][ids] >= 0
+                going = self._meet(ids[met], blockers) if met.any() else ids[:0]
+                ids = np.sort(np.concatenate([going, self._plans.make(ids[~met], walkers.look)]))
+        if crowding.size:
+            crowding[_cells(walkers.look["spot"][blockers])] = 0
+
+    def _blockers(self) -> Array:
+        """A mask, by id, of what blocks its cell; empty if nothing ever has."""
+        things, shape = self.truth.things, self.truth.common.space.walkable.shape
+        if not things.used >> BLOCKS & 1:
+            return np.zeros(0, np.bool_)
+        if self._crowding.shape != shape:
+            self._crowding = np.zeros(shape, np.int32)
+        blocking: Array = (things.value[:, BLOCKS] != 0) & (things.look["holder"] < 0)
+        return blocking
+
+    def _meet(self, ids: Array, blockers: Array) -> Array:
+        """Open the doors that these walkers have come to, stop the others, and return those who go on."""
+        truth, names, walk, going = self.truth, self.truth.common.names.of, self._plans.walk, []
+        blocking = np.flatnonzero(blockers)[::-1]
+        blocker_at = dict(zip(truth.things.look["spot"][blocking].tolist(), blocking.tolist(), strict=True))
+        for who, spot in zip(ids.tolist(), walk["contact"][ids].tolist(), strict=True):
+            door = truth.doors.ids.get(spot, -1)
+            if door >= 0 and truth.doors.shut[_cells(spot)]:
+                truth.touches.append((who, door, LOCKED))
+                obstacle = door if truth.doors.is_locked(door) else -1
+                if obstacle < 0:
+                    truth.doors.set(door, closed=False, locked=False, by=who)
+            elif (obstacle := blocker_at.get(spot, -1)) >= 0:
+                truth.touches.append((who, obstacle, BLOCKS))
+            if obstacle < 0:
+                going.append(who)
+            elif obstacle == self.agenda.intent[who]["target"]:
+                self.agenda.outcome[who] = DONE
+            else:
+                self.agenda.outcome[who] = BLOCKED
+                truth.events.emit("bumped", names[who], names[obstacle])
+        return np.array(going, ids.dtype)
+
+
+def _cells(spots: Any) -> tuple[Any, Any]:
+    return spots >> 16, spots & 0xFFFF
+
+
+@kernel
+def _set_out(walkers: _Walkers, ids: Array, traits: Array, seconds: float, move: bool) -> bool:
+    """Give each walker its distance for this step. Returns whether any climbed out of a holder."""
+    freed = False
+    for who in ids:
+        thing, intent = walkers.look[who], walkers.intent[who]
+        walkers.walk[who].left = (traits[who].speed if math.isnan(intent.speed) else intent.speed) * seconds
+        if math.isnan(intent.speed) and not move:
+            intent.speed = traits[who].speed
+        if thing.holder >= 0 and move:
+            if thing.shows == THING:
+                thing.holder, freed = -1, True
+                walkers.version[who] += 1
+            else:
+                walkers.outcome[who] = BLOCKED
+    return freed
+
+
+@inline
+def _between(spot: int, one: int, other: int) -> bool:
+    """Whether a spot is in the box that two neighbouring spots span."""
+    column, row = spot & 0xFFFF, spot >> 16
+    return (column == one & 0xFFFF or column == other & 0xFFFF) and (row == one >> 16 or row == other >> 16)
+
+
+@inline
+def _towards(spot: int, waypoint: int) -> int:
+    """The next spot on a straight or diagonal run."""
+    dx, dy = (waypoint & 0xFFFF) - (spot & 0xFFFF), (waypoint >> 16) - (spot >> 16)
+    return spot + min(max(dx, -1), 1) + (min(max(dy, -1), 1) << 16)
+
+
+@kernel
+def _follow_cells(
+    walkers: _Walkers,
+    ids: Array,
+    shut: Array,
+    crowding: Array,
+    blockers: Array,
+    cell_size: float,
+    offset: float,
+    move: bool,
+    held_up: Array,
+) -> int:
+    """Walk from centre to centre. Lists those who need a route or have met something; returns how many."""
+    count = 0
+    for who in ids:
+        thing, intent, walk, route = (
+            walkers.look[who],
+            walkers.intent[who],
+            walkers.walk[who],
+            walkers.route[who],
+        )
+        walk.contact = -1
+        stuck = walk.goal != intent.to or not _between(thing.spot, walk.here, walk.step)
+        while not stuck and walkers.outcome[who] == UNDER_WAY:
+            x, y = centre_of(walk.step, cell_size, offset)
+            passed = (
+                walk.step == walk.here
+                or (thing.x == x and thing.y == y)
+                or (not move and thing.spot == walk.step)
+            )
+            if passed and walk.step != walk.goal:
+                walk.leg += walk.step == route[walk.leg]
+                if walk.leg >= walk.legs:
+                    walk.goal, stuck = -1, True
+                    break
+                walk.here, walk.step = walk.step, _towards(walk.step, route[walk.leg])
+                x, y = centre_of(walk.step, cell_size, offset)
+            if walk.step == walk.goal:
+                x, y = intent.x, intent.y
+            intent.next, intent.next_x, intent.next_y = walk.step, x, y
+            dx, dy = x - thing.x, y - thing.y
+            distance = math.sqrt(dx * dx + dy * dy)
+            if distance == 0 or (not move and thing.spot == walk.goal):
+                walkers.outcome[who] = DONE
+                break
+            if move and walk.left <= 0:
+                break
+            walkers.heading[who] = bearing(dx, dy)
+            if not move and math.isnan(intent.facing):
+                intent.facing = walkers.heading[who]
+            if distance > walk.left + _SLACK * cell_size:
+                x, y = thing.x + dx * walk.left / distance, thing.y + dy * walk.left / distance
+                distance = walk.left
+            landing = spot_of(x, y, cell_size, offset) if move else wide(walk.step)
+            for spot in (landing, wide(walk.step)):
+                row, column = spot >> 16, spot & 0xFFFF
+                if spot != thing.spot and (
+                    shut[row, column] or (crowding.size > 0 and crowding[row, column] > 0)
+                ):
+                    walk.contact, stuck = spot, True
+            if stuck or not move:
+                break
+            if crowding.size > 0 and blockers[who]:
+                crowding[thing.spot >> 16, thing.spot & 0xFFFF] -= 1
+                crowding[landing >> 16, landing & 0xFFFF] += 1
+            thing.x, thing.y, thing.spot = x, y, landing
+            walkers.version[who] += 1
+            walk.left, walk.walked = walk.left - distance, walk.walked + distance
+        if stuck and walkers.outcome[who] == UNDER_WAY:
+            held_up[count] = who
+            count += 1
+    return count
+
+
+@kernel
+def _follow_links(
+    walkers: _Walkers, ids: Array, first: Array, to: Array, length: Array, move: bool, lost: Array
+) -> int:
+    """Cross at most one link, so that a walker senses each place on its way. Lists those with no route."""
+    count = 0
+    for who in ids:
+        thing, intent, walk, route = (
+            walkers.look[who],
+            walkers.intent[who],
+            walkers.walk[who],
+            walkers.route[who],
+        )
+        if walkers.outcome[who] != UNDER_WAY:
+            continue
+        if thing.spot == intent.to:
+            intent.next, walk.goal, walk.along, walkers.outcome[who] = intent.to, -1, 0.0, DONE
+            continue
+        if thing.spot == walk.step and walk.step != walk.here:
+            walk.here, walk.leg = walk.step, walk.leg + 1
+        if walk.goal != intent.to or thing.spot != walk.here or walk.leg >= walk.legs:
+            lost[count] = who
+            count += 1
+            continue
+        intent.next = walk.step = route[walk.leg]
+        if move:
+            link = first[thing.spot]
+            while to[link] != walk.step:
+                link += 1
+            walk.along += walk.left
+            if walk.along + _SLACK >= length[link]:
+                spare = max(walk.along - length[link], 0.0)
+                thing.spot, walk.along = walk.step, spare if spare < length[link] else 0.0
+                walk.walked += length[link]
+                walkers.version[who] += 1
+                if thing.spot == intent.to:
+                    walk.goal, walk.along, walkers.outcome[who] = -1, 0.0, DONE
+    return count

@@ -1,0 +1,1 @@
+"""What one character knows becomes intents. Nothing here can reach the truth."""

@@ -1,0 +1,6 @@
+"""The built-in minds, by keyword."""
+
+from witting.minds.system import Mind
+from witting.minds.wander import Wander
+
+MINDS: dict[str, type[Mind]] = {mind.keyword: mind for mind in (Wander,)}

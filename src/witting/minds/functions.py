@@ -1,0 +1,60 @@
+"""Users' minds: plain functions from ``Me`` to an intent."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from witting.core.columns import Ids
+from witting.core.compile import Array
+from witting.core.intents import INTENT, Intent
+from witting.core.streams import Random
+from witting.minds.knowledge import Knowledge
+from witting.minds.me import Me
+from witting.minds.system import Mind, MindSystem
+
+MindFunction: TypeAlias = Callable[[Me], Intent | None]
+
+
+class _Function(Mind):
+    keyword = "function"
+
+
+class FunctionMinds(MindSystem):
+    """The world saves ``functions`` and ``states`` itself, since it takes plugins to find them again."""
+
+    keyword = _Function.keyword
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge, _Function)
+        self.functions: dict[int, MindFunction] = {}
+        self.states: dict[int, dict[Any, Any]] = {}
+        self._randoms: dict[int, Random] = {}
+
+    def enrol(self, ids: Array, mind: MindFunction) -> None:
+        super().enrol(ids, _Function())
+        self.functions.update(dict.fromkeys(ids.tolist(), mind))
+
+    def dismiss(self, ids: Ids) -> None:
+        super().dismiss(ids)
+        for who in np.atleast_1d(ids).tolist():
+            for table in (self.functions, self.states, self._randoms):
+                table.pop(who, None)
+
+    def mind_of(self, who: int) -> MindFunction:
+        return self.functions[who]
+
+    def random(self, who: int) -> Random:
+        if who not in self._randoms:
+            self._randoms[who] = Random(self.roster, who)
+        return self._randoms[who]
+
+    def decide(self, ids: Array) -> None:
+        agenda, common, rows = self.knowledge.agenda, self.knowledge.common, []
+        for who in ids.tolist():
+            try:
+                rows.append(agenda.encode(self.functions[who](Me(self, who))))
+            except Exception as error:
+                common.faults.add(f"the mind of {common.names.of[who]!r}", common.names.of[who], error)
+                rows.append(agenda.encode(None))
+        agenda.intent[ids] = np.array(rows, INTENT)

@@ -1,0 +1,25 @@
+"""All that minds are handed."""
+
+import numpy as np
+
+from witting.core.columns import Columns, blank, record
+from witting.core.common import Common
+from witting.core.percepts import Sensed
+from witting.memory.facts import Facts
+from witting.minds.agenda import Agenda
+
+#: What a character feels of itself.
+SELF = record(**dict.fromkeys(("x", "y", "facing", "speed", "danger", "warmth"), "f8"), spot="i4")
+
+
+class Knowledge:
+    """Percepts, facts, and copies of each character's own pose and body, made just before it decides."""
+
+    def __init__(self, common: Common) -> None:
+        self.common = common
+        self.sensed = Sensed()
+        self.facts = Facts(common)
+        self.agenda = Agenda(common)
+        #: ``own[id]`` is a ``SELF``. ``level[id, i]`` is the body's ``levels[i]``, or NaN if it has none.
+        self.selves = Columns(own=blank(SELF), level=np.zeros(0))
+        self.levels: list[str] = []

@@ -1,0 +1,71 @@
+"""What every built-in mind has in common."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from witting.core.columns import Ids, State, blank
+from witting.core.compile import Array
+from witting.core.roster import Roster
+from witting.core.settings import Settings
+from witting.core.streams import STREAM, streams
+from witting.minds.knowledge import Knowledge
+
+
+class Mind(Settings):
+    """The settings of a built-in mind. ``keyword`` names it in files."""
+
+    keyword: ClassVar[str]
+    #: Whether it needs places, and cannot live on a grid.
+    needs_places: ClassVar[bool] = False
+
+    def equipment(self) -> dict[str, Any]:
+        """The ``senses``, ``memory`` and ``body`` that a character gets with it, unless given its own."""
+        return {}
+
+    @classmethod
+    def system(cls, knowledge: Knowledge) -> "MindSystem":
+        """What runs all the minds of this kind in one world."""
+        raise NotImplementedError
+
+
+class MindSystem(ABC):
+    """One kind of mind, for all the characters who have it. Each has a random ``stream``."""
+
+    #: Whether it decides before the senses run, and so on the last step's percepts and facts.
+    late = False
+
+    def __init__(self, knowledge: Knowledge, kind: type[Mind], **columns: Any) -> None:
+        self.knowledge = knowledge
+        self.roster = Roster(kind, knowledge.common.symbols, stream=blank(STREAM), **columns)
+        self._purpose = kind.keyword
+
+    def enrol(self, ids: Array, mind: Any) -> None:
+        """Give these characters this mind. Those who have one of its kind keep what it was doing."""
+        common, roster = self.knowledge.common, self.roster
+        roster.fit(len(common.names))
+        new = ids[~roster.member[ids]]
+        roster.stream[new] = streams(
+            common.seed, (common.names.of[who] for who in new.tolist()), self._purpose
+        )
+        roster.enrol(ids, mind)
+
+    def dismiss(self, ids: Ids) -> None:
+        self.roster.fit(len(self.knowledge.common.names))
+        self.roster.clear(ids)
+
+    def mind_of(self, who: int) -> Any:
+        return self.roster.settings_of(who)
+
+    def status(self, who: int) -> Any:
+        """What one mind is up to, for ``character.mind.status``."""
+        return None
+
+    @abstractmethod
+    def decide(self, ids: Array) -> None:
+        """Write these characters' rows of ``knowledge.agenda.intent``, which are blank."""
+
+    def state(self, count: int) -> State:
+        return {"roster": self.roster.state(count)}
+
+    def restore(self, state: State, count: int) -> None:
+        self.roster.restore(state["roster"], count)
