@@ -1,1 +1,63 @@
-"""Witting: characters who know only what they have sensed."""
+"""Witting: game and simulation characters who know only what they have sensed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from witting.core.errors import SaveError, SettingError, UnknownNameError, UserCodeError, WittingError
+from witting.core.events import Event
+from witting.core.intents import Intent
+from witting.core.senses import Hearing, Nearby, Sight
+from witting.memory.reading import Fact
+from witting.memory.settings import Memory
+from witting.minds.me import Heard, Me, Region
+from witting.minds.wander import Wander
+from witting.space.files import load_space
+from witting.space.grid import Grid
+from witting.space.places import Places
+from witting.truth.heat import Heat
+from witting.world.handles import Crowd, Entity, Faction, Intents
+from witting.world.plugins import act, sense
+from witting.world.world import World
+
+if TYPE_CHECKING:
+    from witting.scenario import load_scenario
+
+#: Names whose modules are imported on first use.
+_LAZY = {"load_scenario": "witting.scenario"}
+
+__all__ = [
+    "Crowd",
+    "Entity",
+    "Event",
+    "Fact",
+    "Faction",
+    "Grid",
+    "Heard",
+    "Hearing",
+    "Heat",
+    "Intent",
+    "Intents",
+    "Me",
+    "Memory",
+    "Nearby",
+    "Places",
+    "Region",
+    "SaveError",
+    "SettingError",
+    "Sight",
+    "UnknownNameError",
+    "UserCodeError",
+    "Wander",
+    "WittingError",
+    "World",
+    "act",
+    "load_scenario",
+    "load_space",
+    "sense",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'witting' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

@@ -1,0 +1,1 @@
+"""The world: its tick, its handles and its saves."""

@@ -1,0 +1,186 @@
+"""Adding, changing and removing entities."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.errors import WittingError, brief
+from witting.core.names import FACTION, Name, new_name
+from witting.core.percepts import DOOR, PLACE, THING
+from witting.core.predicates import AMBIENT, CLOSED, LOCKED, TEMPERATURE
+from witting.memory.settings import MOST_SUBJECTS, Memory
+from witting.truth.heat import update_danger
+from witting.world import keywords
+from witting.world.adapters import FunctionSense
+from witting.world.keywords import Changes
+
+if TYPE_CHECKING:
+    from witting.world.engine import Engine
+
+_DEFAULT_MEMORY = Memory.model_construct(decay_time={})
+
+
+def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
+    """Add one entity, or a crowd of ``count``, and return the ids."""
+    _check_free(engine, names)
+    if given.get("at") is None:
+        raise WittingError(f"{brief(names[0])} needs at=, its position")
+    changes = keywords.read(engine, given, count)
+    ids = _create(engine, names, THING)
+    _apply(engine, ids, changes, new=True)
+    return ids
+
+
+def _check_free(engine: "Engine", names: Sequence[Name]) -> None:
+    for name in names:
+        if engine.truth.things.exists(engine.common.names.find(name)):
+            raise WittingError(f"there is already something called {brief(name)}")
+
+
+def _create(engine: "Engine", names: Sequence[Name], kind: int) -> Array:
+    ids = np.array([engine.common.names.enter(name) for name in names], np.uint32)
+    engine.truth.things.create(ids, kind)
+    engine.knowledge.facts.fit()
+    return ids
+
+
+def follow_places(engine: "Engine", places: Any) -> None:
+    """Take up a layout of places, which is new or has gained some, and make each new one an entity."""
+    truth = engine.truth
+    names = [new_name(name) for name in places.names[len(truth.places) :]]
+    _check_free(engine, names)
+    described = [places.attributes(name) for name in names]
+    heat = {key: np.array([each.pop(key) for each in described]) for key in ("temperature", "ambient")}
+    further = {}
+    for index, (name, attributes) in enumerate(zip(names, described, strict=True)):
+        if attributes:
+            try:
+                further[index] = keywords.read(engine, attributes, None)
+                _check_kind(PLACE, name, further[index])
+            except WittingError as error:
+                error.args = (f"the place {brief(name)}: {error}",)
+                raise
+    engine.common.space = places
+    ids = _create(engine, names, PLACE)
+    spots = np.arange(len(truth.places), len(truth.places) + len(ids), dtype=np.int32)
+    truth.places = np.concatenate([truth.places, ids])
+    at = spots, np.zeros((len(ids), 0))
+    _apply(engine, ids, Changes(at, attributes={TEMPERATURE: heat["temperature"], AMBIENT: heat["ambient"]}))
+    for index, changes in further.items():
+        _apply(engine, ids[index : index + 1], changes)
+
+
+def change(engine: "Engine", ids: Array, given: dict[str, Any], count: int | None) -> None:
+    """Change one entity, or a crowd of ``count``."""
+    changes, things = keywords.read(engine, given, count), engine.truth.things
+    if count is None:
+        _check_kind(things.traits[ids[0]]["kind"], engine.common.names.of[ids[0]], changes)
+    if isinstance(changes.at, int):
+        things.check_holder(ids, changes.at)
+    _apply(engine, ids, changes)
+
+
+def _check_kind(kind: int, name: Name, changes: Changes) -> None:
+    """Places and doors belong to the layout, and have only tags and attributes."""
+    if kind == THING:
+        return
+    what = "door" if kind == DOOR else "place"
+    if changes.at is not None or changes.parts or changes.traits.keys() - {"salience"}:
+        raise WittingError(f"{brief(name)} is a {what}: only its tags, salience and attributes can be set")
+    if kind == DOOR and changes.attributes.keys() & {CLOSED, LOCKED}:
+        raise WittingError("a door is opened, shut and locked with world.set_door")
+    if kind == PLACE and CLOSED in changes.attributes:
+        raise WittingError(
+            f"{brief(name)} is a place, which cannot be closed; change its links with world.edit"
+        )
+    if kind == PLACE and any(changes.attributes.get(key, 0) is None for key in (TEMPERATURE, AMBIENT)):
+        raise WittingError(f"{brief(name)} is a place, which always has a temperature and an ambient")
+
+
+def _apply(engine: "Engine", ids: Array, changes: Changes, new: bool = False) -> None:
+    truth, things, facts = engine.truth, engine.truth.things, engine.knowledge.facts
+    if isinstance(changes.at, int):
+        facts.track_holders()
+        things.put_inside(ids, changes.at)
+    elif changes.at is not None:
+        things.put(ids, *changes.at)
+    for key, value in changes.traits.items():
+        things.traits[key][ids] = value
+    for key, value in changes.labels.items():
+        things.traits[key][ids] = engine.common.symbols.enter(value)
+    for predicate, value in changes.attributes.items():
+        things.assign(ids, predicate, *keywords.stored_form(engine, value))
+    if TEMPERATURE in changes.attributes:
+        update_danger(things, truth.heat, ids)
+    if changes.parts:
+        _equip(engine, ids, changes, new)
+    if "faction" in changes.labels:
+        name = changes.labels["faction"]
+        facts.join(ids, -1 if name is None else faction_id(engine, name))
+    if "awake" in changes.traits:
+        things.revision += 1
+        if len(asleep := ids[~things.traits["awake"][ids]]):
+            engine.perception.blank(asleep)
+            engine.decision.stop(asleep)
+    if new or changes.labels or changes.attributes or changes.parts or "salience" in changes.traits:
+        things.restyle(ids)
+
+
+def _equip(engine: "Engine", ids: Array, changes: Changes, new: bool) -> None:
+    things, facts, parts = engine.truth.things, engine.knowledge.facts, changes.parts
+    # A mind brings its own senses, memory and body to those who have none.
+    brought, bare = parts.get("equipment", {}), ids[~things.traits["character"][ids]]
+    for holders, senses in ((bare, brought.get("senses")), (ids, parts.get("senses"))):
+        if senses is not None and len(holders) and (holders is ids or "senses" not in parts):
+            for name in senses:
+                if name not in engine.perception.senses:
+                    function = changes.functions.get(name)
+                    engine.perception.install(name, function and FunctionSense(engine, function))
+                    engine.on.setdefault(name, True)
+            engine.perception.equip(holders, senses)
+    if "mind" in parts and not (new and parts["mind"] is None):
+        engine.decision.equip(ids, parts["mind"])
+    if parts.get("senses") or parts.get("mind") is not None or "memory" in parts:
+        things.traits["character"][ids] = True
+        if "memory" in parts or len(bare):
+            facts.give(
+                *(
+                    (ids, parts["memory"])
+                    if "memory" in parts
+                    else (bare, brought.get("memory", _DEFAULT_MEMORY))
+                )
+            )
+    if "body" in parts or "body" in brought:
+        bodies = engine.truth.bodies
+        bodies.fit(len(engine.common.names))
+        for name, level in brought.get("body", {}).items():
+            index = bodies.index(name)
+            bodies.assign(ids[~bodies.has[ids, index]], {name: level})
+        bodies.assign(ids, parts.get("body", {}))
+    things.revision += 1
+
+
+def faction_id(engine: "Engine", name: str) -> int:
+    """The id that keeps a faction's facts, which is made if it is new."""
+    who, facts = engine.common.names.enter(FACTION + name), engine.knowledge.facts
+    if not facts.has(who):
+        facts.give(who, Memory(capacity=MOST_SUBJECTS))
+    return who
+
+
+def remove(engine: "Engine", who: int) -> None:
+    truth, name = engine.truth, engine.common.names.of[who]
+    if truth.things.traits[who]["kind"] != THING:
+        raise WittingError(f"{brief(name)} is part of the layout, and cannot be removed; see world.edit")
+    if truth.things.traits[who]["character"]:
+        ids = np.array([who], np.uint32)
+        engine.perception.equip(ids, {})
+        engine.decision.equip(ids, None)
+    engine.decision.stop(who)
+    engine.knowledge.facts.take_away(who)
+    for columns in (truth.bodies, engine.arbiter.plans):
+        columns.fit(len(engine.common.names))
+        columns.clear(who)
+    truth.things.destroy(who)

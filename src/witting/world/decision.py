@@ -1,0 +1,139 @@
+"""The second half of a step: what characters know to intents."""
+
+from typing import Any
+
+import numpy as np
+
+from witting.core.columns import Ids
+from witting.core.compile import Array, kernel
+from witting.core.intents import NO_INTENT, NONE, UNDER_WAY
+from witting.minds.catalog import MINDS
+from witting.minds.functions import FunctionMinds
+from witting.minds.knowledge import Knowledge
+from witting.minds.system import Mind, MindSystem
+from witting.senses.system import SenseSystem
+from witting.truth.truth import Truth
+
+_NO_IDS = np.zeros(0, np.uint32)
+
+
+class Decision:
+    """A world's minds, each kind made when a character first has it."""
+
+    def __init__(self, truth: Truth, knowledge: Knowledge) -> None:
+        self._truth, self._knowledge, self._agenda = truth, knowledge, knowledge.agenda
+        self.minds: dict[str, MindSystem] = {}
+        self._deciders: dict[str, Array] = {}
+        self._actors = self._ordered = _NO_IDS
+        self._listed = -1
+
+    def install(self, keyword: str) -> MindSystem:
+        if keyword not in self.minds:
+            own = keyword == FunctionMinds.keyword
+            self.minds[keyword] = (
+                FunctionMinds(self._knowledge) if own else MINDS[keyword].system(self._knowledge)
+            )
+        return self.minds[keyword]
+
+    def equip(self, ids: Array, mind: Any) -> None:
+        """Give these characters a built-in mind, a function, or with ``None`` no mind."""
+        keyword = None if mind is None else mind.keyword if isinstance(mind, Mind) else FunctionMinds.keyword
+        for other, system in self.minds.items():
+            if other != keyword:
+                system.dismiss(ids)
+        if keyword is not None:
+            self.install(keyword).enrol(ids, mind)
+        self.stop(ids)
+
+    def system_of(self, who: int) -> MindSystem | None:
+        return next((system for system in self.minds.values() if system.roster.has(who)), None)
+
+    def stop(self, ids: Ids) -> None:
+        """Drop what these characters were doing."""
+        self._agenda.fit(len(self._truth.common.names))
+        self._agenda.clear(ids)
+        self._listed = -1
+
+    def order(self, who: int, intent: tuple[Any, ...]) -> None:
+        """Hold an intent in place of the mind's, until it ends."""
+        self.stop(who)
+        self._agenda.intent[who] = intent
+        self._agenda.ordered[who] = self._agenda.intent[who]["kind"] != NONE
+
+    @property
+    def actors(self) -> Array:
+        """The ids of those who are awake, and have a mind or an order."""
+        things, agenda = self._truth.things, self._agenda
+        if self._listed != things.revision:
+            agenda.fit(len(self._truth.common.names))
+            awake, self._listed = things.traits["awake"], things.revision
+            self._ordered = np.flatnonzero(agenda.ordered).astype(np.uint32)
+            self._deciders = {}
+            for keyword, system in self.minds.items():
+                ids = system.roster.members
+                self._deciders[keyword] = ids[awake[ids] & ~agenda.ordered[ids]]
+            self._actors = np.sort(
+                np.concatenate([self._ordered[awake[self._ordered]], *self._deciders.values()])
+            )
+        return self._actors
+
+    def lapse_orders(self) -> None:
+        """End the orders that have had an outcome."""
+        if len(self.actors) and len(self._ordered):
+            ended = self._ordered[self._agenda.outcome[self._ordered] != UNDER_WAY]
+            if len(ended):
+                self._agenda.ordered[ended], self._agenda.intent["kind"][ended], self._listed = (
+                    False,
+                    NONE,
+                    -1,
+                )
+
+    def run(self, late: bool, nearby: SenseSystem | None) -> None:
+        """Let the minds decide: those that decide a step late, or the others."""
+        if not len(self.actors):
+            return
+        for keyword, ids in list(self._deciders.items()):
+            if self.minds[keyword].late == late and len(ids):
+                self._introspect(ids, nearby)
+                self.minds[keyword].decide(ids)
+
+    def idle(self) -> None:
+        """With minds switched off, only orders stand."""
+        for ids in self._deciders.values():
+            self._agenda.intent[ids] = NO_INTENT
+
+    def _introspect(self, ids: Array, nearby: SenseSystem | None) -> None:
+        """Copy out what these characters feel of themselves, and blank their intents."""
+        things, bodies, knowledge = self._truth.things, self._truth.bodies, self._knowledge
+        count, selves = len(self._truth.common.names), knowledge.selves
+        things.settle()
+        knowledge.levels[:] = bodies.names
+        for columns in (selves, bodies):
+            columns.fit(count)
+        selves.widen("level", len(bodies.names))
+        danger, warmth = (nearby.roster.danger, nearby.roster.warmth) if nearby else (np.zeros(0),) * 2
+        _introspect(ids, things.look, things.traits, danger, warmth, selves.own, self._agenda.intent)
+        if bodies.names:
+            _feel_levels(ids, bodies.level, bodies.has, selves.level)
+
+
+@kernel
+def _introspect(
+    ids: Array, look: Array, traits: Array, danger: Array, warmth: Array, selves: Array, intents: Array
+) -> None:
+    for who in ids:
+        own, intent = selves[who], intents[who]
+        own.x, own.y, own.spot = look[who].x, look[who].y, look[who].spot
+        own.facing, own.speed = traits[who].facing, traits[who].speed
+        own.danger, own.warmth = (danger[who], warmth[who]) if who < len(danger) else (0.0, 0.0)
+        intent.x = intent.y = intent.next_x = intent.next_y = 0.0
+        intent.facing = intent.speed = intent.amount = np.nan
+        intent.to = intent.next = intent.target = -1
+        intent.kind, intent.what, intent.shared, intent.aimed = NONE, 0, False, False
+
+
+@kernel
+def _feel_levels(ids: Array, level: Array, has: Array, felt: Array) -> None:
+    for who in ids:
+        for index in range(level.shape[1]):
+            felt[who, index] = level[who, index] if has[who, index] else np.nan

@@ -1,0 +1,142 @@
+"""The parts of a world, and the step that runs them in order."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.acts.arbiter import Arbiter
+from witting.core.clock import SECOND
+from witting.core.common import Common
+from witting.core.compile import Array
+from witting.core.errors import WittingError
+from witting.core.intents import KINDS
+from witting.core.names import Name
+from witting.core.percepts import THING
+from witting.core.senses import SENSES, Nearby
+from witting.minds.knowledge import Knowledge
+from witting.truth.heat import Heat
+from witting.truth.truth import Truth
+from witting.world import cast, keywords
+from witting.world.adapters import FunctionAct
+from witting.world.decision import Decision
+from witting.world.handles import Intents
+from witting.world.perception import Perception
+from witting.world.plugins import OwnAct, Plugins, marked, name_of
+from witting.world.script import Script
+
+if TYPE_CHECKING:
+    from witting.world.world import World
+
+#: The systems that can be switched, in the order that they run, and whether each starts on.
+SYSTEMS = {"script": True, "bodies": True, "perception": True, **dict.fromkeys(SENSES, True)}
+SYSTEMS |= {"memory": True, "minds": True, "acts": True}
+
+
+class Engine:
+    """``World`` is its public face. ``dt`` is the default step, in microseconds."""
+
+    def __init__(self, world: "World", common: Common, dt: int, move: bool, heat: Heat) -> None:
+        self.world, self.common, self.dt, self.move = world, common, dt, move
+        self.truth = Truth(common, heat)
+        self.knowledge = Knowledge(common)
+        self.perception = Perception(self.truth, self.knowledge)
+        self.decision = Decision(self.truth, self.knowledge)
+        self.arbiter = Arbiter(self.truth, self.knowledge, move)
+        self.script = Script()
+        self.plugins = Plugins()
+        self.on = dict(SYSTEMS)
+        self.stepping = False
+        self._characters: tuple[int, list[Name]] = -1, []
+
+    def step(self, dt: int) -> Intents:
+        self.check_between_steps("step")
+        clock, truth, on, decision = self.common.clock, self.truth, self.on, self.decision
+        clock.now, clock.dt, clock.ticks = clock.now + dt, dt, clock.ticks + 1
+        self.stepping = True
+        try:
+            if on["script"] and self.script.cues:
+                self._run_script()
+            if on["bodies"]:
+                truth.bodies.advance(dt / SECOND)
+            if minded := len(decision.actors):
+                decision.lapse_orders()
+                if on["minds"]:
+                    decision.run(True, self.perception.senses.get(Nearby.keyword))
+            sounds = truth.take_sounds()
+            if on["perception"]:
+                self.perception.run(sounds, on)
+            if minded:
+                self._act()
+            intents = Intents(self, decision.actors)
+        finally:
+            self.stepping = False
+        truth.events.deliver(self.common.faults)
+        self.common.faults.raise_first()
+        return intents
+
+    def _act(self) -> None:
+        truth, on, decision = self.truth, self.on, self.decision
+        if on["minds"]:
+            decision.run(False, self.perception.senses.get(Nearby.keyword))
+        else:
+            decision.idle()
+        if on["acts"]:
+            self.arbiter.run(decision.actors)
+        if truth.touches:
+            touches, truth.touches = truth.touches, []
+            if on["perception"] and on["memory"]:
+                self.perception.feel(touches)
+
+    def _run_script(self) -> None:
+        for cue in self.script.due(self.common.clock.now):
+            try:
+                getattr(self.world, cue.action)(**cue.keywords)
+            except WittingError as error:
+                self.common.faults.add(f"the script's {cue.action} at {cue.time / SECOND:g} s", None, error)
+
+    def check_between_steps(self, doing: str) -> None:
+        if self.stepping:
+            raise WittingError(
+                f"a world cannot {doing} in the middle of a step; do it from an event's callback"
+            )
+
+    def use(self, plugins: Any) -> None:
+        """Take in plugins, and the acts among them."""
+        found = Plugins(plugins)
+        acts = {
+            name_of(each): (each, mark)
+            for each in found.functions.values()
+            if isinstance(mark := marked(each), OwnAct)
+        }
+        for name in acts.keys() & set(KINDS):
+            raise WittingError(f"{name!r} is a built-in act; give yours another name")
+        self.plugins.add(found)
+        kinds = self.knowledge.agenda.kinds
+        for name, (function, settings) in acts.items():
+            self.arbiter.acts[name] = FunctionAct(self, function, settings)
+            if name not in kinds:
+                kinds.append(name)
+
+    def change(self, ids: Array, given: dict[str, Any], count: int | None) -> None:
+        cast.change(self, ids, given, count)
+
+    def place(self, ids: Array, at: Any, facing: Any, count: int | None) -> None:
+        """``change`` for a pose alone, which hosts do in every frame."""
+        things, where = self.truth.things, keywords.read_position(self, at, count)
+        if isinstance(where, int) or (count is None and things.traits[ids[0]]["kind"] != THING):
+            self.change(ids, {"at": at} | ({} if facing is None else {"facing": facing}), count)
+            return
+        if facing is not None:
+            things.traits["facing"][ids] = keywords.read_facing(facing, count)
+        things.put(ids, *where)
+
+    @property
+    def characters(self) -> list[Name]:
+        things = self.truth.things
+        if self._characters[0] != things.revision:
+            names = self.common.names.of
+            self._characters = (
+                things.revision,
+                [names[i] for i in np.flatnonzero(things.traits["character"]).tolist()],
+            )
+        return self._characters[1]

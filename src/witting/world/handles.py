@@ -1,0 +1,365 @@
+"""Thin handles on the things, crowds and factions in a world."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.errors import WittingError, brief, unknown
+from witting.core.intents import NONE, Intent
+from witting.core.names import FACTION, Name
+from witting.core.senses import Nearby, Sense, Sight
+from witting.memory.reading import position_at
+from witting.memory.settings import Memory
+from witting.minds.functions import FunctionMinds
+from witting.minds.me import Knower
+from witting.minds.system import Mind
+from witting.senses.sight import GridSight
+from witting.world import teaching
+
+if TYPE_CHECKING:
+    from witting.world.engine import Engine
+
+
+class _NoSuchAttributeError(WittingError, AttributeError):
+    pass
+
+
+class _Keeper(Knower):
+    """A character or a faction, whose memory the host can read and write."""
+
+    __slots__ = ("_engine",)
+    _engine: "Engine"
+
+    def __init__(self, engine: "Engine", who: int) -> None:
+        for name, value in (("_engine", engine), ("_knowledge", engine.knowledge), ("_id", who)):
+            object.__setattr__(self, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Keeper) and (self._engine, self._id) == (other._engine, other._id)
+
+    def __hash__(self) -> int:
+        return self._id
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}>"
+
+    def _subject(self, name: Any) -> int:
+        return self._engine.common.names.id(name)
+
+    def learn(
+        self,
+        subject: Name,
+        predicate: str,
+        value: Any,
+        *,
+        strength: float = 1,
+        age: Any = 0,
+        tags: Any = None,
+    ) -> bool:
+        """Put a fact in its memory, true or not, as if it had been observed ``age`` seconds ago.
+
+        ``tags`` go with a location. Returns false if the memory is full of subjects that are in view.
+        """
+        return teaching.learn(self._engine, self._who, subject, predicate, value, strength, age, tags)
+
+    def forget(self, subject: Name, predicate: str | None = None) -> None:
+        """Drop one fact, or all about a subject. A character still has its faction's."""
+        teaching.forget(self._engine, self._who, subject, predicate)
+
+
+class Faction(_Keeper):
+    """The facts that all members of a faction know, outside their own memories' caps."""
+
+    __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        return str(super().name).removeprefix(FACTION)
+
+
+class Entity(_Keeper):
+    """A character, thing, place or door. Its attributes read as properties: ``bush.food_value``."""
+
+    __slots__ = ()
+
+    @property
+    def _who(self) -> int:
+        things = self._engine.truth.things
+        return self._id if things.exists(self._id) else things.id(self.name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        predicates = self._engine.common.predicates
+        if name not in predicates:
+            known = [each for each in dir(self) if not each.startswith("_")]
+            raise _NoSuchAttributeError(str(unknown("attribute", name, known + predicates.names)))
+        return self.position if name == "location" else self.get(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise WittingError(
+            f"a handle only reads; change things with world.set({self.name!r}, ...) or world.place"
+        )
+
+    def get(self, predicate: str, default: Any = None) -> Any:
+        """The true value of an attribute, or ``default`` if it has none."""
+        value = self._engine.truth.things.attribute(self._who, self._engine.common.predicates.id(predicate))
+        return default if value is None else value
+
+    def _trait(self, field: str) -> Any:
+        return self._engine.truth.things.traits[field].item(self._who)
+
+    def _label(self, field: str) -> Any:
+        return self._engine.common.symbols[self._trait(field)]
+
+    def _felt(self, column: str) -> float:
+        sense = self._engine.perception.senses.get(Nearby.keyword)
+        return (
+            float(getattr(sense.roster, column)[self._id]) if sense and sense.roster.has(self._who) else 0.0
+        )
+
+    @property
+    def position(self) -> Any:
+        things = self._engine.truth.things
+        things.settle()
+        x, y, _, spot, *_ = things.look.item(self._who)
+        return position_at(self._engine.common.space, spot, x, y)
+
+    @property
+    def inside(self) -> Name | None:
+        """What it is inside, or held by."""
+        holder = self._engine.truth.things.look["holder"].item(self._who)
+        return self._engine.common.names.of[holder] if holder >= 0 else None
+
+    @property
+    def contents(self) -> list[Name]:
+        """What is directly inside it; for a place, what stands in it."""
+        truth, who = self._engine.truth, self._who
+        truth.things.settle()
+        ids, look = truth.things.present, truth.things.look
+        here = (look["holder"][ids] < 0) & (look["spot"][ids] == look["spot"][who]) & (who in truth.places)
+        return [
+            self._engine.common.names.of[each] for each in ids[here | (look["holder"][ids] == who)].tolist()
+        ]
+
+    @property
+    def facing(self) -> float:
+        return float(self._trait("facing"))
+
+    @property
+    def speed(self) -> float:
+        return float(self._trait("speed"))
+
+    @property
+    def turn_rate(self) -> float:
+        return float(self._trait("turn_rate"))
+
+    @property
+    def eye_height(self) -> float:
+        return float(self._trait("eye_height"))
+
+    @property
+    def awake(self) -> bool:
+        return bool(self._trait("awake"))
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self._label("tags") or ()
+
+    @property
+    def appears(self) -> tuple[str, ...]:
+        """The tags that others perceive."""
+        return self._engine.common.symbols[self._engine.truth.things.look["guise"][self._who]] or ()
+
+    @property
+    def faction(self) -> str | None:
+        return self._label("faction")  # type: ignore[no-any-return]
+
+    @property
+    def squad(self) -> str | None:
+        return self._label("squad")  # type: ignore[no-any-return]
+
+    @property
+    def danger(self) -> float:
+        """How dangerous its place felt in the last pass of ``Nearby``, from 0 to 1."""
+        return self._felt("danger") if self._trait("character") else float(self.get("danger", 0.0))
+
+    @property
+    def warmth(self) -> float:
+        """How warm its place felt in the last pass of ``Nearby``, from 0 to 1."""
+        return self._felt("warmth")
+
+    @property
+    def body(self) -> dict[str, float]:
+        """Its body's levels, by name."""
+        bodies, who = self._engine.truth.bodies, self._who
+        columns = range(len(bodies.names) if who < len(bodies.has) else 0)
+        return {
+            bodies.names[index]: bodies.level.item(who, index) for index in columns if bodies.has[who, index]
+        }
+
+    @property
+    def senses(self) -> list[Any]:
+        """The settings of its built-in senses, and the functions of its own. ``world.set`` changes them."""
+        systems = [
+            system for system in self._engine.perception.senses.values() if system.roster.has(self._who)
+        ]
+        return [
+            getattr(system, "function", None) or system.roster.settings_of(self._id) for system in systems
+        ]
+
+    @property
+    def sight(self) -> "SightView":
+        """Its ``Sight``, with the mask that it used."""
+        system = self._engine.perception.senses.get(Sight.keyword)
+        if system is None or not system.roster.has(self._who):
+            raise WittingError(f"{brief(self.name)} has no Sight")
+        return SightView(self._engine, self._id, system.roster.settings_of(self._id))
+
+    @property
+    def memory(self) -> Memory | None:
+        facts = self._knowledge.facts
+        return facts.settings_of(self._id) if facts.has(self._who) else None
+
+    @property
+    def mind(self) -> Any:
+        """Its mind: the user's function, or a built-in one's settings with its ``status``."""
+        system = self._engine.decision.system_of(self._who)
+        if system is None or isinstance(system, FunctionMinds):
+            return system and system.mind_of(self._id)
+        return MindView(self._engine, self._id, system.mind_of(self._id))
+
+    @property
+    def state(self) -> dict[Any, Any]:
+        """The ``me.state`` of its function mind."""
+        system = self._engine.decision.system_of(self._who)
+        if not isinstance(system, FunctionMinds):
+            raise WittingError(f"{brief(self.name)} has no function for a mind, and so no state")
+        return system.states.setdefault(self._id, {})
+
+    @property
+    def intent(self) -> Intent | None:
+        """Its intent in the last step."""
+        agenda, who = self._knowledge.agenda, self._who
+        return agenda.decode(who, agenda.intent[who]) if who < len(agenda.intent) else None
+
+
+class _View:
+    """Reads as the ``settings`` that it was made with."""
+
+    def __init__(self, engine: "Engine", who: int, settings: Sense | Mind) -> None:
+        self.__dict__.update(_engine=engine, _who=who, settings=settings)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__dict__["settings"], name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self.settings, name, value)
+
+    def __repr__(self) -> str:
+        return repr(self.settings)
+
+
+class SightView(_View):
+    @property
+    def mask(self) -> Array:
+        """``[y, x]``: the cells whose centres it could see in its last pass, by the test that it used."""
+        system = self._engine.perception.senses[Sight.keyword]
+        if not isinstance(system, GridSight):
+            raise WittingError("only sight on a grid has a mask")
+        return system.mask(self._who)
+
+
+class MindView(_View):
+    @property
+    def status(self) -> Any:
+        """What the mind is up to now."""
+        system = self._engine.decision.system_of(self._who)
+        return system and system.status(self._who)
+
+
+class Crowd:
+    """Entities that are read and written together, in the order of adding. One that is removed drops out."""
+
+    def __init__(self, engine: "Engine", ids: Array) -> None:
+        self._engine, self._all = engine, ids
+        self._present, self._listed = ids, -1
+
+    @property
+    def _ids(self) -> Array:
+        things = self._engine.truth.things
+        if self._listed != things.revision:
+            self._present, self._listed = self._all[things.traits["kind"][self._all] != 0], things.revision
+        return self._present
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __iter__(self) -> Iterator[Entity]:
+        return (Entity(self._engine, who) for who in self._ids.tolist())
+
+    def __getitem__(self, index: int) -> Entity:
+        return Entity(self._engine, int(self._ids[index]))
+
+    def __repr__(self) -> str:
+        return f"<Crowd of {len(self):,}>"
+
+    @property
+    def names(self) -> list[Name]:
+        names = self._engine.common.names.of
+        return [names[who] for who in self._ids.tolist()]
+
+    @property
+    def positions(self) -> Any:
+        """A new array of ``(x, y)`` rows on a grid, or a list of places."""
+        things, space, ids = self._engine.truth.things, self._engine.common.space, self._ids
+        things.settle()
+        if space.dims:
+            return np.column_stack([things.look["x"][ids], things.look["y"][ids]])
+        return list(map(space.centre, things.look["spot"][ids].tolist()))
+
+    @property
+    def facings(self) -> Array:
+        return self._engine.truth.things.traits["facing"][self._ids]
+
+    def place(self, positions: Any, facing: Any = None) -> None:
+        """Put each at its position, and with ``facing`` turn them."""
+        self._engine.place(self._ids, positions, facing, len(self._ids))
+
+    def set(self, **changes: Any) -> None:
+        """As ``world.set``. A number or an attribute may be an array, with a value for each."""
+        self._engine.change(self._ids, changes, len(self._ids))
+
+
+class Intents(Mapping[Name, Intent | None]):
+    """One step's intents, by name. It lists the characters; anything with no intent gives ``None``."""
+
+    __slots__ = ("_engine", "_ids", "_records")
+
+    def __init__(self, engine: "Engine", ids: Array) -> None:
+        self._engine, self._ids = engine, ids
+        self._records = engine.knowledge.agenda.intent.take(ids) if len(ids) else ids
+
+    def __getitem__(self, name: Name) -> Intent | None:
+        who = self._engine.common.names.id(name)
+        index = self._ids.searchsorted(np.uint32(who))
+        if index == len(self._ids) or self._ids[index] != who:
+            return None
+        return self._engine.knowledge.agenda.decode(who, self._records[index])
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self._engine.characters)
+
+    def __len__(self) -> int:
+        return len(self._engine.characters)
+
+    def __repr__(self) -> str:
+        return f"<Intents: {brief(self.active())}>"
+
+    def active(self) -> dict[Name, Intent]:
+        """Only those who have an intent."""
+        held = np.flatnonzero(self._records["kind"] != NONE).tolist() if len(self._ids) else []
+        intents = (self._engine.knowledge.agenda.decode(int(self._ids[i]), self._records[i]) for i in held)
+        return {intent.character: intent for intent in intents if intent and intent.character is not None}

@@ -1,0 +1,229 @@
+"""The keywords of ``add`` and ``set``. All are checked here before anything changes."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.core import checks
+from witting.core.compile import Array
+from witting.core.errors import SettingError, WittingError, brief, unknown
+from witting.core.percepts import THING
+from witting.core.predicates import DANGER, LOCATION, NUMBER
+from witting.core.senses import SENSES, Nearby, Sense
+from witting.memory.settings import OTHERS, Memory
+from witting.minds.catalog import MINDS
+from witting.minds.system import Mind
+from witting.truth.bodies import read_body
+from witting.truth.things import MOST_SALIENCE
+from witting.world.plugins import OwnSense, marked, name_of
+
+if TYPE_CHECKING:
+    from witting.world.engine import Engine
+
+_MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
+_LABELS = ("tags", "appears", "faction", "squad")
+_PARTS = ("senses", "memory", "mind", "body")
+KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
+
+
+@dataclass
+class Changes:
+    """Checked keywords. A value is one for all, or an array or list with one for each."""
+
+    #: Spots and coordinates, or the id of a holder.
+    at: tuple[Array, Array] | int | None = None
+    traits: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, Any] = field(default_factory=dict)
+    parts: dict[str, Any] = field(default_factory=dict)
+    #: Users' senses, by name.
+    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    #: By predicate: a checked value for all, an array of numbers or flags, or a tuple of checked values.
+    attributes: dict[int, Any] = field(default_factory=dict)
+
+
+def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Changes:
+    """Check the keywords for one entity, or for a crowd of ``count``."""
+    changes = Changes()
+    for key, value in keywords.items():
+        if key == "at":
+            changes.at = read_position(engine, value, count)
+        elif key in _MEASURES:
+            changes.traits[key] = _measure(value, key, _MEASURES[key], count)
+        elif key == "salience":
+            changes.traits[key] = -1 if value is None else checks.whole(value, key, 0, MOST_SALIENCE)
+        elif key == "awake":
+            changes.traits[key] = (
+                _flags(value, key, count) if _is_many(value, count) else checks.flag(value, key)
+            )
+        elif key in _LABELS:
+            reader = checks.words if key in ("tags", "appears") else checks.word
+            changes.labels[key] = None if value is None else reader(value, key)
+        elif key == "senses":
+            changes.parts[key] = _senses(engine, value, changes.functions)
+        elif key in _PARTS:
+            changes.parts[key] = _READERS[key](engine, value)
+        else:
+            index = attribute_id(engine, key)
+            changes.attributes[index] = _attribute(engine, index, value, count)
+    if isinstance(mind := changes.parts.get("mind"), Mind):
+        changes.parts["equipment"] = read(engine, mind.equipment(), count).parts
+    return changes
+
+
+def attribute_id(engine: "Engine", key: str) -> int:
+    predicates = engine.common.predicates
+    if key not in predicates:
+        advice = "Declare an attribute of your own with world.predicate."
+        raise unknown("keyword", key, (*KEYWORDS, *predicates.names), advice)
+    index = predicates.id(key)
+    if index in (LOCATION, DANGER):
+        raise SettingError(
+            f"{key} cannot be set: it follows from {'temperature' if index else 'at'}=", (key,)
+        )
+    return index
+
+
+def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, Array] | int:
+    """A position, one for each of a crowd, or the name of something to be inside."""
+    space, things = engine.common.space, engine.truth.things
+    if isinstance(at, str | int | np.integer):
+        holder = engine.common.names.find(at)
+        if things.exists(holder) and things.traits[holder]["kind"] == THING:
+            return holder
+    elif count is not None and not (
+        space.dims and isinstance(at, tuple | list) and at and np.isscalar(at[0])
+    ):
+        spots, coords = space.locate_many(at, "the positions")
+        _check_length(spots, "the positions", count)
+        return spots, coords
+    spot, x, y = space.locate(at, "the position")
+    return np.full(count or 1, spot, np.int32), np.array([(x, y)[: space.dims]] * (count or 1))
+
+
+def read_facing(facing: Any, count: int | None) -> Any:
+    return _measure(facing, "facing", _MEASURES["facing"], count)
+
+
+def _is_many(value: Any, count: int | None) -> bool:
+    return count is not None and isinstance(value, np.ndarray | list | tuple | range)
+
+
+def _check_length(values: Any, what: str, count: int | None) -> None:
+    shape = values.shape if isinstance(values, np.ndarray) else (len(values),)
+    if shape != (count,):
+        raise WittingError(f"{what} must be one for each of the {count:,}, but the shape is {shape}")
+
+
+def _measure(value: Any, what: str, low: float, count: int | None) -> Any:
+    if not _is_many(value, count):
+        return value if what == "turn_rate" and value == math.inf else checks.number(value, what, low)
+    values = checks.numbers(value, what, low)
+    _check_length(values, what, count)
+    return values
+
+
+def _flags(value: Any, what: str, count: int | None) -> Array:
+    _check_length(value, what, count)
+    if isinstance(value, np.ndarray) and value.dtype == np.bool_:
+        return value
+    return np.array([checks.flag(each, f"each of {what}") for each in value], np.bool_)
+
+
+def _attribute(engine: "Engine", index: int, value: Any, count: int | None) -> Any:
+    predicates = engine.common.predicates
+    if not _is_many(value, count):
+        return predicates.check(index, value)
+    name, holds = predicates.names[index], predicates.specs[index].holds
+    _check_length(value, name, count)
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and holds != "flag":
+        return checks.numbers(value, name)
+    return tuple(predicates.check(index, each) for each in value)
+
+
+def stored_form(engine: "Engine", value: Any) -> tuple[Any, Any]:
+    """The values and forms of an entry in ``Changes.attributes``."""
+    if isinstance(value, np.ndarray):
+        return value, NUMBER
+    if isinstance(value, tuple):
+        values, forms = np.array([engine.common.predicates.encode(each) for each in value]).reshape(-1, 2).T
+        return values, forms
+    return engine.common.predicates.encode(value)
+
+
+def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any]]) -> dict[str, Sense]:
+    if isinstance(given, Sense | str) or callable(given):
+        given = [given]
+    if not isinstance(given, list | tuple | dict | None):
+        raise WittingError(f"senses must be a list, as in [Sight(), Hearing()], not {brief(given)}")
+    senses: dict[str, Sense] = {}
+    for each in [{key: value} for key, value in given.items()] if isinstance(given, dict) else given or ():
+        key, settings = _one_pair(each, "a sense")
+        if isinstance(key, Sense):
+            name, sense = key.keyword, key
+        elif isinstance(key, str) and key in SENSES:
+            name, sense = key, SENSES[key].of(settings)
+        else:
+            function = _function(engine, "sense", key, SENSES)
+            name, mark = name_of(function), marked(function)
+            taken = getattr(engine.perception.senses.get(name), "function", None)
+            if name in engine.on and taken != function:
+                raise WittingError(f"this world already has another sense or system called {name!r}")
+            functions[name] = function
+            sense = mark if isinstance(mark, OwnSense) and not settings else OwnSense.of(settings)
+        if name in senses:
+            raise WittingError(f"a character has each sense once, but {name} is given twice")
+        if isinstance(sense, Nearby) and engine.common.space.dims:
+            raise WittingError(
+                "Nearby senses along the links between places; on a grid, use Sight and Hearing"
+            )
+        senses[name] = sense
+    engine.perception.check_room(senses)
+    return senses
+
+
+def _one_pair(given: Any, what: str) -> tuple[Any, Any]:
+    """Split ``{name: settings}``; anything else has no settings."""
+    if not isinstance(given, dict):
+        return given, None
+    if len(given) != 1:
+        raise WittingError(f"{what} is written as one name with its settings, not {brief(given)}")
+    return next(iter(given.items()))
+
+
+def _function(engine: "Engine", what: str, given: Any, built_in: Any) -> Callable[..., Any]:
+    if isinstance(given, type) and issubclass(given, Sense | Mind):
+        raise WittingError(f"{given.__name__} is a class; write {given.__name__}()")
+    function: Callable[..., Any] = given if callable(given) else engine.plugins.find(what, given, built_in)
+    return function
+
+
+def _memory(engine: "Engine", given: Any) -> Memory:
+    memory = Memory.of(given)
+    for name in memory.decay_time.keys() - {OTHERS}:
+        engine.common.predicates.id(name)
+    return memory
+
+
+def _mind(engine: "Engine", given: Any) -> Any:
+    mind, settings = _one_pair(given, "a mind")
+    if isinstance(mind, str) and mind in MINDS:
+        mind = MINDS[mind].of(settings)
+    elif settings:
+        raise WittingError(
+            f"only built-in minds take settings, and {brief(mind)} is not one of {', '.join(MINDS)}"
+        )
+    if isinstance(mind, Mind) and mind.needs_places and engine.common.space.dims:
+        raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid")
+    return mind if mind is None or isinstance(mind, Mind) else _function(engine, "mind", mind, MINDS)
+
+
+def _body(engine: "Engine", given: Any) -> dict[str, Any]:
+    body = read_body(given)
+    engine.truth.bodies.check_room(body)
+    return body
+
+
+_READERS: dict[str, Callable[["Engine", Any], Any]] = {"memory": _memory, "mind": _mind, "body": _body}

@@ -1,0 +1,57 @@
+"""Running every kernel once in a tiny world, so that a real one never has to wait for the compiler."""
+
+from typing import TYPE_CHECKING, Any
+
+from witting.core.intents import Intent
+from witting.core.senses import Hearing, Nearby, Sight
+from witting.memory.settings import Memory
+from witting.minds.catalog import MINDS
+from witting.minds.me import Me
+from witting.space.grid import Grid
+from witting.space.places import Places
+
+if TYPE_CHECKING:
+    from witting.world.world import World
+
+
+def rehearse(world_type: "type[World]", like: Any) -> None:
+    """Exercise all that a world can do on a space of the same kind as ``like``."""
+    space: Any
+    here: Any
+    there: Any
+    if like.dims:
+        space, here, there, senses = Grid.from_text("...+."), (0, 0), (4, 0), [Sight(interval=0.1), Hearing()]
+    else:
+        space, here, there, senses = Places(), "here", "there", [Sight(interval=0.1), Hearing(), Nearby()]
+        space.add(here)
+        space.add(there)
+        space.connect(here, there, light=1, sound=1)
+    world = world_type(space, dt=1, threads=1)
+    for system in world.systems:
+        world.enable(system)
+    world.add("box", at=here, closed=False, blocks_movement=True, temperature=500, fuel_value=1)
+    world.add("fruit", at="box", food_value=1)
+    script = [
+        Intent("sound"),
+        Intent("open", target="box"),
+        Intent("face", target="box"),
+        Intent("go", to=there),
+    ]
+
+    def actor(me: Me) -> Intent:
+        me.rng.random(), me.heard, me.facts(near=here)
+        return script[int(me.time) % len(script)]
+
+    crowd = world.add_many("actor", at=[here], senses=senses, mind=actor, faction="cast", body={"hunger": 0})
+    for keyword, mind in MINDS.items():
+        if like.dims == 0 or not mind.needs_places:
+            world.add(keyword, at=here, mind=keyword)
+    world.faction("cast").learn("fruit", "location", there)
+    world.run(ticks=2 * len(script))
+    crowd.place([there])
+    crowd.set(memory=Memory(capacity=1))
+    if like.dims:
+        crowd[0].sight.mask.any()
+        space.sees(here, there)
+    space.route(here, there)
+    world.digest()

@@ -1,0 +1,131 @@
+"""The save file, and the digest of a state.
+
+A save is a zip of ``witting.json`` and one ``.npy`` file for each array. Nothing in it is code.
+"""
+
+import hashlib
+import json
+import os
+import uuid
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from witting.core.columns import State
+from witting.core.compile import Array
+from witting.core.errors import SaveError, brief
+
+FORMAT = 1
+#: A save that would unpack to more bytes than this is refused.
+MOST_BYTES = 16 << 30
+_MOST_JSON_BYTES = 1 << 30
+_INDEX = "witting.json"
+#: These only spare work, or name code. They are saved, but are no part of what a world is.
+_UNDIGESTED = frozenset({"version", "check", "lines", "functions"})
+
+
+def digest(state: State, leaving_out: frozenset[str] = _UNDIGESTED) -> str:
+    """A hash that is the same for equal states, in any process."""
+    hashed = hashlib.sha256()
+
+    def feed(value: Any) -> None:
+        if isinstance(value, dict):
+            for key in sorted(value):
+                if key not in leaving_out:
+                    hashed.update(f"<{key}>".encode(errors="surrogatepass"))
+                    feed(value[key])
+        elif not isinstance(value, np.ndarray):
+            hashed.update(json.dumps(value, sort_keys=True).encode())
+        elif value.dtype.names:
+            feed({name: value[name] for name in value.dtype.names})
+        else:
+            hashed.update(f"{value.dtype.str}{value.shape}".encode())
+            hashed.update(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
+
+    feed(state)
+    return hashed.hexdigest()[:32]
+
+
+def _with_arrays(state: State, convert: Callable[[Any], Any], is_array: Callable[[Any], bool]) -> State:
+    return {
+        key: convert(value)
+        if is_array(value)
+        else _with_arrays(value, convert, is_array)
+        if isinstance(value, dict)
+        else value
+        for key, value in state.items()
+    }
+
+
+def write(state: State, path: Any) -> None:
+    """Write a save. The file is replaced only once the new one is whole on disk."""
+    arrays: list[Array] = []
+
+    def set_aside(array: Array) -> dict[str, int]:
+        arrays.append(array)
+        return {"$array": len(arrays) - 1}
+
+    plain = _with_arrays(state, set_aside, lambda value: isinstance(value, np.ndarray))
+    index = json.dumps({"format": FORMAT, "checksum": digest(state, frozenset()), "state": plain})
+    target = Path(os.path.realpath(_path(path)))
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        try:
+            with partial.open("xb") as file:
+                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                    archive.writestr(_INDEX, index)
+                    for number, array in enumerate(arrays):
+                        with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                            np.lib.format.write_array(member, array, allow_pickle=False)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.is_file():
+                partial.chmod(target.stat().st_mode)
+            os.replace(partial, target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise SaveError(f"cannot save to {path}: {error.strerror or error}") from error
+
+
+def read(path: Any) -> State:
+    """Read a save, and check that it is whole."""
+    try:
+        file = _path(path).open("rb")
+    except OSError as error:
+        raise SaveError(f"cannot read {path}: {error.strerror or error}") from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            if sum(sizes.values()) > MOST_BYTES or sizes[_INDEX] > _MOST_JSON_BYTES:
+                raise SaveError(f"{path} is too large: a save may unpack to {MOST_BYTES >> 30} GB")
+            index = json.loads(archive.read(_INDEX))
+            if index["format"] > FORMAT:
+                raise SaveError(
+                    f"{path} was saved by a newer Witting, in format {brief(index['format'])}; "
+                    f"this one reads up to {FORMAT}, so upgrade it"
+                )
+
+            def fetch(mark: dict[str, int]) -> Array:
+                with archive.open(f"{mark['$array']}.npy") as member:
+                    return np.lib.format.read_array(member, allow_pickle=False)
+
+            state = _with_arrays(
+                index["state"], fetch, lambda value: isinstance(value, dict) and "$array" in value
+            )
+            if digest(state, frozenset()) != index["checksum"]:
+                raise ValueError("its contents do not match its checksum")
+    except SaveError:
+        raise
+    except Exception as error:  # zipfile, zlib, json and NumPy each have several ways to refuse bad bytes.
+        raise SaveError(f"{path} is damaged, or is not a Witting save: {error}") from None
+    return state
+
+
+def _path(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not Path(path).name:
+        raise SaveError(f"a save needs the path of a file, not {brief(path)}")
+    return Path(path)

@@ -1,0 +1,349 @@
+"""The world: what users hold."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+
+from witting.core import checks
+from witting.core.clock import SECOND, micros
+from witting.core.common import Common
+from witting.core.compile import Array
+from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.core.events import EVENTS, Event
+from witting.core.intents import BLOCKED, Intent
+from witting.core.names import Name, new_name
+from witting.core.percepts import THING
+from witting.core.senses import SENSES
+from witting.core.threads import default_threads
+from witting.space.grid import Grid
+from witting.space.places import Places
+from witting.truth.heat import Heat
+from witting.truth.truth import SOUND
+from witting.world import cast, keywords, layout, saves, snapshot
+from witting.world.adapters import outcome_number
+from witting.world.engine import Engine
+from witting.world.handles import Crowd, Entity, Faction, Intents
+from witting.world.metrics import metrics
+from witting.world.plugins import Plugins, name_of
+from witting.world.rehearsal import rehearse
+from witting.world.script import Cue, as_data, check_call
+
+_MOST_THREADS = 1024
+
+
+class World:
+    """Characters and things in a space. It never changes the space that it is given.
+
+    ``dt`` is the default step in seconds. With ``move=False`` the host moves and turns everyone.
+    ``threads`` defaults to the free cores, and never changes a result.
+    """
+
+    #: The methods that a script can call.
+    ACTIONS = (
+        "add",
+        "remove",
+        "place",
+        "set",
+        "sound",
+        "set_door",
+        "edit",
+        "learn",
+        "forget",
+        "enable",
+        "disable",
+    )
+    EVENTS = tuple(EVENTS)
+
+    def __init__(
+        self,
+        space: Grid | Places,
+        seed: int = 0,
+        dt: float | str = 0.1,
+        move: bool = True,
+        *,
+        threads: int | None = None,
+        plugins: Any = (),
+        heat: Heat | dict[str, Any] | None = None,
+        **misspelt: Any,
+    ) -> None:
+        for name in misspelt:
+            raise unknown("World keyword", name, list(inspect.signature(World).parameters)[:-1])
+        if not isinstance(space, Grid | Places):
+            raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
+        if (step := micros(dt, "dt")) == 0:
+            raise WittingError(f"dt must be at least a microsecond, not {dt}")
+        common = Common(space, checks.whole(seed, "seed"), _threads(threads))
+        self._engine = Engine(self, common, step, checks.flag(move, "move"), Heat.of(heat))
+        self._engine.use(plugins)
+        layout.adopt(self._engine, space)
+
+    def __repr__(self) -> str:
+        return f"<World at {self.time:g} s, with {len(self._engine.characters):,} characters>"
+
+    # Reading
+
+    def __getitem__(self, name: Name) -> Entity:
+        return Entity(self._engine, self._engine.truth.things.id(name))
+
+    def __contains__(self, name: object) -> bool:
+        return self._engine.truth.things.exists(self._engine.common.names.find(name))
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self.names)
+
+    @property
+    def names(self) -> list[Name]:
+        """The characters and things in the world; not places or doors."""
+        names, kinds = self._engine.common.names.of, self._engine.truth.things.traits["kind"]
+        return [names[who] for who in np.flatnonzero(kinds == THING).tolist()]
+
+    @property
+    def characters(self) -> list[Name]:
+        """Those that have been given senses, a memory or a mind."""
+        return list(self._engine.characters)
+
+    @property
+    def space(self) -> Any:
+        """The layout as built, with every edit."""
+        return self._engine.common.space
+
+    @property
+    def time(self) -> float:
+        return self._engine.common.clock.now / SECOND
+
+    @property
+    def ticks(self) -> int:
+        return self._engine.common.clock.ticks
+
+    @property
+    def dt(self) -> float:
+        return self._engine.dt / SECOND
+
+    @property
+    def seed(self) -> int:
+        return self._engine.common.seed
+
+    @property
+    def systems(self) -> Mapping[str, bool]:
+        """Each system that can be switched, and whether it is on."""
+        return MappingProxyType(self._engine.on)
+
+    def crowd(self, names: Any) -> Crowd:
+        """A handle on any things together, as after ``load`` or ``fork``."""
+        things = self._engine.truth.things
+        ids = np.array(
+            [things.id(name) for name in ([names] if isinstance(names, str) else names)], np.uint32
+        )
+        if len(np.unique(ids)) < len(ids) or (things.traits["kind"][ids] != THING).any():
+            raise WittingError("a crowd names each thing once, and holds no place or door")
+        return Crowd(self._engine, ids)
+
+    def faction(self, name: str) -> Faction:
+        """The facts that a faction's members share."""
+        return Faction(self._engine, cast.faction_id(self._engine, checks.word(name, "a faction")))
+
+    def near(self, position: Any, radius: float = 0) -> list[Name]:
+        """What is truly within ``radius`` of a position, walls or not, nearest first."""
+        return layout.near(self._engine, position, radius)
+
+    def metrics(self) -> dict[str, float]:
+        """Headline numbers, by name."""
+        return metrics(self._engine)
+
+    def digest(self) -> str:
+        """A hash of the whole state. Worlds with the same seed and inputs have the same one."""
+        return saves.digest(snapshot.whole_state(self._engine, saving=False))
+
+    # Changing
+
+    def add(self, name: Name, at: Any = None, **settings: Any) -> Entity:
+        """Add a character or a thing, at a position or inside the thing named by ``at``.
+
+        The keywords are ``facing``, ``tags``, ``appears``, ``faction``, ``squad``, ``speed``,
+        ``turn_rate``, ``eye_height``, ``salience``, ``awake``, ``senses``, ``memory``, ``mind``, ``body``,
+        and any predicate.
+        """
+        ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
+        return Entity(self._engine, int(ids[0]))
+
+    def add_many(self, prefix: str, at: Any, **settings: Any) -> Crowd:
+        """Add one for each position, named ``prefix`` and a number from 0. Values may be arrays."""
+        prefix, count = (
+            str(new_name(checks.word(prefix, "the prefix"))),
+            len(self.space.locate_many(at, "the positions")[0]),
+        )
+        names = [f"{prefix}{index}" for index in range(count)]
+        return Crowd(self._engine, cast.add(self._engine, names, {"at": at, **settings}, count))
+
+    def remove(self, name: Name) -> None:
+        """Take something out of the world. Others go on remembering it, and what it held drops."""
+        cast.remove(self._engine, self._engine.truth.things.id(name))
+
+    def place(self, name: Name, at: Any, facing: float | None = None) -> None:
+        """Put something at a position, or inside the thing named by ``at``."""
+        self._engine.place(self._one(name), at, facing, None)
+
+    def set(self, name: Name, **changes: Any) -> None:
+        """Change any keyword of ``add``. ``None`` takes an attribute away."""
+        self._engine.change(self._one(name), changes, None)
+
+    def _one(self, name: Name) -> Array:
+        return np.array([self._engine.truth.things.id(name)], np.uint32)
+
+    def predicate(self, name: str, **settings: Any) -> None:
+        """Declare an attribute that things can have and characters can know, or change its settings."""
+        engine = self._engine
+        if not checks.word(name, "a predicate's name").isidentifier() or name in (*keywords.KEYWORDS, "name"):
+            raise WittingError(
+                f"{name!r} cannot be a predicate: it must be usable as a keyword, and not be one yet"
+            )
+        if "sensed_by" in settings:
+            given = settings["sensed_by"]
+            senses = list(given) if isinstance(given, list | tuple) else [given]
+            for sense in senses:
+                if not callable(sense) and sense not in (*SENSES, *engine.perception.senses):
+                    engine.plugins.find("sense", sense, SENSES)
+            settings["sensed_by"] = [
+                getattr(each, "keyword", name_of(each)) if callable(each) else each for each in senses
+            ]
+        engine.common.predicates.declare(name, settings)
+        engine.knowledge.facts.predicates_changed()
+
+    def use(self, *plugins: Any) -> None:
+        """Take in modules or functions: acts, and minds and senses to be named in data."""
+        self._engine.use(plugins)
+
+    def learn(self, name: Name, subject: Name, predicate: str, value: Any, **how: Any) -> bool:
+        """As ``world[name].learn``."""
+        return self[name].learn(subject, predicate, value, **how)
+
+    def forget(self, name: Name, subject: Name, predicate: str | None = None) -> None:
+        """As ``world[name].forget``."""
+        self[name].forget(subject, predicate)
+
+    def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:
+        """Make a sound, which is heard in the next step. At loudness 1 it carries ``Hearing.range``."""
+        spot, x, y = self.space.locate(at, "the sound's position")
+        loudness, kind = checks.number(loudness, "loudness", 0), checks.word(kind, "a sound's kind")
+        if loudness:
+            sound = x, y, loudness, spot, self._engine.common.symbols.enter(kind), -1
+            self._engine.truth.sounds.append(np.array([sound], SOUND))
+
+    def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
+        """Open, shut, lock or unlock a door. Opening unlocks it, and locking shuts it."""
+        layout.set_door(self._engine, at, open, locked)
+
+    def edit(self, at: Any = None, **changes: Any) -> None:
+        """Change the layout, which everyone knows at once.
+
+        On a grid, ``at`` is one cell or many, and the keywords are those of ``Grid.edited``. Among places,
+        give ``add=name`` or ``connect=(a, b)`` with that method's keywords, or ``disconnect=(a, b)``.
+        """
+        layout.edit(self._engine, at, changes)
+
+    def enable(self, system: str) -> None:
+        self._switch(system, True)
+
+    def disable(self, system: str) -> None:
+        """Switch a system off. What it last produced stays as it is."""
+        self._switch(system, False)
+
+    def _switch(self, system: str, on: bool) -> None:
+        if not isinstance(system, str) or system not in self._engine.on:
+            raise unknown("system", system, self._engine.on)
+        self._engine.on[system] = on
+
+    def on(self, kind: str, callback: Callable[[Event], object]) -> None:
+        """Call ``callback(event)`` for each event of a kind, once its step is over."""
+        self._engine.truth.events.on(kind, callback)
+
+    def off(self, kind: str, callback: Callable[[Event], object]) -> None:
+        self._engine.truth.events.off(kind, callback)
+
+    def schedule(self, time: float | str, action: str, /, **settings: Any) -> None:
+        """Call one of ``ACTIONS`` with these keywords, in the first step that reaches ``time``."""
+        when = micros(time, "the time")
+        if action not in self.ACTIONS:
+            raise unknown("action", action, self.ACTIONS)
+        check_call(getattr(self, action), action, settings)
+        self._engine.script.add(Cue(when, action, as_data(settings, self._engine.plugins)))
+
+    def order(self, name: Name, intent: Intent | None) -> None:
+        """Have something hold an intent until it ends, in place of its mind's. ``None`` lifts the order."""
+        engine, who = self._engine, self._engine.truth.things.id(name)
+        if engine.truth.things.traits[who]["kind"] != THING:
+            raise WittingError(f"{brief(name)} is part of the layout, and cannot act")
+        engine.decision.order(who, engine.knowledge.agenda.encode(intent))
+
+    def report(self, intent: Intent, outcome: str) -> None:
+        """Tell a character that one of its intents is ``"done"``, ``"blocked"`` or ``"failed"``."""
+        if not isinstance(intent, Intent) or intent.character is None:
+            raise WittingError(f"report takes an intent that a step returned, not {brief(intent)}")
+        engine, number = self._engine, outcome_number(outcome)
+        who = engine.truth.things.id(intent.character)
+        engine.knowledge.agenda.outcome[who] = number
+        if number == BLOCKED and who < len(engine.arbiter.plans.walk):
+            engine.arbiter.plans.walk["goal"][who] = -1
+        if number:
+            engine.arbiter.announce(who)
+
+    # Running
+
+    def step(self, dt: float | str | None = None) -> Intents:
+        """Advance by ``dt`` seconds, or the world's own, and return the intents by name."""
+        return self._engine.step(self._engine.dt if dt is None else micros(dt, "dt"))
+
+    def run(self, seconds: float | str | None = None, *, ticks: int | None = None) -> None:
+        """Take whole steps until that many seconds have passed, or that many ticks."""
+        if (seconds is None) == (ticks is None):
+            raise WittingError("run takes either seconds= or ticks=")
+        if ticks is None:
+            # dt is rounded to microseconds, so sixty steps of 1/60 s may fall a little short of a second.
+            steps = micros(seconds, "seconds") / self._engine.dt
+            ticks = math.ceil(steps - min(steps * 0.5 / self._engine.dt, 0.5))
+        for _ in range(checks.whole(ticks, "ticks", 0)):
+            self._engine.step(self._engine.dt)
+
+    def prepare(self) -> None:
+        """Compile and build all that this world could need, so that no later frame has to."""
+        rehearse(World, self.space)
+        self.space.prepare()
+
+    # Copying
+
+    def fork(self) -> Self:
+        """An independent copy, which goes on exactly as this world would."""
+        self._engine.check_between_steps("be forked")
+        twin = object.__new__(type(self))
+        twin._engine = snapshot.fork(self._engine, twin)
+        return twin
+
+    def save(self, path: Any) -> None:
+        """Write all that is needed to go on to one file. Users' functions are saved by name."""
+        self._engine.check_between_steps("be saved")
+        saves.write(snapshot.whole_state(self._engine, saving=True), path)
+
+    @classmethod
+    def load(cls, path: Any, plugins: Any = (), *, threads: int | None = None) -> Self:
+        """Open a save. ``plugins`` are the modules or functions that its minds, senses and acts came from."""
+        world, found, count, state = (
+            object.__new__(cls),
+            Plugins(plugins),
+            _threads(threads),
+            saves.read(path),
+        )
+        try:
+            world._engine = snapshot.revive(state, world, count, found)
+        except snapshot.MissingPluginError as error:
+            raise SaveError(f"{path}: {error}") from None
+        except (WittingError, LookupError, TypeError, ValueError, AttributeError) as error:
+            raise SaveError(f"{path} is damaged: {error}") from None
+        return world
+
+
+def _threads(threads: Any) -> int:
+    return default_threads() if threads is None else checks.whole(threads, "threads", 1, _MOST_THREADS)
