@@ -1,0 +1,136 @@
+"""The ``witting`` command."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from traceback import extract_tb
+from typing import Annotated
+
+import typer
+
+from witting.cli.checking import report_check
+from witting.cli.opening import open_world
+from witting.cli.running import check_writable, run_and_report
+from witting.cli.terminal import INTERRUPTED, LogToTerminal, say
+from witting.core.errors import UserCodeError, WittingError
+
+BAD_INPUT = 2
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+What = Annotated[
+    str,
+    typer.Argument(metavar="WHAT", help="A bundled scenario (village), a scenario file, a map or a save."),
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The random seed. Default: the scenario's, or 0.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Replace a value, as in cast.ann.speed=2. May be repeated."
+    ),
+]
+Characters = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="The crowd on a bare map. Default: to suit its size.")
+]
+PluginFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--plugin", metavar="FILE", help="A Python file of minds, senses and acts. May be repeated."
+    ),
+]
+
+
+@app.callback(invoke_without_command=True, context_settings={"help_option_names": ["--help", "-h"]})
+def _witting(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Characters who know only what they have sensed. Try: witting run village"""
+    if version:
+        from importlib.metadata import version as installed
+
+        say(f"witting {installed('witting')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        say(context.get_help())
+
+
+@app.command()
+def run(
+    what: What,
+    seed: Seed = None,
+    ticks: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="Steps to take; on a save, steps more. Default: the scenario's, or 600."
+        ),
+    ] = None,
+    overrides: Overrides = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the world at the end.")] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print only ticks, time, digest and metrics.")
+    ] = False,
+    characters: Characters = None,
+    plugins: PluginFiles = None,
+    threads: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Cores to use; the result is the same. Default: all."),
+    ] = None,
+) -> None:
+    """Run a world, and tell what happened."""
+    if save is not None:
+        check_writable(save)
+    # What a plugin prints must not get into the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        opened = open_world(what, seed, overrides or [], characters, plugins or [], threads)
+        report, finished = run_and_report(opened, opened.ticks if ticks is None else ticks, save, as_json)
+    say(report)
+    if not finished:
+        raise typer.Exit(INTERRUPTED)
+
+
+@app.command()
+def check(
+    what: What,
+    seed: Seed = None,
+    overrides: Overrides = None,
+    characters: Characters = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Validate a world without running it, show its map, and warn of settings that cancel out."""
+    report_check(open_world(what, seed, overrides or [], characters, plugins or []))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    logger, handler = logging.getLogger("witting"), LogToTerminal()
+    logger.addHandler(handler)
+    try:
+        app(arguments, prog_name="witting")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except WittingError as error:
+        say(
+            f"error: {error}{_origin(error.__cause__) if isinstance(error, UserCodeError) else ''}",
+            sys.stderr,
+        )
+        return BAD_INPUT
+    except MemoryError:
+        say("error: this world does not fit in memory; try fewer characters, or smaller memories", sys.stderr)
+        return BAD_INPUT
+    finally:
+        logger.removeHandler(handler)
+    return 0
+
+
+def _origin(cause: BaseException | None) -> str:
+    """The last line of the user's own code that an exception passed through."""
+    ours = f"{Path(__file__).parents[1]}{os.sep}", "<frozen"
+    frames = extract_tb(cause.__traceback__ if cause else None)
+    theirs = [f for f in frames if not f.filename.startswith(ours) and "site-packages" not in f.filename]
+    return f"\n  at {theirs[-1].filename}, line {theirs[-1].lineno}: {theirs[-1].line}" if theirs else ""

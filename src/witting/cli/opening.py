@@ -1,0 +1,91 @@
+"""Turning a command's WHAT and options into a world."""
+
+import os
+import sys
+from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from witting.core.errors import UserCodeError, WittingError, brief
+from witting.scenario import Scenario
+from witting.scenario.document import Document
+from witting.scenario.loading import CROWD, USUAL_TICKS
+from witting.world.world import World
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A world, what the user called it, and the scenario that built it; a save has none."""
+
+    name: str
+    world: World
+    scenario: Scenario | None
+
+    @property
+    def ticks(self) -> int:
+        """The length of a run, unless the user gives one."""
+        return self.scenario.ticks if self.scenario else USUAL_TICKS
+
+    @property
+    def title(self) -> str:
+        description = self.scenario.description if self.scenario else "a saved world."
+        return f"{self.name}: {description}" if description else self.name
+
+
+def open_world(
+    what: str,
+    seed: int | None,
+    assignments: list[str],
+    characters: int | None,
+    plugin_files: list[Path],
+    threads: int | None = None,
+) -> Opened:
+    plugins = [_import_plugin(path) for path in plugin_files]
+    if is_save(what):
+        for option, value in (("--seed", seed), ("--set", assignments or None), ("--characters", characters)):
+            if value is not None:
+                raise WittingError(f"{option} does not apply to {what}: a save goes on as it was")
+        return Opened(what, World.load(what, plugins=plugins, threads=threads), None)
+    overrides = dict(map(_override, assignments))
+    if characters is not None:
+        if not Scenario(what).is_bare_map:
+            raise WittingError(
+                f"--characters is for a bare map, and {what} has a cast; try --set cast.NAME.count=N"
+            )
+        overrides[f"cast.{CROWD}.count"] = characters
+    scenario = Scenario(what, overrides)
+    return Opened(what, scenario.build(seed, plugins=plugins, threads=threads), scenario)
+
+
+def is_save(what: str) -> bool:
+    """Whether a file is named as a save, or starts as one does."""
+    if what.lower().endswith(".witting"):
+        return True
+    if not os.path.isfile(what) or not os.access(what, os.R_OK):
+        return False
+    with open(what, "rb") as file:
+        return file.read(4) == b"PK\x03\x04"
+
+
+def _override(assignment: str) -> tuple[str, Any]:
+    key, equals, text = assignment.partition("=")
+    if not equals or not text.strip():
+        raise WittingError(f"--set takes KEY=VALUE, as in --set dt=0.5s, not {brief(assignment)}")
+    return key.strip(), Document.parse(f"--set {key}", text).data
+
+
+def _import_plugin(path: Path) -> ModuleType:
+    """Run a Python file as a module. As with a script, it can import the files beside it."""
+    if not os.path.isfile(path):
+        raise WittingError(f"--plugin {path}: there is no such file")
+    module = ModuleType(f"witting_plugin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    sys.path.append(str(path.resolve().parent))
+    try:
+        SourceFileLoader(module.__name__, str(path)).exec_module(module)
+    except Exception as error:
+        raise UserCodeError(f"--plugin {path}: {type(error).__name__}: {error}") from error
+    return module

@@ -1,0 +1,63 @@
+"""Settings that are valid, but cancel out."""
+
+from collections.abc import Iterator
+
+from witting.core.senses import Hearing, Sight
+from witting.scenario.cast import member_of, with_type
+from witting.scenario.document import Keys
+from witting.scenario.loading import Scenario
+from witting.scenario.script import read_script
+from witting.space.grid import Grid
+from witting.world.handles import Entity
+from witting.world.world import World
+
+
+def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
+    """Warnings about a world, with file and line if the scenario that built it is given."""
+    found: list[tuple[Keys, str]] = []
+    sharers: dict[tuple[Keys, str], list[object]] = {}
+    for name in world.names:
+        for doubt in _about_member(world, world[name]):
+            keys = member_of(scenario.document, name) if scenario else ()
+            sharers.setdefault((keys, doubt), []).append(name)
+    for (keys, doubt), (first, *others) in sharers.items():
+        found.append((keys, f"{first} {doubt}{f' (so do {len(others):,} more)' if others else ''}"))
+    if not world.characters:
+        found.append(((), "no one has senses or a mind, so nothing will be noticed"))
+    if scenario is None:
+        return [message for _, message in found]
+    found += _about_file(world, scenario)
+    return [str(scenario.document.error(keys, message)) for keys, message in found]
+
+
+def _about_member(world: World, member: Entity) -> Iterator[str]:
+    space, senses, memory = world.space, member.senses, member.memory
+    if isinstance(space, Grid) and (senses or member.mind):
+        spot = space.locate(member.position)[0]
+        if not space.walkable[spot >> 16, spot & 0xFFFF]:
+            yield "stands inside a wall"
+    for sense in senses:
+        if isinstance(sense, Sight | Hearing) and sense.range == 0:
+            yield f"has {sense.keyword} with a range of 0"
+    if member.mind and member.speed == 0:
+        yield "has a mind but a speed of 0"
+    if senses and memory and memory.capacity == 0:
+        yield "has senses but a memory with a capacity of 0"
+    if memory and any(decay < memory.refresh for decay in memory.decay_time.values()):
+        yield "has a decay_time below refresh, so facts fade while still in view"
+
+
+def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:
+    document = scenario.document
+    cues, end = read_script(document), round(scenario.ticks * world.dt, 6)
+    for cue in cues:
+        if cue.time > end:
+            yield cue.scopes[0], f"this is due at {cue.time:g}s, but the run ends at {end:g}s; raise ticks"
+    members = [with_type(document, keys, entry) for keys, entry in document.entries("cast")]
+    members += [(cue.keywords, cue.scopes) for cue in cues]
+    used = {scope for _, scopes in members for scope in scopes}
+    used |= {("factions", entry.get("faction")) for entry, _ in members}
+    for section, doubt in (("types", "nothing has this type"), ("factions", "no one is in this faction")):
+        yield from ((keys, doubt) for keys, _ in document.entries(section) if keys not in used)
+    if not document.data.get("move", True) and any(world[name].mind for name in world.characters):
+        yield ("move",), "minds cannot move anyone unless a host places them"

@@ -1,0 +1,132 @@
+"""From a name or a file to a world."""
+
+import inspect
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from witting.core.checks import whole
+from witting.core.errors import WittingError, brief, unknown
+from witting.scenario.cast import add_cast
+from witting.scenario.document import Document, ScenarioError
+from witting.scenario.merging import overridden
+from witting.scenario.script import schedule_script
+from witting.scenario.shapes import call, mapping
+from witting.scenario.spaces import build_space, furnish_places
+from witting.world.world import World
+
+USUAL_TICKS = 600
+#: The crowd that a bare map is given.
+CROWD = "walker"
+
+_BUNDLED = Path(__file__).parent / "bundled"
+_SUFFIXES = (".yaml", ".yml")
+#: How a world is run is the caller's choice; every other keyword of ``World`` may be in a file.
+_WORLD_KEYS = [
+    key
+    for key, parameter in inspect.signature(World).parameters.items()
+    if key not in ("space", "threads", "plugins") and parameter.kind is not parameter.VAR_KEYWORD
+]
+_OWN_KEYS = ["description", "space", "ticks", "predicates", "types", "cast", "factions", "script"]
+
+
+def load_scenario(
+    name_or_path: str | os.PathLike[str],
+    seed: int | None = None,
+    *,
+    plugins: Any = (),
+    overrides: Mapping[str, Any] | None = None,
+) -> World:
+    """Build the world of a bundled scenario, a YAML file or a bare map.
+
+    ``seed`` replaces the scenario's own. ``overrides`` maps dotted paths, such as ``"cast.ann.speed"``,
+    to new values. ``plugins`` supplies the minds, senses and acts that the scenario names.
+    """
+    return Scenario(name_or_path, overrides).build(seed, plugins=plugins)
+
+
+def bundled_names() -> list[str]:
+    """The scenarios that come with Witting."""
+    return sorted(path.stem for path in _BUNDLED.glob("*.yaml"))
+
+
+class Scenario:
+    """A scenario as read and overridden, from which any number of worlds can be built."""
+
+    def __init__(
+        self, name_or_path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
+    ) -> None:
+        path = _find(name_or_path)
+        self.is_bare_map = path.suffix.lower() not in _SUFFIXES
+        self._folder = Path() if self.is_bare_map else path.parent
+        self.document = document = _crowd_on(path) if self.is_bare_map else Document.read(path)
+        if path.parent == _BUNDLED:
+            document.source = path.name
+        with document.blaming(()):
+            document.data = mapping(document.data)
+        self._override(overrides)
+        with document.blaming(()):
+            mapping(document.data, _OWN_KEYS + _WORLD_KEYS)
+            self.description = str(document.data.get("description") or "").strip()
+            self.ticks = whole(document.data.get("ticks", USUAL_TICKS), "ticks", 0)
+        for keys, entry in document.entries("types"):
+            with document.blaming(keys):
+                mapping(entry)
+
+    def build(self, seed: int | None = None, *, plugins: Any = (), threads: int | None = None) -> World:
+        """A new world at time zero."""
+        document = self.document
+        settings = {key: document.data[key] for key in _WORLD_KEYS if key in document.data}
+        if seed is not None:
+            settings["seed"] = seed
+        space = build_space(document, self._folder)
+        with document.blaming(()):
+            world = World(space, threads=threads, plugins=plugins, **settings)
+        for keys, keywords in document.entries("predicates"):
+            with document.blaming(keys):
+                call(world.predicate, keys[-1], keywords=keywords)
+        furnish_places(document, world)
+        add_cast(document, world)
+        schedule_script(document, world)
+        return world
+
+    def _override(self, overrides: Mapping[str, Any] | None) -> None:
+        if overrides is not None and not isinstance(overrides, Mapping):
+            raise WittingError(f"overrides must map dotted keys to values, not {brief(overrides)}")
+        for path, value in (overrides or {}).items():
+            try:
+                self.document.data, keys = overridden(self.document.data, str(path), value)
+            except WittingError as error:
+                raise ScenarioError(f"{self.document.source}: override {path}: {error}") from None
+            self.document.overridden.append(keys)
+
+
+def _find(name_or_path: str | os.PathLike[str]) -> Path:
+    """A file of that name if there is one, or else a bundled scenario."""
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise WittingError(f"a scenario is given by its name or its path, not {brief(name_or_path)}")
+    name = os.fspath(name_or_path)
+    if name in bundled_names() and not os.path.isfile(name):
+        return _BUNDLED / f"{name}.yaml"
+    path = Path(name)
+    if os.path.isdir(name):
+        raise ScenarioError(f"{name} is a folder; name a scenario or a map in it")
+    if not os.path.exists(name):
+        if path.suffix or path.name != name:
+            raise ScenarioError(f"{name}: there is no such file")
+        raise unknown("scenario", name, bundled_names(), "There is no file of that name either.")
+    return path
+
+
+def _crowd_on(path: Path) -> Document:
+    crowd = {
+        "count": "auto",
+        "at": "random",
+        "senses": {"sight": {"range": 8}, "hearing": {}},
+        "mind": {"wander": {"call_every": 30}},
+    }
+    description = "A crowd that wanders, sees, hears and remembers."
+    return Document(
+        str(path), {"description": description, "space": {"file": str(path)}, "cast": {CROWD: crowd}}
+    )

@@ -1,0 +1,42 @@
+"""Checks on the shape of a scenario's data, before it is handed to the Python API."""
+
+import inspect
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, TypeVar
+
+from witting.core.errors import WittingError, brief, unknown
+from witting.world.script import check_call
+
+_T = TypeVar("_T")
+
+
+def mapping(value: Any, known: Collection[str] | None = None) -> dict[Any, Any]:
+    """A copy of a mapping, whose keys must be among ``known`` if that is given. Blank means empty."""
+    if value is None:
+        return {}
+    if not isinstance(value, dict):
+        raise WittingError(f"expected a mapping, as in {{key: value}}, not {brief(value)}")
+    for key in value:
+        if known is not None and key not in known:
+            raise unknown("key", key, known)
+    return dict(value)
+
+
+def sequence(value: Any) -> list[Any]:
+    """A list. Blank means empty."""
+    if value is not None and not isinstance(value, list):
+        raise WittingError(f"expected a list, each item on a line that starts with '- ', not {brief(value)}")
+    return value or []
+
+
+def call(function: Callable[..., _T], *arguments: Any, keywords: Any) -> _T:
+    """Call a function with a scenario's keys as its remaining keywords."""
+    taken = {"self", "cls", *list(inspect.signature(function).parameters)[: len(arguments)]}
+    given = mapping(keywords)
+    for key in given:
+        if not isinstance(key, str) or key in taken:
+            raise unknown("key", key, ())
+    bound = partial(function, *arguments)
+    check_call(bound, function.__name__, given)
+    return bound(**given)

@@ -1,0 +1,82 @@
+import pytest
+
+from witting.scenario.document import MOST_BYTES, MOST_DEPTH, Document, ScenarioError
+
+TEXT = "cast:\n  zoë: {at: [1, 2]}\n"
+DATA = {"cast": {"zoë": {"at": [1, 2]}}}
+
+
+def refusal(content):
+    with pytest.raises(ScenarioError) as caught:
+        Document.parse("case.yaml", content)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
+    assert Document.parse("case.yaml", TEXT.replace("\n", newline).encode(encoding)).data == DATA
+
+
+def test_a_legacy_encoding_is_refused_with_its_line_and_the_cure():
+    assert (
+        refusal(TEXT.encode("cp1252")) == "case.yaml, line 2: this is not plain text; save the file as UTF-8"
+    )
+
+
+def test_words_and_dates_stay_text():
+    assert Document.parse("", "[no, on, 2024-13-01, 10:30, =]").data == [
+        "no",
+        "on",
+        "2024-13-01",
+        "10:30",
+        "=",
+    ]
+
+
+def test_anchors_and_merges_work():
+    data = Document.parse("", "a: &base {x: 1, y: 2}\nb: {<<: *base, y: 3}").data
+    assert data["b"] == {"x": 1, "y": 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a: 1\nb: 2\na: 3", "line 3: duplicate key 'a', first given on line 1"),
+        ("a: &a {x: 1}\nb:\n  <<: *a\n  y: 1\n  y: 2", "line 5: duplicate key 'y'"),
+        ("a:\n\tb: 1", "line 2: YAML is indented with spaces"),
+        ("a: 1\n  b: 2", "line 2: unexpected ':'; check the indentation"),
+        ("a: [1, 2\nb: 3\nc: 4", "from line 1"),
+        ("a: 1\n[x]: 2", "line 2: a key must be a word or a number"),
+        ("a: *nothing", "line 1: found undefined alias"),
+        ("a: 1\n---\nb: 2", "line 2"),
+        ("a: !!int many", "cannot be read"),
+        ("a: !!python/name:os.getcwd", "line 1: a scenario is plain data"),
+    ],
+)
+def test_bad_yaml_is_refused_with_its_cause(text, message):
+    assert message in refusal(text)
+
+
+def test_nesting_is_allowed_up_to_the_limit_and_no_further():
+    assert Document.parse("", "[" * MOST_DEPTH + "1" + "]" * MOST_DEPTH).data
+    for depth in (MOST_DEPTH + 1, 100_000):
+        assert "nested at most 32 deep" in refusal("[" * depth + "1" + "]" * depth)
+
+
+def test_nesting_through_aliases_counts_too():
+    assert "nested at most" in refusal("&self [*self]")
+    assert "nested at most" in refusal("\n".join(["- &n0 []", *(f"- &n{i + 1} [*n{i}]" for i in range(50))]))
+
+
+@pytest.mark.parametrize("form", ["[{}]", "{{<<: [{}]}}"])
+def test_aliases_cannot_multiply_without_bound(form):
+    levels = [f"- &n{i + 1} " + form.format(", ".join([f"*n{i}"] * 9)) for i in range(12)]
+    assert "aliases may expand to at most" in refusal("\n".join(["- &n0 {a: 1}", *levels]))
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    path = tmp_path / "large.yaml"
+    path.write_bytes(b"[" * (MOST_BYTES + 1))
+    with pytest.raises(ScenarioError, match="at most 1,000,000 bytes"):
+        Document.read(path)

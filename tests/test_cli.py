@@ -1,0 +1,203 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import witting as w
+from witting.cli import main
+from witting.cli.summary import span
+
+HALL = "#########\n#...#...#\n#...+...#\n#...#...#\n#########\n"
+SCENARIO = """\
+description: A coin goes missing.
+space: {file: hall.txt}
+ticks: 30
+cast:
+  ann: {at: [1, 1], senses: [sight, hearing]}
+  coin: {at: [3, 3]}
+  cat: {at: [6, 2], mind: wander}
+script:
+  - {time: 1s, remove: {name: coin}}
+  - {time: 2s, sound: {at: [2, 2], kind: clink}}
+"""
+
+
+@pytest.fixture
+def witting(tmp_path, monkeypatch, capsys):
+    """Run the command in a folder that holds hall.txt and hall.yaml."""
+    monkeypatch.chdir(tmp_path)
+    Path("hall.txt").write_text(HALL)
+    Path("hall.yaml").write_text(SCENARIO)
+
+    def witting(line, *more):
+        status = main([*line.split(), *more])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return witting
+
+
+def test_json_holds_the_result_of_the_same_run_in_python(witting):
+    result = json.loads(witting("run hall.yaml --seed 5 --set dt=0.5s --json").out)
+    world = w.load_scenario("hall.yaml", 5, overrides={"dt": 0.5})
+    world.run(ticks=30)
+    assert result == {"ticks": 30, "time": 15, "digest": world.digest(), "metrics": world.metrics()}
+
+
+def test_the_summary_tells_what_happened_in_order(witting):
+    result = witting("run hall.yaml")
+    told = ["A coin goes missing.", "ann noticed coin", "ann found that coin was gone", "ann heard a clink"]
+    places = [result.out.index(words) for words in told]
+    assert places == sorted(places)
+    assert json.loads(witting("run hall.yaml --json").out)["digest"] in result.out
+
+
+def test_a_long_run_has_a_short_summary(witting):
+    assert len(witting("run hall.txt --characters 20 --ticks 500").out.splitlines()) < 50
+
+
+@pytest.mark.parametrize("name", ["half.witting", "half", "half.yaml"])
+def test_a_save_under_any_name_goes_on_as_the_unbroken_run_does(witting, name):
+    assert witting(f"run hall.yaml --ticks 5 --save {name}").status == 0
+    assert witting(f"run {name} --ticks 25 --threads 1 --json").out == witting("run hall.yaml --json").out
+
+
+def test_a_bare_map_gets_the_crowd_asked_for(witting):
+    witting("run hall.txt --characters 7 --ticks 1 --set cast.walker.senses.sight.range=2 --save s.witting")
+    world = w.World.load("s.witting")
+    assert len(world.characters) == 7
+    assert world["walker6"].sight.range == 2
+
+
+def test_a_digest_ignores_file_names_and_line_endings(witting):
+    Path("other.txt").write_bytes(HALL.replace("\n", "\r\n").encode())
+    assert witting("run other.txt --ticks 9 --json").out == witting("run hall.txt --ticks 9 --json").out
+
+
+def test_a_real_map_runs(witting, shared_data):
+    result = witting("run --characters 300 --ticks 20", str(shared_data / "movingai" / "den520d.map"))
+    assert "300 characters on a grid 256 wide and 257 high" in result.out
+
+
+def test_a_plugin_file_supplies_a_mind_and_its_prints_stay_out_of_the_json(witting):
+    Path("mine.py").write_text(
+        "import witting as w\n\ndef east(me):\n    print(1)\n    return w.Intent('go', (7, 2))"
+    )
+    result = witting("run hall.yaml --plugin mine.py --set cast.cat.mind=east --save s.witting --json")
+    assert json.loads(result.out)["ticks"] == 30
+    assert "east" in witting("run s.witting").err
+    assert "Valid" in witting("check s.witting --plugin mine.py").out
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("def mine(me):\n    return 1 / 0", ["cat", "ZeroDivisionError", "mine.py, line 2: return 1 / 0"]),
+        ("\nimport no_such_module", ["no_such_module", "mine.py, line 2"]),
+        ("def mine(:", ["SyntaxError", "line 1"]),
+    ],
+)
+def test_a_fault_in_a_plugin_is_traced_to_its_line(witting, code, words):
+    Path("mine.py").write_text(code)
+    result = witting("run hall.yaml --plugin mine.py --set cast.cat.mind=mine")
+    assert result.status == 2
+    assert [word for word in words if word not in result.err] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run vilage", "did you mean 'village'"),
+        ("run absent.map", "absent.map"),
+        ("run absent.witting", "absent.witting"),
+        ("check .", "folder"),
+        ("run hall.yaml --ticks -1", "--ticks"),
+        ("run hall.yaml --tick 1", "--ticks"),
+        ("run hall.yaml --set dt", "KEY=VALUE"),
+        ("run hall.yaml --set dt=[", "--set dt"),
+        ("run hall.yaml --set cast.ann.sped=2", "did you mean 'speed'"),
+        ("check hall.yaml --set script.0.remove.name=con", "did you mean 'coin'"),
+        ("run hall.yaml --characters 5", "bare map"),
+        ("run hall.txt --characters 99999999", "1,000,000"),
+        ("run hall.yaml --plugin absent.py", "no such file"),
+        ("run hall.yaml --ticks 999999999 --save absent/s.witting", "cannot write in absent"),
+        ("run hall.yaml --ticks 999999999 --save .", "folder"),
+        ("run hall.yaml --save hall.yaml", "overwrite"),
+        ("run hall.yaml --save hall.txt", "overwrite"),
+        ("run s.witting --seed 2", "--seed does not apply"),
+        ("walk", "No such command"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(witting, line, cause):
+    result = witting(line)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+
+
+def test_a_damaged_save_is_refused(witting):
+    witting("run hall.yaml --ticks 1 --save s")
+    Path("s").write_bytes(Path("s").read_bytes()[:200])
+    result = witting("run s")
+    assert result.status == 2 and "save" in result.err
+
+
+def test_users_text_is_shown_as_text(witting):
+    result = witting("check hall.yaml --set", r'description="[/bold] \e[2J \ud800"')
+    assert r"[/bold] \x1b[2J \ud800" in result.out
+
+
+def test_check_draws_the_map_that_it_read(witting):
+    result = witting("check hall.yaml")
+    assert HALL in result.out
+    assert result.out.endswith("Valid.\n")
+
+
+def test_check_shrinks_a_large_map(witting):
+    Path("wide.txt").write_text(("#" * 101 + "." * 139 + "\n") * 8)
+    assert ("#" * 50 + ":" + "." * 69 + "\n") * 2 in witting("check wide.txt").out
+
+
+def test_check_warns_and_still_succeeds(witting):
+    result = witting("check hall.yaml --set ticks=15")
+    assert result.status == 0
+    assert "warning: hall.yaml, line 10" in result.out
+
+
+def test_with_no_command_it_prints_help(witting):
+    result = witting("")
+    assert result.status == 0
+    assert "witting run village" in result.out
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_run_so_far(witting):
+    screen, terminal = pty.openpty()
+    command = [
+        sys.executable,
+        "-m",
+        "witting",
+        *["run", "hall.txt", "--ticks", "99999999", "--json", "--save", "s.witting"],
+    ]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
+        os.close(terminal)
+        try:
+            shown = b""
+            while b"/99999999" not in shown:
+                shown += os.read(screen, 4096)
+            process.send_signal(signal.SIGINT)
+            out, _ = process.communicate(timeout=60)
+        finally:
+            process.kill()
+            os.close(screen)
+    assert process.returncode == 130
+    assert json.loads(out)["digest"] == w.World.load("s.witting").digest()
+
+
+def test_spans_read_as_a_scenario_writes_them():
+    assert [span(seconds) for seconds in (0, 0.1 * 3, 60, 3725.5)] == ["0s", "0.3s", "1min", "1h 2min 5.5s"]
