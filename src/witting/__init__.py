@@ -10,6 +10,7 @@ from witting.core.senses import Hearing, Nearby, Sight
 from witting.memory.reading import Fact
 from witting.memory.settings import Memory
 from witting.minds.me import Heard, Me, Region
+from witting.minds.villager import Villager
 from witting.minds.wander import Wander
 from witting.space.files import load_space
 from witting.space.grid import Grid
@@ -47,6 +48,7 @@ __all__ = [
     "Sight",
     "UnknownNameError",
     "UserCodeError",
+    "Villager",
     "Wander",
     "WittingError",
     "World",

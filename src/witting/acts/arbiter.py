@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from witting.acts.act import Act
+from witting.acts.consuming import Consume
+from witting.acts.direct import PlacesWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
 from witting.acts.walking import Walk
@@ -33,9 +35,11 @@ class Arbiter:
             "open": OpenOrClose,
             "close": OpenOrClose,
             "sound": MakeSound,
+            "consume": Consume,
         }
         self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
-        self.acts["go"] = Walk(truth, knowledge, self.plans, move)
+        walk = Walk if truth.common.space.dims else PlacesWalk
+        self.acts["go"] = walk(truth, knowledge, self.plans, move)
 
     def run(self, ids: Array) -> None:
         """Carry out these characters' intents."""

@@ -17,6 +17,11 @@ EVENTS = {
     "outcome": "{character}'s {kind}: {outcome}",
     "bumped": "{character} was stopped by {subject}",
     "door": "{subject} is now {state}",
+    "consumed": "{character} {verb} from {subject}",
+    "emptied": "nothing was left of {subject}",
+    "fled": "{character} fled from {subject}",
+    "ignited": "{subject} caught fire",
+    "burnt_out": "{subject} burnt out",
 }
 
 

@@ -10,8 +10,10 @@ from witting.core.errors import unknown
 from witting.core.names import Name
 
 #: The built-in kinds, by number. Users' acts follow them.
-KINDS = ("none", "wait", "go", "face", "open", "close", "sound")
-NONE, WAIT, GO, FACE, OPEN, CLOSE, SOUND = range(len(KINDS))
+KINDS = ("none", "wait", "go", "face", "open", "close", "sound", "consume")
+NONE, WAIT, GO, FACE, OPEN, CLOSE, SOUND, CONSUME = range(len(KINDS))
+#: Words for ``what``: a walk that takes the link to a neighbouring place, and the two things to consume.
+DIRECT, FOOD_WORD, WATER_WORD = "direct", "food", "water"
 
 OUTCOMES = (None, "done", "blocked", "failed")
 UNDER_WAY, DONE, BLOCKED, FAILED = range(len(OUTCOMES))

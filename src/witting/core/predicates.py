@@ -43,8 +43,12 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
     "blocks_movement": {"holds": "flag"},
     "closed": {"holds": "flag"},
     "locked": {"decay_time": 300, "sensed_by": (), "holds": "flag"},
+    "burning": {"decay_time": 2 * _HOUR, "holds": "flag"},
+    "regrows_to": {"sensed_by": (), "holds": "number"},
+    "regrow_every": {"sensed_by": (), "holds": "number"},
 }
-LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(len(_BUILT_IN))
+LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(10)
+BURNING, REGROWS_TO, REGROW_EVERY = range(10, len(_BUILT_IN))
 
 
 class Predicates:

@@ -1,6 +1,7 @@
 """The built-in minds, by keyword."""
 
 from witting.minds.system import Mind
+from witting.minds.villager import Villager
 from witting.minds.wander import Wander
 
-MINDS: dict[str, type[Mind]] = {mind.keyword: mind for mind in (Wander,)}
+MINDS: dict[str, type[Mind]] = {mind.keyword: mind for mind in (Villager, Wander)}

@@ -4,6 +4,7 @@ import numpy as np
 
 from witting.core.columns import Columns, blank, record
 from witting.core.common import Common
+from witting.core.compile import Array
 from witting.core.percepts import Sensed
 from witting.memory.facts import Facts
 from witting.minds.agenda import Agenda
@@ -23,3 +24,5 @@ class Knowledge:
         #: ``own[id]`` is a ``SELF``. ``level[id, i]`` is the body's ``levels[i]``, or NaN if it has none.
         self.selves = Columns(own=blank(SELF), level=np.zeros(0))
         self.levels: list[str] = []
+        #: Events that minds report in this step: a kind, and the ids of its characters and their subjects.
+        self.news: list[tuple[str, Array, Array]] = []

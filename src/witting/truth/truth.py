@@ -37,6 +37,16 @@ class Truth:
         if amount:
             self.totals[total] = self.totals.get(total, 0) + amount
 
+    def announce(self, kind: str, characters: Array | None, subjects: Array) -> None:
+        """Emit an event for each subject, and count them under the event's name."""
+        self.count(kind, len(subjects))
+        if kind in self.events.wanted:
+            names = self.common.names.of
+            for index, subject in enumerate(subjects.tolist()):
+                self.events.emit(
+                    kind, None if characters is None else names[characters[index]], names[subject]
+                )
+
     def take_sounds(self) -> Array:
         """The sounds made since the last call."""
         if not self.sounds:

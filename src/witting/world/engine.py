@@ -14,7 +14,9 @@ from witting.core.names import Name
 from witting.core.percepts import THING
 from witting.core.senses import SENSES, Nearby
 from witting.minds.knowledge import Knowledge
-from witting.truth.heat import Heat
+from witting.truth.fire import Fires
+from witting.truth.heat import Heat, chill
+from witting.truth.regrowth import regrow
 from witting.truth.truth import Truth
 from witting.world import cast, keywords
 from witting.world.adapters import FunctionAct
@@ -28,7 +30,8 @@ if TYPE_CHECKING:
     from witting.world.world import World
 
 #: The systems that can be switched, in the order that they run, and whether each starts on.
-SYSTEMS = {"script": True, "bodies": True, "perception": True, **dict.fromkeys(SENSES, True)}
+SYSTEMS = {"script": True, "fire": False, "conduction": False, "regrowth": True, "bodies": True}
+SYSTEMS |= {"perception": True, **dict.fromkeys(SENSES, True)}
 SYSTEMS |= {"memory": True, "minds": True, "acts": True}
 
 
@@ -38,6 +41,7 @@ class Engine:
     def __init__(self, world: "World", common: Common, dt: int, move: bool, heat: Heat) -> None:
         self.world, self.common, self.dt, self.move = world, common, dt, move
         self.truth = Truth(common, heat)
+        self.fires = Fires(self.truth)
         self.knowledge = Knowledge(common)
         self.perception = Perception(self.truth, self.knowledge)
         self.decision = Decision(self.truth, self.knowledge)
@@ -56,8 +60,7 @@ class Engine:
         try:
             if on["script"] and self.script.cues:
                 self._run_script()
-            if on["bodies"]:
-                truth.bodies.advance(dt / SECOND)
+            self._environment(dt / SECOND)
             if minded := len(decision.actors):
                 decision.lapse_orders()
                 if on["minds"]:
@@ -74,12 +77,24 @@ class Engine:
         self.common.faults.raise_first()
         return intents
 
+    def _environment(self, seconds: float) -> None:
+        truth, on = self.truth, self.on
+        if on["fire"] or on["conduction"]:
+            self.fires.advance(on["fire"], on["conduction"])
+        if on["regrowth"]:
+            regrow(truth)
+        if on["bodies"] and truth.bodies.names:
+            truth.bodies.advance(seconds)
+            chill(truth.things, truth.bodies, truth.heat, truth.places, seconds)
+
     def _act(self) -> None:
         truth, on, decision = self.truth, self.on, self.decision
         if on["minds"]:
             decision.run(False, self.perception.senses.get(Nearby.keyword))
         else:
             decision.idle()
+        while self.knowledge.news:
+            truth.announce(*self.knowledge.news.pop(0))
         if on["acts"]:
             self.arbiter.run(decision.actors)
         if truth.touches:

@@ -9,6 +9,7 @@ from witting.minds.catalog import MINDS
 from witting.minds.me import Me
 from witting.space.grid import Grid
 from witting.space.places import Places
+from witting.truth.fire import SUB_STEP
 
 if TYPE_CHECKING:
     from witting.world.world import World
@@ -35,6 +36,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         Intent("sound"),
         Intent("open", target="box"),
         Intent("face", target="box"),
+        Intent("consume", target="fruit"),
         Intent("go", to=there),
     ]
 
@@ -48,6 +50,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
             world.add(keyword, at=here, mind=keyword)
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
+    world.step(SUB_STEP)
     crowd.place([there])
     crowd.set(memory=Memory(capacity=1))
     if like.dims:
