@@ -42,6 +42,10 @@ def guard(me):
     return w.Intent("go", to=me.state["goal"])
 
 
+def pixel(position):
+    return (position[0] + 0.5) * CELL, (position[1] + 0.5) * CELL
+
+
 def draw(screen, world, positions):
     ann, grid = world["ann"], world.space
     lit = ann.sight.mask
@@ -50,12 +54,11 @@ def draw(screen, world, positions):
             colour = "gray35" if not grid.walkable[y, x] else "khaki4" if lit[y, x] else "gray10"
             screen.fill(colour, (x * CELL, y * CELL, CELL, CELL))
     for name, position in positions.items():
-        pygame.draw.circle(screen, COLOURS[name], (position + (0.5, 0.5)) * CELL, CELL * 0.3)
+        pygame.draw.circle(screen, COLOURS[name], pixel(position), CELL * 0.3)
     for fact in ann.facts():
         if fact.predicate == "location" and fact.subject not in ann.perceived:
             ghost = pygame.Color("gray10").lerp(COLOURS.get(fact.subject, "white"), fact.confidence)
-            centre = (pygame.Vector2(fact.value) + (0.5, 0.5)) * CELL
-            pygame.draw.circle(screen, ghost, centre, CELL * max(fact.radius, 0.4), width=3)
+            pygame.draw.circle(screen, ghost, pixel(fact.value), CELL * max(fact.radius, 0.4), width=3)
     pygame.display.flip()
 
 

@@ -58,6 +58,11 @@ def test_the_summary_tells_what_happened_in_order(witting):
     assert json.loads(witting("run hall.yaml --json").out)["digest"] in result.out
 
 
+def test_a_crowd_is_summed_up_by_what_one_of_it_believes(witting):
+    Path("one_cell.txt").write_text(".")
+    assert "walker0 perceives 149 others now" in witting("run one_cell.txt --characters 150 --ticks 1").out
+
+
 def test_a_long_run_has_a_short_summary(witting):
     assert len(witting("run hall.txt --characters 20 --ticks 500").out.splitlines()) < 50
 

@@ -6,16 +6,20 @@ TEXT = "cast:\n  zoë: {at: [1, 2]}\n"
 DATA = {"cast": {"zoë": {"at": [1, 2]}}}
 
 
+def parse(content):
+    return Document.parse("case.yaml", content.encode() if isinstance(content, str) else content).data
+
+
 def refusal(content):
     with pytest.raises(ScenarioError) as caught:
-        Document.parse("case.yaml", content)
+        parse(content)
     return str(caught.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
-    assert Document.parse("case.yaml", TEXT.replace("\n", newline).encode(encoding)).data == DATA
+    assert parse(TEXT.replace("\n", newline).encode(encoding)) == DATA
 
 
 def test_a_legacy_encoding_is_refused_with_its_line_and_the_cure():
@@ -25,17 +29,11 @@ def test_a_legacy_encoding_is_refused_with_its_line_and_the_cure():
 
 
 def test_words_and_dates_stay_text():
-    assert Document.parse("", "[no, on, 2024-13-01, 10:30, =]").data == [
-        "no",
-        "on",
-        "2024-13-01",
-        "10:30",
-        "=",
-    ]
+    assert parse("[no, on, 2024-13-01, 10:30, =]") == ["no", "on", "2024-13-01", "10:30", "="]
 
 
 def test_anchors_and_merges_work():
-    data = Document.parse("", "a: &base {x: 1, y: 2}\nb: {<<: *base, y: 3}").data
+    data = parse("a: &base {x: 1, y: 2}\nb: {<<: *base, y: 3}")
     assert data["b"] == {"x": 1, "y": 3}
 
 
@@ -50,6 +48,8 @@ def test_anchors_and_merges_work():
         ("a: 1\n[x]: 2", "line 2: a key must be a word or a number"),
         ("a: *nothing", "line 1: found undefined alias"),
         ("a: 1\n---\nb: 2", "line 2"),
+        ("a:\xa0one\nb: 2", "line 1: this line has a no-break space"),
+        ("a: 0x" + "f" * 200, "line 1: a whole number may have at most 100 digits"),
         ("a: !!int many", "cannot be read"),
         ("a: !!python/name:os.getcwd", "line 1: a scenario is plain data"),
     ],
@@ -59,7 +59,7 @@ def test_bad_yaml_is_refused_with_its_cause(text, message):
 
 
 def test_nesting_is_allowed_up_to_the_limit_and_no_further():
-    assert Document.parse("", "[" * MOST_DEPTH + "1" + "]" * MOST_DEPTH).data
+    assert parse("[" * MOST_DEPTH + "1" + "]" * MOST_DEPTH)
     for depth in (MOST_DEPTH + 1, 100_000):
         assert "nested at most 32 deep" in refusal("[" * depth + "1" + "]" * depth)
 

@@ -146,6 +146,8 @@ FAULTS = {
     ),
     "dt: 1\nspace: {txt: .}": (2, "did you mean 'text'"),
     "dt: 1\nspace: {}": (2, "needs a space"),
+    "space:\n  text:\n    ###\n    #.#": (2, "write `text: ."),
+    "space:\n  text: >\n    ###\n    #.#": (2, "write `text: ."),
     "space:\n  file: absent.map": (2, "absent.map"),
     "space:\n  text: .\n  way: 4": (3, "did you mean 'ways'"),
     "space:\n  places: {inn: , well: }\n  links:\n  - {between: [inn, wel]}": (4, "did you mean 'well'"),

@@ -102,7 +102,7 @@ def check(
     characters: Characters = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Validate a world without running it, show its map, and warn of settings that cancel out."""
+    """Validate a world, draw its map, and warn of doubtful settings."""
     report_check(open_world(what, seed, overrides or [], characters, plugins or []))
 
 

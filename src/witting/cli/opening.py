@@ -73,7 +73,7 @@ def _override(assignment: str) -> tuple[str, Any]:
     key, equals, text = assignment.partition("=")
     if not equals or not text.strip():
         raise WittingError(f"--set takes KEY=VALUE, as in --set dt=0.5s, not {brief(assignment)}")
-    return key.strip(), Document.parse(f"--set {key}", text).data
+    return key.strip(), Document.parse(f"--set {key}", os.fsencode(text)).data
 
 
 def _import_plugin(path: Path) -> ModuleType:

@@ -9,12 +9,15 @@ from witting.cli.terminal import counted
 from witting.core.events import Event
 from witting.scenario.script import Cue, read_script
 from witting.space.grid import Grid
+from witting.world.handles import Entity
 from witting.world.world import World
 
 #: Beyond this many characters, building their events would cost more than the run itself.
 _MOST_FOLLOWED = 100
 _MOST_KEPT = 5_000
 _LINES = 20
+#: Events that only close what another has opened.
+_ROUTINE = ("lost", "outcome")
 
 
 class Timeline:
@@ -28,7 +31,8 @@ class Timeline:
         self._firsts: dict[str, dict[str, float]] = {}
         if len(self._world.characters) <= _MOST_FOLLOWED:
             for kind in World.EVENTS:
-                self._world.on(kind, self._note)
+                if kind not in _ROUTINE:
+                    self._world.on(kind, self._note)
 
     def _note(self, event: Event) -> None:
         self._counts[event.kind] += 1
@@ -67,11 +71,25 @@ def summary(opened: Opened, timeline: Timeline, ticks: int, seconds: float, save
     lines.append(f"Ran {counted(ticks, 'tick')} in {seconds:.2f} s, to a world time of {span(world.time)}.")
     if notable := timeline.notable():
         lines += ["", "What happened", *_table([(span(time), words) for time, words in notable], ">")]
+    if len(world.characters) > _MOST_FOLLOWED:
+        lines += ["", "One of the crowd", f"  {_outlook(world, world[world.characters[0]])}"]
     measures = [(name.replace("_", " "), _figure(value)) for name, value in world.metrics().items()]
     lines += ["", "Measures", *_table(measures, "<"), "", f"Digest {world.digest()}"]
     if save is not None:
         lines.append(f"Saved to {save}")
     return "\n".join(lines)
+
+
+def _outlook(world: World, character: Entity) -> str:
+    """How one character's beliefs compare with the truth."""
+    things, perceived = set(world.names), set(character.perceived)
+    located = character.facts(predicate="location")
+    unseen = [fact for fact in located if fact.subject in things and fact.subject not in perceived]
+    moved = sum(fact.value != world[fact.subject].position for fact in unseen)
+    return (
+        f"{character.name} perceives {counted(len(things & perceived), 'other')} now, and remembers "
+        f"{len(unseen):,} more, of whom {moved:,} have since moved."
+    )
 
 
 def contents(world: World) -> str:

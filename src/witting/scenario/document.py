@@ -19,10 +19,12 @@ MOST_BYTES = 1_000_000
 MOST_DEPTH = 32
 #: The most characters that a document may hold once every alias is written out.
 MOST_EXPANDED = 4_000_000
+_MOST_DIGITS = 100
 
 #: The keys and list indices that lead to a value.
 Keys: TypeAlias = tuple[Any, ...]
 
+_TOO_DEEP = f"lists and mappings may be nested at most {MOST_DEPTH} deep"
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "seq", "map", "merge")}
 
@@ -46,9 +48,10 @@ class Document:
         self.overridden: list[Keys] = []
 
     @classmethod
-    def parse(cls, source: str, content: bytes | str) -> "Document":
+    def parse(cls, source: str, content: bytes) -> "Document":
         yaml = YAML(typ="safe", pure=True)
         yaml.Composer = _ShallowComposer
+        yaml.composer.warn_double_anchors = False
         try:
             root = yaml.compose(content)
             if root is None:
@@ -59,8 +62,9 @@ class Document:
             line = len(content[: error.position + 1].splitlines())
             raise _error(source, line, "this is not plain text; save the file as UTF-8") from None
         except MarkedYAMLError as error:
-            raise _error(source, error.problem_mark.line + 1, _syntax_fault(error)) from None
-        except (ValueError, LookupError, AssertionError) as error:  # ruamel's, on `!!int x` or `%YAML 1.9`
+            raise _error(source, *_syntax_fault(error, content)) from None
+        except (ValueError, OverflowError, LookupError, AssertionError) as error:
+            # ruamel lets these out on such as `!!int x` and `%YAML 1.9`.
             raise _error(source, None, f"a value or directive cannot be read: {error}") from None
 
     @classmethod
@@ -167,17 +171,19 @@ def _fault(mark: Any, message: str) -> MarkedYAMLError:
     return MarkedYAMLError(problem=message, problem_mark=mark)
 
 
-def _syntax_fault(error: MarkedYAMLError) -> str:
+def _syntax_fault(error: MarkedYAMLError, content: bytes) -> tuple[int, str]:
+    """The line and the cause, in plain words where a common slip explains it."""
+    line = error.problem_mark.line + 1
+    for number, text in enumerate(content.splitlines()[:line], 1):
+        if number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text:
+            return number, "this line has a no-break space where YAML needs an ordinary one"
     if "'\\t'" in error.problem:
-        return "YAML is indented with spaces, and this line has a tab"
+        return line, "YAML is indented with spaces, and this line has a tab"
     if error.problem == "mapping values are not allowed here":
-        return "unexpected ':'; check the indentation, or put the text in quotes"
+        return line, "unexpected ':'; check the indentation, or put the text in quotes"
     if error.context and error.context_mark:
-        return f"{error.problem} ({error.context}, from line {error.context_mark.line + 1})"
-    return str(error.problem)
-
-
-_TOO_DEEP = f"lists and mappings may be nested at most {MOST_DEPTH} deep"
+        return line, f"{error.problem} ({error.context}, from line {error.context_mark.line + 1})"
+    return line, str(error.problem)
 
 
 class _ShallowComposer(Composer):
@@ -204,6 +210,8 @@ def _measure(node: Any, depth: int, sizes: dict[tuple[int, int], int]) -> int:
         node.tag = _TAG + "str"
     if node.tag not in _PLAIN_TAGS:
         raise _fault(node.start_mark, f"a scenario is plain data, and cannot hold {brief(str(node.tag))}")
+    if node.tag == _TAG + "int" and len(node.value) > _MOST_DIGITS:
+        raise _fault(node.start_mark, f"a whole number may have at most {_MOST_DIGITS} digits")
     if isinstance(node, ScalarNode):
         return len(node.value) + 1
     children = node.value

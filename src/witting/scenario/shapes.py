@@ -2,11 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from functools import partial
 from typing import Any, TypeVar
 
 from witting.core.errors import WittingError, brief, unknown
-from witting.world.script import check_call
+from witting.core.spelling import check_call
 
 _T = TypeVar("_T")
 
@@ -37,6 +36,5 @@ def call(function: Callable[..., _T], *arguments: Any, keywords: Any) -> _T:
     for key in given:
         if not isinstance(key, str) or key in taken:
             raise unknown("key", key, ())
-    bound = partial(function, *arguments)
-    check_call(bound, function.__name__, given)
-    return bound(**given)
+    check_call(function, function.__name__, arguments, given)
+    return function(*arguments, **given)

@@ -31,6 +31,8 @@ def build_space(document: Document, folder: Path) -> Grid | Places:
     given = options.pop(form)
     with document.blaming(("space", form), ("space",)):
         if form == "text":
+            if not isinstance(given, str) or (" " in given.strip() and "\n" not in given.strip()):
+                raise WittingError("write `text: |` and then the map, indented, with a row on each line")
             return call(Grid.from_text, given, keywords=options)
         return call(load_space, folder / word(given, "file"), keywords=options)
 
