@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from witting.core.clock import LONGEST, SECOND
+from witting.core.clock import LONGEST
 from witting.core.compile import Array
 from witting.core.intents import DIRECT, FOOD_WORD, WATER_WORD
 from witting.core.names import Name
@@ -135,9 +135,7 @@ class VillagerMinds(MindSystem):
 
         def job(lane: int, first: int, stop: int) -> int:
             desk = self._desk(lane, len(country.ids), room)
-            return weighing.decide(
-                villagers, ids[first:stop], ledger, country, desk, clock.now, clock.dt / SECOND
-            )
+            return weighing.decide(villagers, ids[first:stop], ledger, country, desk, clock.now, clock.dt)
 
         if share(job, len(ids), 2000, knowledge.common.threads):
             fled = ids[roster.notes["startled"][ids]]

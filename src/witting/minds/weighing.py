@@ -46,7 +46,7 @@ OPTION = record(score="f8", value="f8", confidence="f8", subject="i4", goal="i4"
 #: ``tried`` is what its last intent, of the kind ``did``, depended on.
 NOTES = record(
     **dict.fromkeys(("urge", "fear", "hearth_warmth"), "f8"),
-    **dict.fromkeys(("feared_at", "rest_until"), "i8"),
+    **dict.fromkeys(("decided_at", "feared_at", "rest_until"), "i8"),
     **dict.fromkeys(("felt_at", "feared", "hearth", "tried", "rummaged"), "i4"),
     choice="u1",
     did="u1",
@@ -99,7 +99,7 @@ class Desk(NamedTuple):
 
 @kernel
 def decide(
-    villagers: Villagers, ids: Array, ledger: Ledger, country: Country, desk: Desk, now: int, seconds: float
+    villagers: Villagers, ids: Array, ledger: Ledger, country: Country, desk: Desk, now: int, dt: int
 ) -> int:
     """Write these villagers' intents, and return how many have just taken flight."""
     startled, sites = 0, desk.sites
@@ -108,8 +108,12 @@ def decide(
         mind, notes, own = villagers.settings[who], villagers.notes[who], villagers.own[who]
         options, shunned, intent = villagers.options[who], villagers.shunned[who], villagers.intent[who]
         intent.kind, notes.startled = WAIT, False
-        if notes.felt_at < 0:
-            notes.felt_at = own.spot
+        newcomer = notes.felt_at < 0
+        if newcomer or notes.decided_at != now - dt:
+            # It has been asleep or under orders, and has not followed where it went.
+            notes.felt_at, notes.tried = own.spot, -1
+        notes.decided_at = now
+        if newcomer:
             continue
         limit = min(mind.avoid_at, mind.flee_at)
         _take_stock(
@@ -159,11 +163,13 @@ def decide(
         startled += notes.startled
         if choice >= EXPLORE or options[choice].score <= _STROLLING:
             notes.urge = 0.0
-        else:
-            if choice != notes.choice or notes.urge == 0:
-                notes.urge = options[choice].score
+        elif choice != notes.choice or notes.urge == 0:
+            notes.urge = options[choice].score
+        if choice < EXPLORE:
             notes.rest_until = now + wide(2 * draw(villagers.stream, who) * mind.rest_time * SECOND)
-        _intend(choice, options[choice], notes, own.spot, villagers.words, seconds / mind.bite_time, intent)
+        _intend(
+            choice, options[choice], notes, own.spot, villagers.words, dt / SECOND / mind.bite_time, intent
+        )
     return startled
 
 
