@@ -49,7 +49,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return super()._index_key(sig, codegen), hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)
+        try:
+            compiled = super().load_overload(sig, target_context)
+        except (ImportError, AttributeError, TypeError):  # The index names a type that has since changed.
+            self.flush()
+            compiled = None
         if compiled is None:
             _announce()
         return compiled

@@ -11,6 +11,7 @@ import numpy as np
 
 from witting.core.columns import Blocks, Columns, Ids, State, record
 from witting.core.compile import Array, inline, kernel
+from witting.core.machine import fetch
 
 #: The kinds of entity that can be sensed, as bits.
 THING, DOOR, PLACE = 1, 2, 4
@@ -159,16 +160,25 @@ def position_of(items: Array, wanted: Any) -> int:
 
 
 @inline
+def fetch_expected(expected: Expected, due: Array, i: int, exactly: bool) -> None:
+    """Fetch what the characters after ``due[i]`` expect; ``exactly`` takes the coordinates too."""
+    if i + 1 < len(due):
+        head = expected.heads[due[i + 1]]
+        fetch(expected.flags, head)
+        fetch(expected.spot, head)
+        if exactly:
+            fetch(expected.coords, head)
+
+
+@inline
 def find_absent(expected: Expected, percepts: Percepts, look: Array, who: int, slot: int, now: int) -> None:
     """Mark a subject gone, given that the sense which gave these percepts covers its remembered spot."""
     source = expected.source[who]
     head = expected.heads[source]
     at = head.start + slot
-    if source != who and expected.missed[who, slot]:
-        return
     view = percepts.heads[percepts.owner[who]]
     seen = percepts.subject[view.start : view.start + view.count]
-    if expected.subject[at] == who or position_of(seen, expected.subject[at]) >= 0:
+    if source != who and (expected.missed[who, slot] or position_of(seen, expected.subject[at]) >= 0):
         return
     # What was last inside something is not missed while that stands there closed.
     holder = expected.holder[at] - 1 if len(expected.holder) else -1

@@ -4,8 +4,11 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Generic, TypeVar
 
 import numba
+
+_T = TypeVar("_T")
 
 #: Work that takes less than this many nanoseconds is not worth waking a thread for.
 _WORTH_SHARING = 400_000
@@ -24,6 +27,22 @@ def _pool() -> ThreadPoolExecutor:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+class Scratch(Generic[_T]):
+    """Working space for each lane, made when first needed, and again when it has to be larger."""
+
+    def __init__(self, make: Callable[[int], _T]) -> None:
+        self._make = make
+        self._made: dict[int, tuple[int, _T]] = {}
+
+    def of(self, lane: int, size: int) -> _T:
+        """Space made for more than ``size`` items."""
+        made = self._made.get(lane)
+        if made is None or made[0] <= size:
+            size += size // 4 + 1
+            made = self._made[lane] = size, self._make(size)
+        return made[1]
 
 
 def share(job: Callable[[int, int, int], int], count: int, cost: int, threads: int) -> int:

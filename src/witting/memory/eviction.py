@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+
 from witting.core.clock import NEVER
-from witting.core.compile import Array, inline, kernel, unsigned
+from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.machine import list_marked
 from witting.core.percepts import IN_VIEW
 from witting.core.predicates import LOCATION
 from witting.core.select import narrow
@@ -11,58 +14,73 @@ from witting.memory.ledger import Ledger, Scratch
 
 
 @inline
-def list_idle(flags: Array, victims: Array) -> int:
-    """List the slots that no sense perceives now, and return how many there are."""
-    idle = 0
+def count_idle(flags: Array) -> int:
+    """How many of these slots no sense perceives now."""
+    idle = np.int32(0)
     for slot in range(len(flags)):
-        victims[unsigned(idle)] = slot
-        idle += flags[slot] & IN_VIEW == 0
-    return idle
+        idle = np.int32(idle + (flags[slot] & IN_VIEW == 0))
+    return wide(idle)
 
 
 @kernel
-def choose_faintest(ledger: Ledger, who: int, count: int, want: int, now: int, scratch: Scratch) -> None:
-    """Bring to the front of ``scratch.victims[:count]`` the ``want`` slots that are least worth keeping.
+def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scratch) -> None:
+    """Put in ``scratch.victims[:want]`` the idle slots that are least worth keeping; there must be that many.
 
     That is by the confidence of each subject's best fact, then by its latest observation, then by id.
     """
-    slots, details, victims, keys, worst = (
-        ledger.slots,
-        ledger.details,
-        scratch.victims,
-        scratch.keys,
-        scratch.fade,
-    )
-    start, used = slots.heads[who].start, slots.heads[who].count
-    rows = range(details.heads[who].start, details.heads[who].start + details.heads[who].count)
-    observed, rates = slots.observed[start : start + used], ledger.rates[ledger.keepers[who].profile]
-    first, stop = 0, count
+    slots, details, victims, keys, fade = ledger.slots, ledger.details, scratch.victims, scratch.keys, scratch.fade
+    start, used, rows = slots.heads[who].start, slots.heads[who].count, details.heads[who]
+    observed, flags, rates = slots.observed[start:], slots.flags[start:], ledger.rates[ledger.keepers[who].profile]
+    owner, dated, predicate = details.slot[rows.start :], details.observed[rows.start :], details.predicate[rows.start :]
+
+    # A fade is minus the logarithm of a confidence. A slot in view has -1.
+    rate = rates[LOCATION]
+    for slot in range(used):
+        faded = math.inf if observed[slot] == NEVER else (now - observed[slot]) * rate
+        fade[slot] = -1.0 if flags[slot] & IN_VIEW else faded
+    told = len(slots.story) > 0
+    for slot in range(used if told else 0):
+        if fade[slot] >= 0:
+            fade[slot] += ledger.stories[slots.story[unsigned(start + slot)]].doubt
+    for row in range(rows.count):
+        faded = (now - dated[row]) * rates[predicate[row]]
+        if told:
+            faded += ledger.stories[details.story[unsigned(rows.start + row)]].doubt
+        fade[owner[row]] = min(fade[owner[row]], faded)
+
+    first, stop = 0, _shortlist(fade, used, want, scratch)
     for level in range(3):
         if stop <= want:
             return
-        if level == 0:
-            rate = rates[LOCATION]
-            for slot in range(used):
-                worst[slot] = math.inf if observed[slot] == NEVER else (now - observed[slot]) * rate
-            if len(slots.story):
-                for slot in range(used):
-                    worst[slot] += ledger.stories[slots.story[unsigned(start + slot)]].doubt
-        else:
+        if level == 1:
             for i in range(first, stop):
-                slot = victims[unsigned(i)]
-                worst[slot] = now - observed[slot] if level == 1 else -1.0 * slots.subject[start + slot]
-        if level < 2:
-            for row in rows:
-                at = unsigned(row)
-                fade = float(now - details.observed[at])
-                if level == 0:
-                    fade *= rates[details.predicate[at]]
-                    if len(details.story):
-                        fade += ledger.stories[details.story[at]].doubt
-                worst[details.slot[at]] = min(worst[details.slot[at]], fade)
+                fade[victims[unsigned(i)]] = now - observed[victims[unsigned(i)]]
+            for row in range(rows.count):
+                fade[owner[row]] = min(fade[owner[row]], now - dated[row])
         for i in range(first, stop):
-            keys[unsigned(i)] = worst[victims[unsigned(i)]]
+            slot = victims[unsigned(i)]
+            keys[unsigned(i)] = fade[slot] if level < 2 else -1.0 * slots.subject[unsigned(start + slot)]
         first, stop = narrow(victims, keys, first, stop, want, scratch.spare)
+
+
+@inline
+def _shortlist(fade: Array, used: int, want: int, scratch: Scratch) -> int:
+    """List as victims a few slots among which the ``want`` most faded must be, and return how many.
+
+    Split into ``want`` groups, each group's most faded is at least as faded as the least of those.
+    """
+    bits, least, size = fade.view(np.int64), 2**63 - 1, used // want
+    for group in range(want):
+        most = 0
+        for slot in range(size):
+            most = max(most, bits[unsigned(group * size + slot)])
+        least = min(least, most)
+    for slot in range(used):
+        scratch.marks.flags[slot] = bits[slot] >= least
+    count = list_marked(scratch.marks, used)
+    for i in range(count):
+        scratch.victims[i] = scratch.marks.slots[i]
+    return count
 
 
 @inline

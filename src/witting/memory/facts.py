@@ -8,7 +8,7 @@ from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
-from witting.core.threads import share
+from witting.core import threads
 from witting.memory.eviction import choose_faintest
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
 from witting.memory.recall import recall
@@ -51,7 +51,7 @@ class Facts:
         self._rates = np.zeros((0, 0))
         self._ledger: Ledger | None = None
         self._expected: list[Expected] = []
-        self._scratch: dict[int, Scratch] = {}
+        self._scratch = threads.Scratch(scratch)
         self._recalled = np.zeros(0, FACT)
 
     def fit(self) -> None:
@@ -82,8 +82,8 @@ class Facts:
     def _shrink(self, who: int, capacity: int) -> None:
         count, work = int(self.slots.heads["count"][who]), self._work(0)
         if count > capacity:
-            work.victims[:count] = np.arange(count)
-            choose_faintest(self.ledger, who, count, count - capacity, self._common.clock.now, work)
+            self.lose_sight(who)
+            choose_faintest(self.ledger, who, count - capacity, self._common.clock.now, work)
             self._drop_slots(who, work.victims[: count - capacity])
         self.slots.heads["room"][who] = min(self.slots.heads["room"][who], capacity)
         self.slots.heads["need"][who] = 0
@@ -170,10 +170,7 @@ class Facts:
         return self._expected
 
     def _work(self, lane: int) -> Scratch:
-        entities = len(self._common.names)
-        if lane not in self._scratch or len(self._scratch[lane].where) <= entities:
-            self._scratch[lane] = scratch(entities + entities // 4)
-        return self._scratch[lane]
+        return self._scratch.of(lane, len(self._common.names))
 
     def remember(self, percepts: Percepts, looks: Looks, channel: int, reads: int) -> None:
         """Take in one pass of one sense, which reads this mask of predicates."""
@@ -188,7 +185,7 @@ class Facts:
 
         while True:
             ledger = self.ledger
-            if not share(job, len(percepts.due), 1000, common.threads):
+            if not threads.share(job, len(percepts.due), 1000, common.threads):
                 return
             percepts = percepts._replace(due=percepts.due[self._grow(percepts.due)])
 
@@ -280,6 +277,7 @@ class Facts:
     def state(self, count: int) -> State:
         self.fit()
         slots, details = self.slots.state(count), self.details.state(count)
+        slots["gone"][slots["flags"] & GONE == 0] = 0
         # The order of details depends on when their blocks grew, which is no part of the state.
         owner = np.repeat(np.arange(count), details["count"])
         order = np.argsort(owner << 32 | details["slot"].astype(np.int64) << 6 | details["predicate"])

@@ -14,6 +14,7 @@ import numpy as np
 
 from witting.core.columns import record
 from witting.core.compile import Array
+from witting.core.machine import Marks, new_marks
 
 #: When a slot has to be looked at again: if its subject's version differs, or from coarse time ``due``.
 CHECK = record(version="u4", due="u4")
@@ -87,6 +88,7 @@ class Scratch(NamedTuple):
     todo: Array
     fate: Array
     tally: Array
+    marks: Marks
 
 
 def scratch(entities: int) -> Scratch:
@@ -95,4 +97,4 @@ def scratch(entities: int) -> Scratch:
     where, changed, arrivals, victims = np.zeros((4, size), np.uint32)
     keys, fade = np.zeros((2, size))
     todo, fate, tally = np.zeros(size, np.int64), np.zeros(size, np.uint8), np.zeros((2, 16), np.int64)
-    return Scratch(where, changed, arrivals, victims, keys, fade, np.zeros((2, size)), todo, fate, tally)
+    return Scratch(where, changed, arrivals, victims, keys, fade, np.zeros((2, size)), todo, fate, tally, new_marks(size))

@@ -6,6 +6,7 @@ import numpy as np
 
 from witting.core.clock import NEVER
 from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned, wide
+from witting.core.machine import fetch
 from witting.core.percepts import (
     DETAILED,
     DOOR,
@@ -18,7 +19,7 @@ from witting.core.percepts import (
     position_of,
 )
 from witting.core.predicates import LOCATION, NUMBER
-from witting.memory.eviction import choose_faintest, contest, list_idle
+from witting.memory.eviction import choose_faintest, contest, count_idle
 from witting.memory.ledger import COARSE, Details, Ledger, Scratch, Slots
 
 #: What becomes of a slot's details in this pass. A slot that changes hands can be both.
@@ -44,10 +45,12 @@ def remember(
     ``channel`` numbers the sense, and ``reads`` is its mask of predicates. A second run does only what
     the first left undone.
     """
-    slots, short = ledger.slots, 0
+    slots = ledger.slots
+    short = dirty = fresh = pending = evicted = 0
     for i in range(first, stop):
         who = wide(percepts.due[i])
         keeper, head, view = ledger.keepers[who], slots.heads[who], percepts.heads[percepts.owner[who]]
+        _fetch_ahead(ledger, percepts, i, dirty + fresh > 2, pending > 0 or evicted > 0)
         if keeper.capacity == 0:
             continue
         if head.room == 0:
@@ -57,7 +60,7 @@ def remember(
         seen = percepts.subject[view.start : view.start + view.count]
         used, end = head.count, head.start + head.room
         subject, flags = slots.subject[head.start : end], slots.flags[head.start : end]
-        check = slots.check[head.start : end]
+        check = slots.check[head.start : end if keeper.refresh else head.start]
         dirty, fresh = _sort_out(subject, flags, check, used, seen, looks.version, who, channel, now, scratch)
         head.need = min(used + fresh, keeper.capacity)
         if head.need > head.room:
@@ -66,9 +69,10 @@ def remember(
 
         free, evicted = head.need - used, 0
         if fresh > free:
-            idle = list_idle(flags[:used], scratch.victims)
+            idle = count_idle(flags[:used])
             evicted = min(fresh - free, idle)
-            choose_faintest(ledger, who, idle, evicted, now, scratch)
+            if evicted:
+                choose_faintest(ledger, who, evicted, now, scratch)
             if fresh > free + idle:
                 signal = percepts.signal[view.start : view.start + view.count]
                 evicted += contest(
@@ -100,7 +104,8 @@ def remember(
                     flags[slot] &= ~(GONE | VAGUE)
                     writes += 1
                 due = _coarse(slots.observed[at] + refresh)
-            check[slot].version, check[slot].due = _stamp(looks.version[subject[slot]], channel), due
+            if refresh:
+                check[slot].version, check[slot].due = _stamp(looks.version[subject[slot]], channel), due
             if look.has & reads or flags[slot] & DETAILED or scratch.fate[slot]:
                 scratch.todo[slot] = look.has & reads
                 scratch.fate[slot] |= _REVISED
@@ -110,6 +115,26 @@ def remember(
         if pending:
             short += _revise(ledger, who, looks, tolerances, reads, now, pending, scratch)
     return short
+
+
+@inline
+def _fetch_ahead(ledger: Ledger, percepts: Percepts, i: int, located: bool, detailed: bool) -> None:
+    """Fetch the next character's memory: as much of it as the last one needed."""
+    slots, details, who = ledger.slots, ledger.details, percepts.due[min(i + 1, len(percepts.due) - 1)]
+    fetch(percepts.subject, percepts.heads[percepts.owner[who]])
+    fetch(slots.subject, slots.heads[who])
+    fetch(slots.flags, slots.heads[who])
+    if ledger.keepers[who].refresh:
+        fetch(slots.check, slots.heads[who])
+    if located:
+        fetch(slots.observed, slots.heads[who])
+        fetch(slots.spot, slots.heads[who])
+        fetch(slots.guise, slots.heads[who])
+        fetch(slots.coords, slots.heads[who])
+    if detailed:
+        fetch(details.slot, details.heads[who])
+        fetch(details.predicate, details.heads[who])
+        fetch(details.observed, details.heads[who])
 
 
 @inline
@@ -136,7 +161,10 @@ def _sort_out(
     now: int,
     scratch: Scratch,
 ) -> tuple[int, int]:
-    """Flag the slots in view. List those that may need writing, and the percepts that have no slot."""
+    """Flag the slots in view. List those that may need writing, and the percepts that have no slot.
+
+    With no refresh time, ``check`` is empty, since all that is in view needs writing.
+    """
     where, changed, arrivals = scratch.where, scratch.changed, scratch.arrivals
     bit, coarse, last = np.uint16(1 << channel), _coarse(now), np.uint32(max(used - 1, 0))
     for slot in range(used):
@@ -146,18 +174,18 @@ def _sort_out(
     dirty = fresh = 0
     for i in range(len(seen)):
         entity = seen[i]
-        if entity == who:
-            continue
         # ``where`` still holds other characters' slots, so the slot has to confirm the match.
         slot = min(where[entity], last)  # type: ignore[assignment]
         held = (subject[slot] == entity) & (used > 0)
         state = flags[slot]
         flags[slot] = state | bit * held
-        stale = (check[slot].version != _stamp(version[entity], channel)) | (check[slot].due <= coarse)
+        stale = True
+        if len(check):
+            stale = (check[slot].version != _stamp(version[entity], channel)) | (check[slot].due <= coarse)
         changed[unsigned(dirty)] = slot
-        dirty += held & (stale | (state & GONE != 0))
+        dirty += held & (entity != who) & (stale | (state & GONE != 0))
         arrivals[unsigned(fresh)] = i
-        fresh += not held
+        fresh += (not held) & (entity != who)
     return dirty, fresh
 
 
@@ -179,7 +207,6 @@ def _occupy(slots: Slots, at: int, subject: int, flags: int) -> None:
     slots.subject[unsigned(at)] = subject
     slots.flags[unsigned(at)] = flags | VAGUE
     slots.observed[unsigned(at)] = NEVER
-    slots.gone[unsigned(at)] = 0
 
 
 @inline
@@ -320,10 +347,9 @@ def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
                 slot = head.count
                 head.count += 1
             else:
-                idle = list_idle(slots.flags[head.start : head.start + head.count], scratch.victims)
-                if not idle:
+                if not count_idle(slots.flags[head.start : head.start + head.count]):
                     continue
-                choose_faintest(ledger, who, idle, wide(1), now, scratch)
+                choose_faintest(ledger, who, wide(1), now, scratch)
                 slot = scratch.victims[0]
                 keeper.evictions += 1
                 for row in range(rows.start + rows.count - 1, rows.start - 1, -1):

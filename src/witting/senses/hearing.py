@@ -140,11 +140,11 @@ def _carry_over_cells(
                 limit = earshot(sound.loudness, ranges[ear.who])
                 if ear.who == sound.source or (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
                     continue
-                if blocker(deaf, column, row, wide(ear.column), wide(ear.row))[0] >= 0:
+                if blocker(deaf, column, row, ear.spot & 0xFFFF, ear.spot >> 16)[0] >= 0:
                     if not spread:
                         spread_cells(toll, column, row, farthest, scratch)
                         spread = True
-                    path = scratch.distance[ear.row, ear.column]
+                    path = scratch.distance[ear.spot >> 16, ear.spot & 0xFFFF]
                     if path == math.inf or path * cell_size > limit:
                         continue
                 out[count] = wide(ear.who) << 32 | index

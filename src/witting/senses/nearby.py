@@ -7,10 +7,11 @@ import numpy as np
 
 from witting.core.columns import Blocks, Ids
 from witting.core.compile import Array, kernel, unsigned, wide
-from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
+from witting.core.percepts import SETTLED, Expected, Percepts, fetch_expected, find_absent
+from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.predicates import DANGER
 from witting.core.senses import Nearby, Sense, Sight
-from witting.core.threads import share
+from witting.core.threads import Scratch, share
 from witting.senses.system import ViewingSense
 from witting.space.spread import LinkScratch, link_scratch, spread_links
 from witting.truth.heat import warmth
@@ -37,7 +38,7 @@ class PlacesSense(ViewingSense):
 
     def __init__(self, truth: Truth, kind: type[Sense], **columns: Any) -> None:
         super().__init__(truth, kind, **columns)
-        self._covered: dict[int, Array] = {}
+        self._marks, self._covered = Scratch(new_marks), Scratch(lambda size: np.zeros(size, np.bool_))
         self._surveyed: tuple[Any, bytes] = None, b""
 
     @abstractmethod
@@ -55,7 +56,6 @@ class PlacesSense(ViewingSense):
             self._surveyed, self._scratch = surveyed, link_scratch(count)
             self._reach = Blocks(0.0, spot=np.uint32(0), signal=np.float32(0))
             self._reach.fit(len(self._kinds) * count)
-            self._covered.clear()
         self._contents = _Order(
             np.zeros(count + 2, np.uint32), np.zeros(len(truth.things.present), np.uint32)
         )
@@ -85,7 +85,7 @@ class PlacesSense(ViewingSense):
             return _gather(percepts, views, outlooks, reach, contents, places, first, stop)
 
         while True:
-            percepts = self.views.percepts(order.ids)
+            percepts = self.views.percepts(due)
             if not share(job, len(views), 300, truth.common.threads):
                 return percepts
             short = lists.grow(views)
@@ -107,11 +107,9 @@ class PlacesSense(ViewingSense):
         look, now = truth.things.look, truth.common.clock.now
 
         def job(lane: int, first: int, stop: int) -> int:
-            if lane not in self._covered:
-                self._covered[lane] = np.zeros(len(truth.places) + 1, np.bool_)
-            return _find_absences(
-                percepts, expected, reach, kind, look, self._covered[lane], now, first, stop
-            )
+            covered = self._covered.of(lane, len(truth.places))[: len(truth.places)]
+            marks = self._marks.of(lane, len(truth.common.names))
+            return _find_absences(percepts, expected, reach, kind, look, covered, marks, now, first, stop)
 
         share(job, len(percepts.due), 200, truth.common.threads)
 
@@ -247,26 +245,30 @@ def _find_absences(
     kind: Array,
     look: Array,
     covered: Array,
+    marks: Marks,
     now: int,
     first: int,
     stop: int,
 ) -> int:
-    """``covered`` is by spot plus one, and is all false before and after."""
+    """``covered`` is by spot, and is all false before and after."""
     for i in range(first, stop):
         who = percepts.due[i]
+        fetch_expected(expected, percepts.due, i, False)
         if expected.source[who] < 0:
             continue
         head = expected.heads[expected.source[who]]
-        near = reach.heads[kind[who] * (len(covered) - 1) + look[who].spot]
+        near = reach.heads[kind[who] * len(covered) + look[who].spot]
         reached = reach.spot[near.start : near.start + near.count]
         flags, spots = expected.flags[head.start :], expected.spot[head.start :]
         for spot in reached:
-            covered[spot + 1] = True
+            covered[spot] = True
         for slot in range(head.count):
-            if covered[unsigned(spots[slot] + 1 if flags[slot] & SETTLED == 0 else 0)]:
-                find_absent(expected, percepts, look, who, slot, now)
+            marks.flags[slot] = flags[slot] & SETTLED == 0
+        for n in range(list_marked(marks, head.count)):
+            if covered[unsigned(spots[marks.slots[n]])]:
+                find_absent(expected, percepts, look, who, marks.slots[n], now)
         for spot in reached:
-            covered[spot + 1] = False
+            covered[spot] = False
     return 0
 
 

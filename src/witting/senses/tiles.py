@@ -7,7 +7,7 @@ import numpy as np
 from witting.core.columns import record
 from witting.core.compile import Array, inline, kernel, unsigned
 
-ENTRY = record(x="f8", y="f8", who="u4", column="i2", row="i2", shows="u1")
+ENTRY = record(x="f8", y="f8", who="u4", spot="i4", shows="u1")
 
 
 class Tiles(NamedTuple):
@@ -26,7 +26,7 @@ def new_tiles(grid: Any, population: int) -> Tiles:
     shift = 0
     while True:
         across, down = ((grid.width - 1) >> shift) + 1, ((grid.height - 1) >> shift) + 1
-        if across * down <= 2 * population + 16:
+        if across * down <= population + 16:
             first, entries = np.zeros(across * down + 2, np.uint32), np.zeros(population, ENTRY)
             return Tiles(first, entries, shift, across, grid.width, grid.height)
         shift += 1
@@ -40,20 +40,21 @@ def tile_of(tiles: Tiles, spot: int) -> Any:
 @kernel
 def sort_into(tiles: Tiles, look: Array, ids: Array) -> None:
     """Fill the tiles with these entities."""
-    first = tiles.first
+    first, total = tiles.first, 0
     for tile in range(len(first)):
         first[tile] = 0
     for who in ids:
         first[tile_of(tiles, look[who].spot) + unsigned(2)] += 1
-    for tile in range(2, len(first)):
-        first[tile] += first[tile - 1]
+    for tile in range(len(first)):
+        total += first[tile]
+        first[tile] = total
     for who in ids:
         thing = look[who]
         cursor = tile_of(tiles, thing.spot) + unsigned(1)
         entry = tiles.entries[first[cursor]]
         first[cursor] += 1
         entry.x, entry.y, entry.who, entry.shows = thing.x, thing.y, who, thing.shows
-        entry.column, entry.row = thing.spot & 0xFFFF, thing.spot >> 16
+        entry.spot = thing.spot
 
 
 @inline
