@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.clock import NEVER
-from witting.core.columns import Columns, blank, record
+from witting.core.columns import Columns, Ids, blank, record
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.intents import FAILED
 from witting.core.predicates import BLOCKS, CLOSED, LOCKED
@@ -17,10 +17,11 @@ from witting.minds.knowledge import Knowledge
 #: A walker is between spots ``here`` and ``step``, heading for waypoint ``leg`` of ``legs``; ``goal`` is -1
 #: with no route. ``left`` is how far it may still go in this step, and ``along`` how far along a link it
 #: is. ``known`` sums up the obstacles that it believed in when it planned; ``contact`` is a spot that it
-#: could not enter, or -1.
+#: could not enter, or -1. Where the host moves it, it stood at ``x``, ``y`` in step number ``tick``.
 WALK = record(
-    **dict.fromkeys(("left", "along", "walked"), "f8"),
+    **dict.fromkeys(("left", "along", "walked", "x", "y"), "f8"),
     known="i8",
+    tick="i8",
     **dict.fromkeys(("goal", "here", "step", "contact"), "i4"),
     leg="u1",
     legs="u1",
@@ -35,55 +36,56 @@ class Plans(Columns):
     """Columns ``walk`` and ``route``, and the ``heading`` of each one's last move, for it to turn to."""
 
     def __init__(self, knowledge: Knowledge) -> None:
-        no_walk = blank(WALK, goal=-1, here=-1, step=-1, contact=-1)
+        no_walk = blank(WALK, goal=-1, here=-1, step=-1, contact=-1, tick=-1)
         super().__init__(walk=no_walk, route=np.zeros(_WAYPOINTS, np.int32), heading=math.nan)
         self._knowledge = knowledge
 
+    def drop(self, ids: Ids | slice = slice(None)) -> None:
+        """Have these walkers, or all, plan again."""
+        self.fit(len(self._knowledge.common.names))
+        self.walk["goal"][ids] = -1
+
+    @property
+    def _hindered(self) -> bool:
+        """Whether anyone could believe in an obstacle."""
+        knowledge = self._knowledge
+        return bool(knowledge.common.space.dims and knowledge.facts.written & (1 << BLOCKS | 1 << LOCKED))
+
     def _obstacles(self, ids: Array) -> tuple[Array, Array]:
         """The spots that each walker believes it cannot enter, as ``space.plan`` takes them."""
-        knowledge, first = self._knowledge, np.zeros(len(ids) + 1, np.int32)
-        facts, spots = knowledge.facts, np.zeros(0, np.int32)
-        if knowledge.common.space.dims and facts.written & (1 << BLOCKS | 1 << LOCKED):
-            found, now, spots = (
-                facts.room_to_recall(ids),
-                knowledge.common.clock.now,
-                np.zeros(len(ids), np.int32),
-            )
-            while _list_obstacles(facts.ledger, ids, knowledge.agenda.intent, now, found, first, spots) > len(
-                spots
-            ):
+        first, spots = np.zeros(len(ids) + 1, np.int32), np.zeros(len(ids), np.int32)
+        if self._hindered:
+            facts, intents = self._knowledge.facts, self._knowledge.agenda.intent
+            found, now = facts.room_to_recall(ids), self._knowledge.common.clock.now
+            while _list_obstacles(facts.ledger, ids, intents, now, found, first, spots) > len(spots):
                 spots = np.zeros(first[-1], np.int32)
         return first, spots[: first[-1]]
 
     def review(self, ids: Array) -> None:
         """Drop the routes on which a walker has learnt of an obstacle."""
-        if self._knowledge.facts.written & (1 << BLOCKS | 1 << LOCKED):
+        if self._hindered:
             _review(ids, *self._obstacles(ids), self.walk, self.route)
 
     def make(self, ids: Array, look: Array) -> Array:
-        """Plan for these walkers, fail those that have no route, and return the others.
-
-        One who believes that every way is barred takes the shortest, and tries its luck.
-        """
-        agenda, space = self._knowledge.agenda, self._knowledge.common.space
+        """Plan for these walkers, fail those that have no route, and return the others."""
+        agenda = self._knowledge.agenda
         shared = agenda.intent["shared"][ids]
         for sharing in (False, True):
             if len(group := ids[shared == sharing]):
-                starts, goals, (first, spots) = (
-                    look["spot"][group],
-                    agenda.intent["to"][group],
-                    self._obstacles(group),
-                )
-                routes, counts = np.zeros((len(group), _WAYPOINTS), np.int32), np.zeros(len(group), np.int32)
-                space.plan(starts, goals, first, spots, routes, counts, shared=sharing)
-                if len(spots) and len(barred := np.flatnonzero((counts < 0) & (np.diff(first) > 0))):
-                    again, lengths, none = routes[barred], counts[barred], np.zeros(len(barred) + 1, np.int32)
-                    space.plan(starts[barred], goals[barred], none, spots[:0], again, lengths, shared=sharing)
-                    routes[barred], counts[barred] = again, lengths
-                _adopt(
-                    group, starts, goals, routes, counts, first, spots, self.walk, self.route, agenda.outcome
-                )
+                self._plan(group, look["spot"][group], sharing)
         return ids.compress(agenda.outcome[ids] != FAILED)
+
+    def _plan(self, ids: Array, starts: Array, shared: bool) -> None:
+        """One who believes that every way is barred takes the shortest, and tries its luck."""
+        agenda, space = self._knowledge.agenda, self._knowledge.common.space
+        goals, (first, spots) = agenda.intent["to"][ids], self._obstacles(ids)
+        routes, counts = np.zeros((len(ids), _WAYPOINTS), np.int32), np.zeros(len(ids), np.int32)
+        space.plan(starts, goals, first, spots, routes, counts, shared=shared)
+        if len(spots) and len(barred := np.flatnonzero((counts < 0) & (np.diff(first) > 0))):
+            again, lengths, none = routes[barred], counts[barred], np.zeros(len(barred) + 1, np.int32)
+            space.plan(starts[barred], goals[barred], none, spots[:0], again, lengths, shared=shared)
+            routes[barred], counts[barred] = again, lengths
+        _adopt(ids, starts, goals, routes, counts, first, spots, self.walk, self.route, agenda.outcome)
 
 
 @kernel
@@ -95,7 +97,9 @@ def _list_obstacles(
     for i in range(len(ids)):
         count = recall(ledger, wide(ids[i]), wide(ANY), wide(_HINDRANCES), now, found)
         for fact in found[:count]:
-            if fact.predicate == CLOSED or not fact.value or fact.spot < 0 or fact.spot == intents[ids[i]].to:
+            if fact.predicate == CLOSED or not fact.value or fact.subject == ids[i]:
+                continue
+            if fact.spot < 0 or fact.spot == intents[ids[i]].to:
                 continue
             believed = fact.confidence > _DOUBTED
             if fact.predicate == BLOCKS:
@@ -123,11 +127,12 @@ def _summary(spots: Array) -> int:
 
 
 @inline
-def _lies_on(spot: int, start: int, end: int) -> bool:
-    """Whether a spot is on a straight or diagonal run."""
+def _hinders(spot: int, start: int, end: int) -> bool:
+    """Whether a spot is on a straight or diagonal run, or has a corner on it."""
     x, y = (spot & 0xFFFF) - (start & 0xFFFF), (spot >> 16) - (start >> 16)
     dx, dy = (end & 0xFFFF) - (start & 0xFFFF), (end >> 16) - (start >> 16)
-    return x * dy == y * dx and 0 <= x * dx + y * dy <= dx * dx + dy * dy and (spot == start or start != end)
+    boxed = min(dx, 0) <= x <= max(dx, 0) and min(dy, 0) <= y <= max(dy, 0)
+    return boxed and (dx == 0 or dy == 0 or abs(abs(x) - abs(y)) <= 1)
 
 
 @kernel
@@ -135,10 +140,10 @@ def _review(ids: Array, first: Array, spots: Array, walks: Array, routes: Array)
     for i in range(len(ids)):
         walk, route, obstacles = walks[ids[i]], routes[ids[i]], spots[first[i] : first[i + 1]]
         if walk.goal >= 0 and _summary(obstacles) != walk.known:
-            barred, start = walk.contact >= 0, walk.step
+            barred, start = walk.contact >= 0, walk.here
             for leg in range(walk.leg, walk.legs):
                 for spot in obstacles:
-                    barred |= _lies_on(spot, start, route[leg])
+                    barred |= _hinders(spot, start, route[leg])
                 start = route[leg]
             if barred:
                 walk.goal = -1
@@ -159,7 +164,8 @@ def _adopt(
 ) -> None:
     for i in range(len(ids)):
         walk: Any = walks[ids[i]]
-        if counts[i] <= 0 or walk.here != starts[i] or walk.step != planned[i, 0]:
+        turned = walk.step != walk.here and walk.step != planned[i, 0]
+        if counts[i] <= 0 or walk.here != starts[i] or turned:
             walk.along = 0.0
         walk.goal, walk.here, walk.step = goals[i], starts[i], starts[i]
         walk.leg, walk.legs, walk.known = 0, max(counts[i], 0), _summary(spots[first[i] : first[i + 1]])

@@ -28,6 +28,7 @@ class Face(Act):
     aims = True
 
     def perform(self, ids: Array) -> None:
+        self.truth.things.settle()
         _look_towards(ids, self.agenda.intent, self.truth.things.look, self.truth.things.traits)
 
 
@@ -64,11 +65,9 @@ class MakeSound(Act):
     """``what`` is the sound's kind, and ``amount`` its loudness."""
 
     def perform(self, ids: Array) -> None:
-        look, intents, sounds = (
-            self.truth.things.look.take(ids),
-            self.agenda.intent.take(ids),
-            np.zeros(len(ids), SOUND),
-        )
+        self.truth.things.settle()
+        look, intents = self.truth.things.look.take(ids), self.agenda.intent.take(ids)
+        sounds = np.zeros(len(ids), SOUND)
         sounds["x"], sounds["y"], sounds["spot"], sounds["source"] = look["x"], look["y"], look["spot"], ids
         sounds["loudness"] = np.nan_to_num(intents["amount"], nan=1.0)
         sounds["kind"] = intents["what"]

@@ -31,6 +31,16 @@ class _Walkers(NamedTuple):
     heading: Array
 
 
+class _Floor(NamedTuple):
+    """``shut`` doors and the count of blockers in each cell are ``[y, x]``; ``blockers`` is a mask by id."""
+
+    shut: Array
+    crowding: Array
+    blockers: Array
+    cell_size: float
+    offset: float
+
+
 class Walk(Act):
     """With ``move`` false it moves nobody, and only follows the poses that the host places."""
 
@@ -43,11 +53,12 @@ class Walk(Act):
 
     def perform(self, ids: Array) -> None:
         things, plans, agenda, common = self.truth.things, self._plans, self.agenda, self.truth.common
+        things.settle()
         plans.review(ids)
         walkers = _Walkers(
             things.look, things.version, agenda.intent, agenda.outcome, plans.walk, plans.route, plans.heading
         )
-        if _set_out(walkers, ids, things.traits, common.clock.dt / SECOND, self._move):
+        if _set_out(walkers, ids, things.traits, common.clock.dt / SECOND, common.clock.ticks, self._move):
             things.holders_changed()
         if common.space.dims:
             self._over_cells(walkers, ids)
@@ -64,11 +75,9 @@ class Walk(Act):
         if crowding.size:
             np.add.at(crowding, _cells(walkers.look["spot"][blockers]), 1)
         while len(ids):
-            held_up, cells = (
-                np.empty_like(ids),
-                (truth.doors.shut, crowding, blockers, grid.cell_size, grid.offset),
-            )
-            ids = held_up[: _follow_cells(walkers, ids, *cells, self._move, held_up)]
+            held_up = np.empty_like(ids)
+            floor = _Floor(truth.doors.shut, crowding, blockers, grid.cell_size, grid.offset)
+            ids = held_up[: _follow_cells(walkers, ids, floor, self._move, held_up)]
             if len(ids):
                 met = walkers.walk["contact"][ids] >= 0
                 going = self._meet(ids[met], blockers) if met.any() else ids[:0]
@@ -115,15 +124,18 @@ def _cells(spots: Any) -> tuple[Any, Any]:
 
 
 @kernel
-def _set_out(walkers: _Walkers, ids: Array, traits: Array, seconds: float, move: bool) -> bool:
+def _set_out(walkers: _Walkers, ids: Array, traits: Array, seconds: float, tick: int, move: bool) -> bool:
     """Give each walker its distance for this step. Returns whether any climbed out of a holder."""
     freed = False
     for who in ids:
-        thing, intent = walkers.look[who], walkers.intent[who]
-        walkers.walk[who].left = (traits[who].speed if math.isnan(intent.speed) else intent.speed) * seconds
-        if math.isnan(intent.speed) and not move:
-            intent.speed = traits[who].speed
-        if thing.holder >= 0 and move:
+        thing, intent, walk = walkers.look[who], walkers.intent[who], walkers.walk[who]
+        speed = traits[who].speed if math.isnan(intent.speed) else intent.speed
+        walk.left = speed * seconds
+        if not move:
+            if walk.tick == tick - 1:
+                walk.walked += math.sqrt((thing.x - walk.x) ** 2 + (thing.y - walk.y) ** 2)
+            intent.speed, walk.x, walk.y, walk.tick = speed, thing.x, thing.y, tick
+        elif thing.holder >= 0:
             if thing.shows == THING:
                 thing.holder, freed = -1, True
                 walkers.version[who] += 1
@@ -146,27 +158,25 @@ def _towards(spot: int, waypoint: int) -> int:
     return spot + min(max(dx, -1), 1) + (min(max(dy, -1), 1) << 16)
 
 
+@inline
+def _contact(floor: _Floor, own: int, here: int, step: int) -> int:
+    """The cell that stops a step, or -1. A diagonal step needs the two cells beside it as well."""
+    if own != step:
+        for spot in (step, here >> 16 << 16 | step & 0xFFFF, step >> 16 << 16 | here & 0xFFFF):
+            row, column = spot >> 16, spot & 0xFFFF
+            taken = floor.shut[row, column] or (floor.crowding.size > 0 and floor.crowding[row, column] > 0)
+            if taken and spot != own and spot != here:
+                return spot
+    return -1
+
+
 @kernel
-def _follow_cells(
-    walkers: _Walkers,
-    ids: Array,
-    shut: Array,
-    crowding: Array,
-    blockers: Array,
-    cell_size: float,
-    offset: float,
-    move: bool,
-    held_up: Array,
-) -> int:
+def _follow_cells(walkers: _Walkers, ids: Array, floor: _Floor, move: bool, held_up: Array) -> int:
     """Walk from centre to centre. Lists those who need a route or have met something; returns how many."""
-    count = 0
+    count, cell_size, offset = 0, floor.cell_size, floor.offset
     for who in ids:
-        thing, intent, walk, route = (
-            walkers.look[who],
-            walkers.intent[who],
-            walkers.walk[who],
-            walkers.route[who],
-        )
+        thing, intent = walkers.look[who], walkers.intent[who]
+        walk, route = walkers.walk[who], walkers.route[who]
         walk.contact = -1
         stuck = walk.goal != intent.to or not _between(thing.spot, walk.here, walk.step)
         while not stuck and walkers.outcome[who] == UNDER_WAY:
@@ -196,21 +206,17 @@ def _follow_cells(
             walkers.heading[who] = bearing(dx, dy)
             if not move and math.isnan(intent.facing):
                 intent.facing = walkers.heading[who]
+            walk.contact = _contact(floor, wide(thing.spot), wide(walk.here), wide(walk.step))
+            stuck = walk.contact >= 0
+            if stuck or not move:
+                break
             if distance > walk.left + _SLACK * cell_size:
                 x, y = thing.x + dx * walk.left / distance, thing.y + dy * walk.left / distance
                 distance = walk.left
-            landing = spot_of(x, y, cell_size, offset) if move else wide(walk.step)
-            for spot in (landing, wide(walk.step)):
-                row, column = spot >> 16, spot & 0xFFFF
-                if spot != thing.spot and (
-                    shut[row, column] or (crowding.size > 0 and crowding[row, column] > 0)
-                ):
-                    walk.contact, stuck = spot, True
-            if stuck or not move:
-                break
-            if crowding.size > 0 and blockers[who]:
-                crowding[thing.spot >> 16, thing.spot & 0xFFFF] -= 1
-                crowding[landing >> 16, landing & 0xFFFF] += 1
+            landing = spot_of(x, y, cell_size, offset)
+            if floor.crowding.size > 0 and floor.blockers[who]:
+                floor.crowding[thing.spot >> 16, thing.spot & 0xFFFF] -= 1
+                floor.crowding[landing >> 16, landing & 0xFFFF] += 1
             thing.x, thing.y, thing.spot = x, y, landing
             walkers.version[who] += 1
             walk.left, walk.walked = walk.left - distance, walk.walked + distance
@@ -220,6 +226,14 @@ def _follow_cells(
     return count
 
 
+@inline
+def _link_length(first: Array, to: Array, length: Array, start: int, end: int) -> float:
+    for link in range(first[start], first[start + 1]):
+        if to[link] == end:
+            return length[link]  # type: ignore[no-any-return]
+    return 0.0
+
+
 @kernel
 def _follow_links(
     walkers: _Walkers, ids: Array, first: Array, to: Array, length: Array, move: bool, lost: Array
@@ -227,34 +241,28 @@ def _follow_links(
     """Cross at most one link, so that a walker senses each place on its way. Lists those with no route."""
     count = 0
     for who in ids:
-        thing, intent, walk, route = (
-            walkers.look[who],
-            walkers.intent[who],
-            walkers.walk[who],
-            walkers.route[who],
-        )
+        thing, intent, walk = walkers.look[who], walkers.intent[who], walkers.walk[who]
         if walkers.outcome[who] != UNDER_WAY:
             continue
-        if thing.spot == intent.to:
-            intent.next, walk.goal, walk.along, walkers.outcome[who] = intent.to, -1, 0.0, DONE
-            continue
         if thing.spot == walk.step and walk.step != walk.here:
+            if not move and walk.goal >= 0:
+                walk.walked += _link_length(first, to, length, walk.here, walk.step)
             walk.here, walk.leg = walk.step, walk.leg + 1
-        if walk.goal != intent.to or thing.spot != walk.here or walk.leg >= walk.legs:
-            lost[count] = who
-            count += 1
-            continue
-        intent.next = walk.step = route[walk.leg]
-        if move:
-            link = first[thing.spot]
-            while to[link] != walk.step:
-                link += 1
-            walk.along += walk.left
-            if walk.along + _SLACK >= length[link]:
-                spare = max(walk.along - length[link], 0.0)
-                thing.spot, walk.along = walk.step, spare if spare < length[link] else 0.0
-                walk.walked += length[link]
-                walkers.version[who] += 1
-                if thing.spot == intent.to:
-                    walk.goal, walk.along, walkers.outcome[who] = -1, 0.0, DONE
+        intent.next = intent.to
+        if thing.spot != intent.to:
+            if walk.goal != intent.to or thing.spot != walk.here or walk.leg >= walk.legs:
+                intent.next, lost[count] = -1, who
+                count += 1
+                continue
+            intent.next = walk.step = walkers.route[who, walk.leg]
+            if move and walk.left > 0:
+                span = _link_length(first, to, length, walk.here, walk.step)
+                walk.along += walk.left
+                if walk.along + _SLACK * span >= span:
+                    spare = max(walk.along - span, 0.0)
+                    thing.spot, walk.along = walk.step, spare if spare < span else 0.0
+                    walk.walked += span
+                    walkers.version[who] += 1
+        if thing.spot == intent.to:
+            walk.goal, walk.along, walkers.outcome[who] = -1, 0.0, DONE
     return count

@@ -14,6 +14,8 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
     """Return ``value`` as a finite float from ``low`` to ``high``."""
     if type(value) not in (float, int) and (isinstance(value, bool) or not isinstance(value, Real)):
         raise WittingError(f"{what} must be a number, not {brief(value)}")
+    if isinstance(value, np.generic):
+        value = value.item()
     if not -1e300 < value < 1e300:
         raise WittingError(f"{what} must be a finite number, not {brief(value)}")
     if not low <= value <= high:

@@ -15,7 +15,7 @@ def exp(x: float) -> float:
     """``e ** x``."""
     if x < -745.0:
         return 0.0
-    if x > 709.0:
+    if x > 709.782712893384:
         return math.inf
     halvings = math.floor(x / _LN2 + 0.5)
     rest = (x - halvings * _LN2_HIGH) - halvings * _LN2_LOW
@@ -30,6 +30,8 @@ def log(x: float) -> float:
     """The natural logarithm; minus infinity at zero."""
     if x <= 0.0:
         return -math.inf
+    if x == math.inf:
+        return x
     fraction, power = math.frexp(x)
     if fraction < 0.7071067811865476:
         fraction, power = fraction * 2.0, power - 1

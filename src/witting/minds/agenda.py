@@ -16,10 +16,13 @@ _NOTHING = NO_INTENT.item()
 
 
 class Agenda(Columns):
-    """Columns ``intent`` and ``outcome``; ``ordered`` where the host's order stands in for the mind's."""
+    """Columns ``intent`` and ``outcome``. Where ``ordered``, the host's ``order`` stands in for a mind.
+
+    Acts fill in what an intent leaves open, so each step starts from a new copy of the order.
+    """
 
     def __init__(self, common: Common) -> None:
-        super().__init__(intent=NO_INTENT, outcome=np.uint8(0), ordered=False)
+        super().__init__(intent=NO_INTENT, outcome=np.uint8(0), order=NO_INTENT, ordered=False)
         self._common = common
         #: The kinds of intent, by number.
         self.kinds = list(KINDS)
@@ -33,8 +36,10 @@ class Agenda(Columns):
             return _NOTHING  # type: ignore[no-any-return]
         if not isinstance(intent, Intent):
             raise WittingError(f"expected an Intent or None, not {brief(intent)}")
-        if intent.kind not in self.kinds or intent.kind == KINDS[NONE]:
-            raise unknown("intent", intent.kind, self.kinds[1:], "Add your own acts with world.use.")
+        if not isinstance(intent.kind, str) or intent.kind not in self.kinds or intent.kind == KINDS[NONE]:
+            raise unknown(
+                "intent", intent.kind, self.kinds[1:], "Mark your own with @act, and pass it to world.use."
+            )
         common, kind = self._common, self.kinds.index(intent.kind)
         if (
             intent.to is None

@@ -7,7 +7,7 @@ import numpy as np
 
 from witting.core.columns import Ids
 from witting.core.compile import Array
-from witting.core.intents import INTENT, Intent
+from witting.core.intents import Intent
 from witting.core.streams import Random
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Me
@@ -50,11 +50,13 @@ class FunctionMinds(MindSystem):
         return self._randoms[who]
 
     def decide(self, ids: Array) -> None:
-        agenda, common, rows = self.knowledge.agenda, self.knowledge.common, []
+        """A mind that holds the world may change it, so each is looked up only when its turn comes."""
+        agenda, common = self.knowledge.agenda, self.knowledge.common
         for who in ids.tolist():
             try:
-                rows.append(agenda.encode(self.functions[who](Me(self, who))))
+                function = self.functions.get(who)
+                intent = None if function is None else function(Me(self, who))
+                if intent is not None and who in self.functions and not agenda.ordered[who]:
+                    agenda.intent[who] = agenda.encode(intent)
             except Exception as error:
                 common.faults.add(f"the mind of {common.names.of[who]!r}", common.names.of[who], error)
-                rows.append(agenda.encode(None))
-        agenda.intent[ids] = np.array(rows, INTENT)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from witting.core.clock import SECOND
 from witting.core.intents import OUTCOMES
 from witting.core.names import Name
+from witting.core.spelling import suggesting
 from witting.core.streams import Random
 from witting.memory.reading import Fact, oldest, position_at, sift, to_facts
 from witting.memory.recall import ANY
@@ -23,11 +24,9 @@ class Region(NamedTuple):
     radius: float
 
     def __contains__(self, position: Any) -> bool:
-        return (
-            math.dist(self.centre, position) <= self.radius * (1 + 1e-9)
-            if self.radius
-            else position == self.centre
-        )
+        if isinstance(self.centre, tuple):
+            return math.dist(self.centre, position) <= self.radius * (1 + 1e-9)
+        return bool(position == self.centre)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +38,7 @@ class Heard:
     time: float
 
 
+@suggesting
 class Knower:
     """The questions that can be asked of a character, by its mind or by the host. Asking changes nothing."""
 

@@ -1,5 +1,7 @@
 """A mind that strolls about."""
 
+import math
+
 import numpy as np
 from pydantic import Field
 
@@ -42,8 +44,9 @@ class Wanderers(MindSystem):
         if space.dims:
             _pick_cells(ids, own, roster.settings, agenda.outcome, space.walkable, roster.stream, roster.goal)
         else:
+            links = space.links
             _pick_places(
-                ids, own, agenda.outcome, space.links.first, space.links.to, roster.stream, roster.goal
+                ids, own, agenda.outcome, links.first, links.to, links.length, roster.stream, roster.goal
             )
         size, offset = (space.cell_size, space.offset) if space.dims else (0.0, 0.0)
         seconds = common.clock.dt / SECOND
@@ -74,12 +77,19 @@ def _pick_cells(
 
 @kernel
 def _pick_places(
-    ids: Array, own: Array, outcome: Array, first: Array, to: Array, stream: Array, goal: Array
+    ids: Array, own: Array, outcome: Array, first: Array, to: Array, length: Array, stream: Array, goal: Array
 ) -> None:
     for who in ids:
         if goal[who] < 0 or outcome[who] != UNDER_WAY:
-            start, stop = first[own[who].spot], first[own[who].spot + 1]
-            goal[who] = to[start + int(draw(stream, who) * (stop - start))] if stop > start else -1
+            start, stop, ways = first[own[who].spot], first[own[who].spot + 1], 0
+            for link in range(start, stop):
+                ways += length[link] < math.inf
+            goal[who], chosen = -1, int(draw(stream, who) * ways)
+            for link in range(start, stop):
+                if length[link] < math.inf:
+                    if chosen == 0:
+                        goal[who] = to[link]
+                    chosen -= 1
 
 
 @kernel

@@ -64,6 +64,12 @@ class Bodies(Columns):
             for column, value in settings.items():
                 getattr(self, column)[ids, index] = value
 
+    def fill_in(self, ids: Array, body: dict[str, dict[str, float]]) -> None:
+        """As ``assign``, but a level that one has already stays as it is."""
+        for name, settings in body.items():
+            index = self.index(name)
+            self.assign(ids[~self.has[ids, index]], {name: settings})
+
     def advance(self, seconds: float) -> None:
         if self.names:
             _drift(self.level.reshape(-1), self.drift.reshape(-1), seconds)

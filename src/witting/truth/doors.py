@@ -17,6 +17,8 @@ from witting.truth.things import Things
 
 #: A shut door muffles a sound as much as this many cells of open floor.
 MUFFLING = 6.0
+#: The arrays that are made on first use, and then kept up to date.
+_LAYERS = ("shut", "opaque", "deaf", "toll")
 
 
 class Doors:
@@ -30,7 +32,7 @@ class Doors:
     def follow_layout(self) -> None:
         """Match the doors to the space, which is new or edited. New doors are shut."""
         grid, things = self._common.space, self._things
-        for name in ("shut", "opaque", "bits", "toll", "deaf"):
+        for name in (*_LAYERS, "bits"):
             self.__dict__.pop(name, None)
         spots = grid.door_spots.tolist()
         for spot in sorted(self.ids.keys() - spots):
@@ -66,12 +68,7 @@ class Doors:
         things.assign(door, LOCKED, locked, FLAG)
         things.restyle(door)
         y, x = divmod(int(things.look[door]["spot"]), 1 << 16)
-        for name, value in {
-            "shut": closed,
-            "opaque": closed,
-            "deaf": closed,
-            "toll": MUFFLING * closed,
-        }.items():
+        for name, value in zip(_LAYERS, (closed, closed, closed, MUFFLING * closed), strict=True):
             if name in self.__dict__:
                 self.__dict__[name][y, x] = value
         if "bits" in self.__dict__:

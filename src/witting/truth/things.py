@@ -47,8 +47,8 @@ class Things(Columns):
         #: Goes up whenever someone comes, goes, wakes or falls asleep.
         self.revision = 0
         self._present = np.zeros(0, np.uint32)
-        self._held = np.zeros(0, np.uint32)
-        self._listed = self._held_listed = -1
+        self._listed = -1
+        self._held: Array | None = None
 
     @property
     def looks(self) -> Looks:
@@ -62,8 +62,26 @@ class Things(Columns):
             self._listed = self.revision
         return self._present
 
+    @property
+    def held(self) -> Array:
+        """The ids of all that is inside something."""
+        if self._held is None:
+            self._held = np.flatnonzero(self.look["holder"] >= 0).astype(np.uint32)
+        return self._held
+
+    def inside(self, holder: int) -> Array:
+        """The ids of what is directly inside one thing."""
+        return self.held.compress(self.look["holder"][self.held] == holder)
+
+    def outermost(self, who: int) -> int:
+        """The thing whose position this one has: itself, unless it is held."""
+        holders = self.look["holder"]
+        while (holder := holders.item(who)) >= 0:
+            who = holder
+        return who
+
     def exists(self, who: int) -> bool:
-        return 0 <= who < len(self.traits) and bool(self.traits[who]["kind"])
+        return 0 <= who < len(self.traits) and bool(self.traits["kind"].item(who))
 
     def id(self, name: Any) -> int:
         """The id of something that is in the world now."""
@@ -82,11 +100,12 @@ class Things(Columns):
 
     def destroy(self, who: int) -> None:
         """Take something out of the world. What it held drops to where it stood."""
-        self.settle()
-        version, look = int(self.version[who]), self.look
-        inside = self._held[look["holder"][self._held] == who]
-        look["holder"][inside], look["shows"][inside] = look["holder"][who], THING
-        self.version[inside] += 1
+        version, look, inside = int(self.version[who]), self.look, self.inside(who)
+        if len(inside) or look["holder"][who] >= 0:
+            self.settle()
+            look["holder"][inside], look["shows"][inside] = look["holder"][who], THING
+            self.version[inside] += 1
+            self.holders_changed()
         self.clear(who)
         self.version[who] = (version + 1) % 2**32
         self.revision += 1
@@ -97,7 +116,7 @@ class Things(Columns):
             self.holders_changed()
 
     def holders_changed(self) -> None:
-        self._held_listed = -1
+        self._held = None
 
     def put_inside(self, ids: Ids, holder: int) -> None:
         self.look["holder"][ids] = holder
@@ -117,11 +136,8 @@ class Things(Columns):
 
     def settle(self) -> None:
         """Bring what is held to where its holder is, and hide what is shut away."""
-        if self._held_listed != self.revision:
-            self._held = np.flatnonzero(self.look["holder"] >= 0).astype(np.uint32)
-            self._held_listed = self.revision
-        if len(self._held):
-            _settle(self.look, self.version, self._held)
+        if len(self.held):
+            _settle(self.look, self.version, self.held)
 
     def assign(self, ids: Ids, predicate: int, values: Any, forms: Any) -> None:
         """Set an attribute, in its stored form. Call ``restyle`` once all are set."""
@@ -129,7 +145,7 @@ class Things(Columns):
         self.widen("form", predicate + 1)
         self.value[ids, predicate], self.form[ids, predicate] = values, forms
         bit, has = signed(1 << predicate), self.look["has"]
-        has[ids] = np.where(np.equal(forms, ABSENT), has[ids] & ~bit, has[ids] | bit)
+        has[ids] = has[ids] & ~bit | (forms != ABSENT) * bit
         self.used |= 1 << predicate
         if predicate == CLOSED:
             self.look["shut"][ids] = values
@@ -151,6 +167,7 @@ class Things(Columns):
     def restore(self, state: State, count: int) -> None:
         super().restore(state, count)
         self.used = int(state["used"])
+        self.holders_changed()
         self.revision += 1
 
 

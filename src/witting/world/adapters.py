@@ -8,7 +8,7 @@ import numpy as np
 from witting.acts.act import Act
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
-from witting.core.intents import FAILED, OUTCOMES
+from witting.core.intents import FAILED, OUTCOMES, Intent
 from witting.core.percepts import Percepts
 from witting.senses.system import ViewingSense
 from witting.world.handles import Entity
@@ -16,6 +16,9 @@ from witting.world.plugins import OwnAct, OwnSense, name_of
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
+
+#: The fields that tell one intent from another.
+_WHICH = ["kind", "to", "target", "what"]
 
 
 class FunctionSense(ViewingSense):
@@ -27,7 +30,7 @@ class FunctionSense(ViewingSense):
 
     def sense(self, due: Array) -> Percepts:
         common, lists = self.truth.common, self.views.lists
-        found = [self._ask(who) for who in due.tolist()]
+        due, found = self._ask_all(due)
         lists.fit(len(common.names))
         self.views.owners.view[due] = due
         counts = [len(ids) for ids in found]
@@ -39,15 +42,29 @@ class FunctionSense(ViewingSense):
         lists.columns["signal"][rows] = [-rank for count in counts for rank in range(count)]
         return self.views.percepts(due)
 
+    def _ask_all(self, due: Array) -> tuple[Array, list[list[int]]]:
+        """The function may change the world, so whoever has left or fallen asleep meanwhile is dropped."""
+        things, revision = self.truth.things, self.truth.things.revision
+        found = {
+            who: self._ask(who) for who in due.tolist() if things.revision == revision or self._senses(who)
+        }
+        if things.revision != revision:
+            found = {who: list(filter(things.exists, ids)) for who, ids in found.items() if self._senses(who)}
+        things.settle()
+        return np.array(list(found), due.dtype), list(found.values())
+
+    def _senses(self, who: int) -> bool:
+        return self.roster.has(who) and bool(self.truth.things.traits["awake"][who])
+
     def _ask(self, who: int) -> list[int]:
         engine, name = self._engine, self.truth.common.names.of[who]
         try:
             given = self.function(Entity(engine, who), engine.world)
-            if given is not None and (isinstance(given, str) or not isinstance(given, Iterable)):
+            if given is None:
+                return []
+            if isinstance(given, str) or not isinstance(given, Iterable):
                 raise WittingError(f"a sense returns a list of names, not {brief(given)}")
-            ids = [
-                self.truth.things.id(each.name if isinstance(each, Entity) else each) for each in given or ()
-            ]
+            ids = [self.truth.things.id(each.name if isinstance(each, Entity) else each) for each in given]
         except Exception as error:
             engine.common.faults.add(f"the sense {name_of(self.function)} of {name!r}", name, error)
             return []
@@ -60,21 +77,25 @@ class FunctionAct(Act):
         self._engine, self.function, self.reach = engine, function, settings.reach
 
     def perform(self, ids: Array) -> None:
-        engine, things = self._engine, self.truth.things
         for who in ids.tolist():
-            # An earlier call may have taken away the character, or what it reached for.
+            # An earlier call may have taken away the character, its intent, or what it reached for.
             intent = self.agenda.decode(who, self.agenda.intent[who])
-            if intent is None or not len(engine.arbiter.check(self, np.array([who], ids.dtype))):
+            if intent is None or intent.kind != name_of(self.function):
                 continue
-            try:
-                outcome = outcome_number(self.function(Entity(engine, who), intent, engine.world))
-            except Exception as error:
-                engine.common.faults.add(
-                    f"the act {intent.kind} of {intent.character!r}", intent.character, error
-                )
-                outcome = FAILED
-            if things.exists(who):
-                self.agenda.outcome[who] = outcome
+            if self.reach is None or len(self._engine.arbiter.check(self, np.array([who], ids.dtype))):
+                held = self.agenda.intent[who][_WHICH].item()
+                outcome = self._call(who, intent)
+                # The outcome is not that of an order which the act has just given.
+                if self.agenda.intent[who][_WHICH].item() == held:
+                    self.agenda.outcome[who] = outcome
+
+    def _call(self, who: int, intent: Intent) -> int:
+        engine, name = self._engine, intent.character
+        try:
+            return outcome_number(self.function(Entity(engine, who), intent, engine.world))
+        except Exception as error:
+            engine.common.faults.add(f"the act {name_of(self.function)} of {name!r}", name, error)
+            return FAILED
 
 
 def outcome_number(outcome: Any) -> int:

@@ -7,27 +7,35 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
-from witting.core.names import FACTION, Name, new_name
+from witting.core.names import Name, new_name
 from witting.core.percepts import DOOR, PLACE, THING
 from witting.core.predicates import AMBIENT, CLOSED, LOCKED, TEMPERATURE
-from witting.memory.settings import MOST_SUBJECTS, Memory
+from witting.core.senses import Sense
+from witting.memory.settings import Memory
 from witting.truth.heat import update_danger
 from witting.world import keywords
 from witting.world.adapters import FunctionSense
 from witting.world.keywords import Changes
+from witting.world.teaching import faction_id
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
 _DEFAULT_MEMORY = Memory.model_construct(decay_time={})
+#: In ``add``, ``None`` for one of these is the same as leaving it out.
+_OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body")
 
 
 def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
     """Add one entity, or a crowd of ``count``, and return the ids."""
     _check_free(engine, names)
-    if given.get("at") is None:
+    changes = keywords.read(
+        engine,
+        {key: value for key, value in given.items() if value is not None or key not in _OPTIONAL},
+        count,
+    )
+    if changes.at is None:
         raise WittingError(f"{brief(names[0])} needs at=, its position")
-    changes = keywords.read(engine, given, count)
     ids = _create(engine, names, THING)
     _apply(engine, ids, changes, new=True)
     return ids
@@ -115,7 +123,7 @@ def _apply(engine: "Engine", ids: Array, changes: Changes, new: bool = False) ->
     if TEMPERATURE in changes.attributes:
         update_danger(things, truth.heat, ids)
     if changes.parts:
-        _equip(engine, ids, changes, new)
+        _equip(engine, ids, changes)
     if "faction" in changes.labels:
         name = changes.labels["faction"]
         facts.join(ids, -1 if name is None else faction_id(engine, name))
@@ -128,46 +136,43 @@ def _apply(engine: "Engine", ids: Array, changes: Changes, new: bool = False) ->
         things.restyle(ids)
 
 
-def _equip(engine: "Engine", ids: Array, changes: Changes, new: bool) -> None:
-    things, facts, parts = engine.truth.things, engine.knowledge.facts, changes.parts
-    # A mind brings its own senses, memory and body to those who have none.
-    brought, bare = parts.get("equipment", {}), ids[~things.traits["character"][ids]]
-    for holders, senses in ((bare, brought.get("senses")), (ids, parts.get("senses"))):
-        if senses is not None and len(holders) and (holders is ids or "senses" not in parts):
-            for name in senses:
-                if name not in engine.perception.senses:
-                    function = changes.functions.get(name)
-                    engine.perception.install(name, function and FunctionSense(engine, function))
-                    engine.on.setdefault(name, True)
-            engine.perception.equip(holders, senses)
-    if "mind" in parts and not (new and parts["mind"] is None):
+def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
+    """What is given outright goes to all. What a mind brings goes only to those who are new as characters."""
+    things, facts, parts, brought = (
+        engine.truth.things,
+        engine.knowledge.facts,
+        changes.parts,
+        changes.brought,
+    )
+    bare = ids[~things.traits["character"][ids]]
+    if "senses" in parts:
+        _give_senses(engine, ids, parts["senses"], changes.functions)
+    elif "senses" in brought and len(bare):
+        _give_senses(engine, bare, brought["senses"], changes.functions)
+    if "mind" in parts:
         engine.decision.equip(ids, parts["mind"])
-    if parts.get("senses") or parts.get("mind") is not None or "memory" in parts:
+    if "memory" in parts or parts.get("senses") or parts.get("mind") is not None:
         things.traits["character"][ids] = True
-        if "memory" in parts or len(bare):
-            facts.give(
-                *(
-                    (ids, parts["memory"])
-                    if "memory" in parts
-                    else (bare, brought.get("memory", _DEFAULT_MEMORY))
-                )
-            )
+        if "memory" in parts:
+            facts.give(ids, parts["memory"])
+        elif len(bare):
+            facts.give(bare, brought.get("memory", _DEFAULT_MEMORY))
     if "body" in parts or "body" in brought:
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
-        for name, level in brought.get("body", {}).items():
-            index = bodies.index(name)
-            bodies.assign(ids[~bodies.has[ids, index]], {name: level})
+        bodies.fill_in(ids, brought.get("body", {}))
         bodies.assign(ids, parts.get("body", {}))
     things.revision += 1
 
 
-def faction_id(engine: "Engine", name: str) -> int:
-    """The id that keeps a faction's facts, which is made if it is new."""
-    who, facts = engine.common.names.enter(FACTION + name), engine.knowledge.facts
-    if not facts.has(who):
-        facts.give(who, Memory(capacity=MOST_SUBJECTS))
-    return who
+def _give_senses(engine: "Engine", ids: Array, senses: dict[str, Sense], functions: dict[str, Any]) -> None:
+    for name in senses:
+        if name not in engine.perception.senses:
+            engine.perception.install(
+                name, FunctionSense(engine, functions[name]) if name in functions else None
+            )
+            engine.on.setdefault(name, True)
+    engine.perception.equip(ids, senses)
 
 
 def remove(engine: "Engine", who: int) -> None:

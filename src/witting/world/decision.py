@@ -57,7 +57,7 @@ class Decision:
     def order(self, who: int, intent: tuple[Any, ...]) -> None:
         """Hold an intent in place of the mind's, until it ends."""
         self.stop(who)
-        self._agenda.intent[who] = intent
+        self._agenda.intent[who] = self._agenda.order[who] = intent
         self._agenda.ordered[who] = self._agenda.intent[who]["kind"] != NONE
 
     @property
@@ -78,29 +78,25 @@ class Decision:
         return self._actors
 
     def lapse_orders(self) -> None:
-        """End the orders that have had an outcome."""
+        """End the orders that have had an outcome, and repeat the others."""
+        agenda = self._agenda
         if len(self.actors) and len(self._ordered):
-            ended = self._ordered[self._agenda.outcome[self._ordered] != UNDER_WAY]
-            if len(ended):
-                self._agenda.ordered[ended], self._agenda.intent["kind"][ended], self._listed = (
-                    False,
-                    NONE,
-                    -1,
-                )
+            if len(ended := self._ordered[agenda.outcome[self._ordered] != UNDER_WAY]):
+                agenda.ordered[ended], agenda.order[ended], self._listed = False, NO_INTENT, -1
+            agenda.intent[self._ordered] = agenda.order[self._ordered]
 
     def run(self, late: bool, nearby: SenseSystem | None) -> None:
         """Let the minds decide: those that decide a step late, or the others."""
-        if not len(self.actors):
-            return
-        for keyword, ids in list(self._deciders.items()):
-            if self.minds[keyword].late == late and len(ids):
+        for keyword, system in list(self.minds.items()):
+            # Reading ``actors`` lists the deciders anew, should a user's mind have changed the world.
+            if system.late == late and len(self.actors) and len(ids := self._deciders[keyword]):
                 self._introspect(ids, nearby)
-                self.minds[keyword].decide(ids)
+                system.decide(ids)
 
     def idle(self) -> None:
         """With minds switched off, only orders stand."""
-        for ids in self._deciders.values():
-            self._agenda.intent[ids] = NO_INTENT
+        actors = self.actors
+        self._agenda.intent[actors[~self._agenda.ordered[actors]]] = NO_INTENT
 
     def _introspect(self, ids: Array, nearby: SenseSystem | None) -> None:
         """Copy out what these characters feel of themselves, and blank their intents."""

@@ -1,22 +1,24 @@
 """Thin handles on the things, crowds and factions in a world."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.intents import NONE, Intent
 from witting.core.names import FACTION, Name
-from witting.core.senses import Nearby, Sense, Sight
+from witting.core.percepts import PLACE, THING
+from witting.core.senses import Nearby, Sight
+from witting.core.spelling import suggesting
 from witting.memory.reading import position_at
 from witting.memory.settings import Memory
 from witting.minds.functions import FunctionMinds
 from witting.minds.me import Knower
-from witting.minds.system import Mind
-from witting.senses.sight import GridSight
 from witting.world import teaching
+from witting.world.views import MindView, SightView
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -26,21 +28,18 @@ class _NoSuchAttributeError(WittingError, AttributeError):
     pass
 
 
+@suggesting
 class _Keeper(Knower):
     """A character or a faction, whose memory the host can read and write."""
 
     __slots__ = ("_engine",)
     _engine: "Engine"
 
-    def __init__(self, engine: "Engine", who: int) -> None:
-        for name, value in (("_engine", engine), ("_knowledge", engine.knowledge), ("_id", who)):
-            object.__setattr__(self, name, value)
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Keeper) and (self._engine, self._id) == (other._engine, other._id)
+        return type(other) is type(self) and (self._engine, self.name) == (other._engine, other.name)
 
     def __hash__(self) -> int:
-        return self._id
+        return hash(self.name)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
@@ -62,7 +61,11 @@ class _Keeper(Knower):
 
         ``tags`` go with a location. Returns false if the memory is full of subjects that are in view.
         """
-        return teaching.learn(self._engine, self._who, subject, predicate, value, strength, age, tags)
+        lesson = teaching.read(self._engine, subject, predicate, value, strength, age, tags)
+        return teaching.learn(self._engine, self._learner(), lesson)
+
+    def _learner(self) -> int:
+        return self._who
 
     def forget(self, subject: Name, predicate: str | None = None) -> None:
         """Drop one fact, or all about a subject. A character still has its faction's."""
@@ -72,17 +75,36 @@ class _Keeper(Knower):
 class Faction(_Keeper):
     """The facts that all members of a faction know, outside their own memories' caps."""
 
-    __slots__ = ()
+    __slots__ = ("_name",)
+
+    def __init__(self, engine: "Engine", name: str) -> None:
+        self._engine, self._knowledge, self._name = engine, engine.knowledge, name
 
     @property
     def name(self) -> str:
-        return str(super().name).removeprefix(FACTION)
+        return self._name
+
+    @property
+    def _who(self) -> int:
+        """Until it has a member or a fact, it is an id that nothing has: asking must not make it."""
+        names = self._engine.common.names
+        who = names.find(FACTION + self._name)
+        return who if who >= 0 else len(names)
+
+    def _learner(self) -> int:
+        return teaching.faction_id(self._engine, self._name)
 
 
+@suggesting
 class Entity(_Keeper):
     """A character, thing, place or door. Its attributes read as properties: ``bush.food_value``."""
 
     __slots__ = ()
+
+    def __init__(self, engine: "Engine", who: int) -> None:
+        object.__setattr__(self, "_engine", engine)
+        object.__setattr__(self, "_knowledge", engine.knowledge)
+        object.__setattr__(self, "_id", who)
 
     @property
     def _who(self) -> int:
@@ -123,8 +145,7 @@ class Entity(_Keeper):
     @property
     def position(self) -> Any:
         things = self._engine.truth.things
-        things.settle()
-        x, y, _, spot, *_ = things.look.item(self._who)
+        x, y, _, spot, *_ = things.look.item(things.outermost(self._who))
         return position_at(self._engine.common.space, spot, x, y)
 
     @property
@@ -136,13 +157,12 @@ class Entity(_Keeper):
     @property
     def contents(self) -> list[Name]:
         """What is directly inside it; for a place, what stands in it."""
-        truth, who = self._engine.truth, self._who
-        truth.things.settle()
-        ids, look = truth.things.present, truth.things.look
-        here = (look["holder"][ids] < 0) & (look["spot"][ids] == look["spot"][who]) & (who in truth.places)
-        return [
-            self._engine.common.names.of[each] for each in ids[here | (look["holder"][ids] == who)].tolist()
-        ]
+        things, names = self._engine.truth.things, self._engine.common.names.of
+        if self._trait("kind") == PLACE:
+            look = things.look
+            here = (look["spot"] == look["spot"][self._id]) & (look["holder"] < 0) & (look["shows"] == THING)
+            return [names[each] for each in np.flatnonzero(here).tolist()]
+        return [names[each] for each in things.inside(self._id).tolist()]
 
     @property
     def facing(self) -> float:
@@ -211,7 +231,7 @@ class Entity(_Keeper):
         ]
 
     @property
-    def sight(self) -> "SightView":
+    def sight(self) -> SightView:
         """Its ``Sight``, with the mask that it used."""
         system = self._engine.perception.senses.get(Sight.keyword)
         if system is None or not system.roster.has(self._who):
@@ -246,40 +266,7 @@ class Entity(_Keeper):
         return agenda.decode(who, agenda.intent[who]) if who < len(agenda.intent) else None
 
 
-class _View:
-    """Reads as the ``settings`` that it was made with."""
-
-    def __init__(self, engine: "Engine", who: int, settings: Sense | Mind) -> None:
-        self.__dict__.update(_engine=engine, _who=who, settings=settings)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.__dict__["settings"], name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        setattr(self.settings, name, value)
-
-    def __repr__(self) -> str:
-        return repr(self.settings)
-
-
-class SightView(_View):
-    @property
-    def mask(self) -> Array:
-        """``[y, x]``: the cells whose centres it could see in its last pass, by the test that it used."""
-        system = self._engine.perception.senses[Sight.keyword]
-        if not isinstance(system, GridSight):
-            raise WittingError("only sight on a grid has a mask")
-        return system.mask(self._who)
-
-
-class MindView(_View):
-    @property
-    def status(self) -> Any:
-        """What the mind is up to now."""
-        system = self._engine.decision.system_of(self._who)
-        return system and system.status(self._who)
-
-
+@suggesting
 class Crowd:
     """Entities that are read and written together, in the order of adding. One that is removed drops out."""
 
@@ -291,7 +278,10 @@ class Crowd:
     def _ids(self) -> Array:
         things = self._engine.truth.things
         if self._listed != things.revision:
-            self._present, self._listed = self._all[things.traits["kind"][self._all] != 0], things.revision
+            self._present, self._listed = (
+                self._all[things.traits["kind"][self._all] == THING],
+                things.revision,
+            )
         return self._present
 
     def __len__(self) -> int:
@@ -300,8 +290,15 @@ class Crowd:
     def __iter__(self) -> Iterator[Entity]:
         return (Entity(self._engine, who) for who in self._ids.tolist())
 
-    def __getitem__(self, index: int) -> Entity:
-        return Entity(self._engine, int(self._ids[index]))
+    @overload
+    def __getitem__(self, index: int) -> Entity: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Crowd": ...
+    def __getitem__(self, index: int | slice) -> "Entity | Crowd":
+        ids = self._ids
+        if isinstance(index, slice):
+            return Crowd(self._engine, ids[index].copy())
+        return Entity(self._engine, int(ids[checks.whole(index, "a crowd's index", -len(ids), len(ids) - 1)]))
 
     def __repr__(self) -> str:
         return f"<Crowd of {len(self):,}>"
@@ -348,6 +345,10 @@ class Intents(Mapping[Name, Intent | None]):
         if index == len(self._ids) or self._ids[index] != who:
             return None
         return self._engine.knowledge.agenda.decode(who, self._records[index])
+
+    def __contains__(self, name: object) -> bool:
+        things, who = self._engine.truth.things, self._engine.common.names.find(name)
+        return things.exists(who) and bool(things.traits["character"][who])
 
     def __iter__(self) -> Iterator[Name]:
         return iter(self._engine.characters)

@@ -27,6 +27,7 @@ _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
 _PARTS = ("senses", "memory", "mind", "body")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
+_RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
 
 @dataclass
@@ -38,6 +39,8 @@ class Changes:
     traits: dict[str, Any] = field(default_factory=dict)
     labels: dict[str, Any] = field(default_factory=dict)
     parts: dict[str, Any] = field(default_factory=dict)
+    #: The parts that a built-in mind comes with.
+    brought: dict[str, Any] = field(default_factory=dict)
     #: Users' senses, by name.
     functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
     #: By predicate: a checked value for all, an array of numbers or flags, or a tuple of checked values.
@@ -55,9 +58,7 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
         elif key == "salience":
             changes.traits[key] = -1 if value is None else checks.whole(value, key, 0, MOST_SALIENCE)
         elif key == "awake":
-            changes.traits[key] = (
-                _flags(value, key, count) if _is_many(value, count) else checks.flag(value, key)
-            )
+            changes.traits[key] = _flags(value, key, count)
         elif key in _LABELS:
             reader = checks.words if key in ("tags", "appears") else checks.word
             changes.labels[key] = None if value is None else reader(value, key)
@@ -69,8 +70,34 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
             index = attribute_id(engine, key)
             changes.attributes[index] = _attribute(engine, index, value, count)
     if isinstance(mind := changes.parts.get("mind"), Mind):
-        changes.parts["equipment"] = read(engine, mind.equipment(), count).parts
+        changes.brought = read(engine, mind.equipment(), count).parts
+        engine.truth.bodies.check_room(changes.brought.get("body", {}) | changes.parts.get("body", {}))
     return changes
+
+
+def declare(engine: "Engine", name: str, settings: dict[str, Any]) -> None:
+    """Make a predicate, and with it a keyword, or change its settings."""
+    if not checks.word(name, "a predicate's name").isidentifier() or name in _RESERVED:
+        raise WittingError(
+            f"{name!r} cannot be a predicate: it must be usable as a keyword, and not be one yet"
+        )
+    if "sensed_by" in settings:
+        given = settings["sensed_by"]
+        senses = given if isinstance(given, list | tuple | set | frozenset) else [given]
+        settings = settings | {"sensed_by": sorted({_sense_name(engine, sense) for sense in senses})}
+    engine.common.predicates.declare(name, settings)
+    engine.knowledge.facts.predicates_changed()
+
+
+def _sense_name(engine: "Engine", sense: Any) -> str:
+    if isinstance(sense, Sense) or callable(sense):
+        return str(getattr(sense, "keyword", name_of(sense)))
+    known = [*SENSES, *engine.perception.senses]
+    return (
+        sense
+        if checks.word(sense, "each of sensed_by") in known
+        else name_of(engine.plugins.find("sense", sense, known))
+    )
 
 
 def attribute_id(engine: "Engine", key: str) -> int:
@@ -89,18 +116,20 @@ def attribute_id(engine: "Engine", key: str) -> int:
 def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, Array] | int:
     """A position, one for each of a crowd, or the name of something to be inside."""
     space, things = engine.common.space, engine.truth.things
-    if isinstance(at, str | int | np.integer):
-        holder = engine.common.names.find(at)
+    if isinstance(at, str | int | np.integer) and not isinstance(at, bool):
+        holder = things.id(at) if space.dims and isinstance(at, str) else engine.common.names.find(at)
         if things.exists(holder) and things.traits[holder]["kind"] == THING:
             return holder
-    elif count is not None and not (
-        space.dims and isinstance(at, tuple | list) and at and np.isscalar(at[0])
-    ):
+    elif count is not None and not (space.dims and _is_one_point(at)):
         spots, coords = space.locate_many(at, "the positions")
         _check_length(spots, "the positions", count)
         return spots, coords
     spot, x, y = space.locate(at, "the position")
     return np.full(count or 1, spot, np.int32), np.array([(x, y)[: space.dims]] * (count or 1))
+
+
+def _is_one_point(at: Any) -> bool:
+    return isinstance(at, tuple | list) and len(at) > 0 and np.isscalar(at[0])
 
 
 def read_facing(facing: Any, count: int | None) -> Any:
@@ -119,13 +148,16 @@ def _check_length(values: Any, what: str, count: int | None) -> None:
 
 def _measure(value: Any, what: str, low: float, count: int | None) -> Any:
     if not _is_many(value, count):
-        return value if what == "turn_rate" and value == math.inf else checks.number(value, what, low)
+        instant = what == "turn_rate" and isinstance(value, float) and value == math.inf
+        return value if instant else checks.number(value, what, low)
     values = checks.numbers(value, what, low)
     _check_length(values, what, count)
     return values
 
 
-def _flags(value: Any, what: str, count: int | None) -> Array:
+def _flags(value: Any, what: str, count: int | None) -> Any:
+    if not _is_many(value, count):
+        return checks.flag(value, what)
     _check_length(value, what, count)
     if isinstance(value, np.ndarray) and value.dtype == np.bool_:
         return value

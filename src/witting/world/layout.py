@@ -25,7 +25,7 @@ def adopt(engine: Engine, space: Any) -> None:
     else:
         cast.follow_places(engine, space.frozen())
     engine.truth.things.revision += 1
-    engine.arbiter.plans.walk["goal"] = -1
+    engine.arbiter.plans.drop()
 
 
 def edit(engine: Engine, at: Any, changes: dict[str, Any]) -> None:
@@ -62,10 +62,8 @@ def _edited_places(places: Any, at: Any, changes: dict[str, Any]) -> Any:
 def set_door(engine: Engine, at: Any, open: Any, locked: Any) -> None:
     doors = engine.truth.doors
     door = doors.at(at)
-    open, locked = (
-        None if value is None else checks.flag(value, name)
-        for name, value in (("open", open), ("locked", locked))
-    )
+    open = None if open is None else checks.flag(open, "open")
+    locked = None if locked is None else checks.flag(locked, "locked")
     if open and locked:
         raise WittingError("a door cannot be both open and locked")
     if open is None and locked is None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from witting.core.columns import State
+from witting.core.columns import State, record
 from witting.core.compile import Array
 from witting.core.errors import SaveError, brief
 
@@ -24,7 +24,7 @@ MOST_BYTES = 16 << 30
 _MOST_JSON_BYTES = 1 << 30
 _INDEX = "witting.json"
 #: These only spare work, or name code. They are saved, but are no part of what a world is.
-_UNDIGESTED = frozenset({"version", "check", "lines", "functions"})
+_UNDIGESTED = frozenset({"version", "check", "lines", "functions", "kinds"})
 
 
 def digest(state: State, leaving_out: frozenset[str] = _UNDIGESTED) -> str:
@@ -50,14 +50,19 @@ def digest(state: State, leaving_out: frozenset[str] = _UNDIGESTED) -> str:
 
 
 def _with_arrays(state: State, convert: Callable[[Any], Any], is_array: Callable[[Any], bool]) -> State:
-    return {
-        key: convert(value)
-        if is_array(value)
-        else _with_arrays(value, convert, is_array)
-        if isinstance(value, dict)
-        else value
-        for key, value in state.items()
-    }
+    def converted(value: Any) -> Any:
+        if is_array(value):
+            return convert(value)
+        return _with_arrays(value, convert, is_array) if isinstance(value, dict) else value
+
+    return {key: converted(value) for key, value in state.items()}
+
+
+def _aligned(array: Array) -> Array:
+    """A ``.npy`` file drops the mark that records are aligned, without which kernels would compile anew."""
+    if array.dtype.names:
+        return array.astype(record(**{name: array.dtype[name] for name in array.dtype.names}))
+    return array
 
 
 def write(state: State, path: Any) -> None:
@@ -73,6 +78,8 @@ def write(state: State, path: Any) -> None:
     target = Path(os.path.realpath(_path(path)))
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
+        if target.exists() and not target.is_file():
+            raise SaveError(f"cannot save to {path}: it is not a file")
         try:
             with partial.open("xb") as file:
                 with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -111,7 +118,7 @@ def read(path: Any) -> State:
 
             def fetch(mark: dict[str, int]) -> Array:
                 with archive.open(f"{mark['$array']}.npy") as member:
-                    return np.lib.format.read_array(member, allow_pickle=False)
+                    return _aligned(np.lib.format.read_array(member, allow_pickle=False))
 
             state = _with_arrays(
                 index["state"], fetch, lambda value: isinstance(value, dict) and "$array" in value

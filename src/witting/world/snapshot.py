@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.columns import State
 from witting.core.common import Common
-from witting.core.data import pack, sketch, unpack
+from witting.core.data import pack, unpack
 from witting.core.errors import SaveError, WittingError, brief
 from witting.core.names import Names, Symbols
 from witting.core.percepts import HEARD
@@ -16,6 +16,7 @@ from witting.minds.functions import FunctionMinds
 from witting.space.grid import Grid
 from witting.space.places import Places
 from witting.truth.heat import Heat
+from witting.world import saves
 from witting.world.adapters import FunctionAct, FunctionSense
 from witting.world.engine import Engine
 from witting.world.plugins import Plugins, name_of
@@ -61,7 +62,7 @@ def whole_state(engine: Engine, saving: bool) -> State:
 
     def packed(value: Any, owner: str) -> Any:
         try:
-            return pack(value) if saving else pack(value, sketch)
+            return pack(value, exact=saving)
         except SaveError as error:
             raise SaveError(f"cannot save {owner}: {error}") from None
 
@@ -131,12 +132,12 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     return engine
 
 
-class MissingPluginError(SaveError):
+class _MissingPluginError(SaveError):
     """A save that is whole, but needs a function that was not supplied."""
 
 
 def _missing(what: str, name: str) -> WittingError:
-    return MissingPluginError(
+    return _MissingPluginError(
         f"{what} {name!r} is not among the plugins; pass it in plugins=, or with --plugin"
     )
 
@@ -162,7 +163,18 @@ def fork(engine: Engine, world: "World") -> Engine:
     return twin
 
 
-def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engine:
+def load(path: Any, world: "World", threads: int, plugins: Plugins) -> Engine:
+    """The engine that a save holds."""
+    state = saves.read(path)
+    try:
+        return _revive(state, world, threads, plugins)
+    except _MissingPluginError as error:
+        raise SaveError(f"{path}: {error}") from None
+    except (WittingError, LookupError, TypeError, ValueError, AttributeError) as error:
+        raise SaveError(f"{path} is damaged: {error}") from None
+
+
+def _revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engine:
     """The engine that ``whole_state`` describes."""
     space = _SPACES[state["space"]["kind"]].from_state(state["space"])
     engine = _rebuild(world, state, space if space.dims else space.frozen(), threads, plugins)
@@ -172,7 +184,7 @@ def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engi
     if minds := _function_minds(engine):
         for who, name in state["functions"]:
             if name not in plugins.functions:
-                raise _missing(f"the mind of {brief(engine.common.names.of[who])},", name)
+                raise _missing(f"{brief(engine.common.names.of[who])}'s mind", name)
             minds.functions[who] = plugins.functions[name]
         minds.states = {who: unpack(notes) for who, notes in state["states"]}
     return engine

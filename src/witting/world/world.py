@@ -1,23 +1,22 @@
 """The world: what users hold."""
 
-import inspect
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
 from witting.core import checks
-from witting.core.clock import SECOND, micros
+from witting.core.clock import LONGEST, SECOND, micros
 from witting.core.common import Common
 from witting.core.compile import Array
-from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.core.errors import WittingError, brief, unknown
 from witting.core.events import EVENTS, Event
 from witting.core.intents import BLOCKED, Intent
 from witting.core.names import Name, new_name
 from witting.core.percepts import THING
-from witting.core.senses import SENSES
+from witting.core.spelling import check_call, suggesting
 from witting.core.threads import default_threads
 from witting.space.grid import Grid
 from witting.space.places import Places
@@ -28,13 +27,14 @@ from witting.world.adapters import outcome_number
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
 from witting.world.metrics import metrics
-from witting.world.plugins import Plugins, name_of
+from witting.world.plugins import Plugins
 from witting.world.rehearsal import rehearse
-from witting.world.script import Cue, as_data, check_call
+from witting.world.script import Cue, as_data
 
 _MOST_THREADS = 1024
 
 
+@suggesting
 class World:
     """Characters and things in a space. It never changes the space that it is given.
 
@@ -68,10 +68,7 @@ class World:
         threads: int | None = None,
         plugins: Any = (),
         heat: Heat | dict[str, Any] | None = None,
-        **misspelt: Any,
     ) -> None:
-        for name in misspelt:
-            raise unknown("World keyword", name, list(inspect.signature(World).parameters)[:-1])
         if not isinstance(space, Grid | Places):
             raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
         if (step := micros(dt, "dt")) == 0:
@@ -135,16 +132,16 @@ class World:
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
         things = self._engine.truth.things
-        ids = np.array(
-            [things.id(name) for name in ([names] if isinstance(names, str) else names)], np.uint32
-        )
+        listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+        found = [things.id(name) for name in listed]
+        ids = np.array(sorted(found) if isinstance(names, Set) else found, np.uint32)
         if len(np.unique(ids)) < len(ids) or (things.traits["kind"][ids] != THING).any():
             raise WittingError("a crowd names each thing once, and holds no place or door")
         return Crowd(self._engine, ids)
 
     def faction(self, name: str) -> Faction:
         """The facts that a faction's members share."""
-        return Faction(self._engine, cast.faction_id(self._engine, checks.word(name, "a faction")))
+        return Faction(self._engine, checks.word(name, "a faction"))
 
     def near(self, position: Any, radius: float = 0) -> list[Name]:
         """What is truly within ``radius`` of a position, walls or not, nearest first."""
@@ -172,10 +169,9 @@ class World:
 
     def add_many(self, prefix: str, at: Any, **settings: Any) -> Crowd:
         """Add one for each position, named ``prefix`` and a number from 0. Values may be arrays."""
-        prefix, count = (
-            str(new_name(checks.word(prefix, "the prefix"))),
-            len(self.space.locate_many(at, "the positions")[0]),
-        )
+        new_name(checks.word(prefix, "the prefix"))
+        at = list(at) if isinstance(at, Iterator) else at
+        count = len(self.space.locate_many(at, "the positions")[0])
         names = [f"{prefix}{index}" for index in range(count)]
         return Crowd(self._engine, cast.add(self._engine, names, {"at": at, **settings}, count))
 
@@ -196,22 +192,7 @@ class World:
 
     def predicate(self, name: str, **settings: Any) -> None:
         """Declare an attribute that things can have and characters can know, or change its settings."""
-        engine = self._engine
-        if not checks.word(name, "a predicate's name").isidentifier() or name in (*keywords.KEYWORDS, "name"):
-            raise WittingError(
-                f"{name!r} cannot be a predicate: it must be usable as a keyword, and not be one yet"
-            )
-        if "sensed_by" in settings:
-            given = settings["sensed_by"]
-            senses = list(given) if isinstance(given, list | tuple) else [given]
-            for sense in senses:
-                if not callable(sense) and sense not in (*SENSES, *engine.perception.senses):
-                    engine.plugins.find("sense", sense, SENSES)
-            settings["sensed_by"] = [
-                getattr(each, "keyword", name_of(each)) if callable(each) else each for each in senses
-            ]
-        engine.common.predicates.declare(name, settings)
-        engine.knowledge.facts.predicates_changed()
+        keywords.declare(self._engine, name, settings)
 
     def use(self, *plugins: Any) -> None:
         """Take in modules or functions: acts, and minds and senses to be named in data."""
@@ -267,9 +248,9 @@ class World:
     def schedule(self, time: float | str, action: str, /, **settings: Any) -> None:
         """Call one of ``ACTIONS`` with these keywords, in the first step that reaches ``time``."""
         when = micros(time, "the time")
-        if action not in self.ACTIONS:
+        if not isinstance(action, str) or action not in self.ACTIONS:
             raise unknown("action", action, self.ACTIONS)
-        check_call(getattr(self, action), action, settings)
+        check_call(getattr(self, action), action, (), settings)
         self._engine.script.add(Cue(when, action, as_data(settings, self._engine.plugins)))
 
     def order(self, name: Name, intent: Intent | None) -> None:
@@ -285,17 +266,25 @@ class World:
             raise WittingError(f"report takes an intent that a step returned, not {brief(intent)}")
         engine, number = self._engine, outcome_number(outcome)
         who = engine.truth.things.id(intent.character)
-        engine.knowledge.agenda.outcome[who] = number
-        if number == BLOCKED and who < len(engine.arbiter.plans.walk):
-            engine.arbiter.plans.walk["goal"][who] = -1
         if number:
+            agenda = engine.knowledge.agenda
+            agenda.fit(len(engine.common.names))
+            agenda.outcome[who] = number
             engine.arbiter.announce(who)
+        if number == BLOCKED:
+            engine.arbiter.plans.drop(who)
 
     # Running
 
     def step(self, dt: float | str | None = None) -> Intents:
         """Advance by ``dt`` seconds, or the world's own, and return the intents by name."""
-        return self._engine.step(self._engine.dt if dt is None else micros(dt, "dt"))
+        step = self._engine.dt if dt is None else micros(dt, "dt")
+        self._check_time(step)
+        return self._engine.step(step)
+
+    def _check_time(self, span: int) -> None:
+        if self._engine.common.clock.now + span > LONGEST * SECOND:
+            raise WittingError(f"a world's clock stops at {LONGEST:,} seconds")
 
     def run(self, seconds: float | str | None = None, *, ticks: int | None = None) -> None:
         """Take whole steps until that many seconds have passed, or that many ticks."""
@@ -305,7 +294,8 @@ class World:
             # dt is rounded to microseconds, so sixty steps of 1/60 s may fall a little short of a second.
             steps = micros(seconds, "seconds") / self._engine.dt
             ticks = math.ceil(steps - min(steps * 0.5 / self._engine.dt, 0.5))
-        for _ in range(checks.whole(ticks, "ticks", 0)):
+        self._check_time(checks.whole(ticks, "ticks", 0) * self._engine.dt)
+        for _ in range(ticks):
             self._engine.step(self._engine.dt)
 
     def prepare(self) -> None:
@@ -330,18 +320,8 @@ class World:
     @classmethod
     def load(cls, path: Any, plugins: Any = (), *, threads: int | None = None) -> Self:
         """Open a save. ``plugins`` are the modules or functions that its minds, senses and acts came from."""
-        world, found, count, state = (
-            object.__new__(cls),
-            Plugins(plugins),
-            _threads(threads),
-            saves.read(path),
-        )
-        try:
-            world._engine = snapshot.revive(state, world, count, found)
-        except snapshot.MissingPluginError as error:
-            raise SaveError(f"{path}: {error}") from None
-        except (WittingError, LookupError, TypeError, ValueError, AttributeError) as error:
-            raise SaveError(f"{path} is damaged: {error}") from None
+        world = object.__new__(cls)
+        world._engine = snapshot.load(path, world, _threads(threads), Plugins(plugins))
         return world
 
 
