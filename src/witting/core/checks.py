@@ -23,6 +23,11 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
     return float(value)
 
 
+def extent(value: Any, what: str) -> float:
+    """Return ``value`` as a float from zero up, which may be ``math.inf``."""
+    return value if isinstance(value, float) and value == math.inf else number(value, what, 0)
+
+
 def whole(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> int:
     """Return ``value`` as an int from ``low`` to ``high``."""
     if isinstance(value, bool) or not isinstance(value, Integral):

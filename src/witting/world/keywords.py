@@ -148,8 +148,7 @@ def _check_length(values: Any, what: str, count: int | None) -> None:
 
 def _measure(value: Any, what: str, low: float, count: int | None) -> Any:
     if not _is_many(value, count):
-        instant = what == "turn_rate" and isinstance(value, float) and value == math.inf
-        return value if instant else checks.number(value, what, low)
+        return checks.extent(value, what) if what == "turn_rate" else checks.number(value, what, low)
     values = checks.numbers(value, what, low)
     _check_length(values, what, count)
     return values

@@ -1,6 +1,5 @@
 """The layout of a running world: taking it up, editing it, and its doors."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -73,7 +72,7 @@ def set_door(engine: Engine, at: Any, open: Any, locked: Any) -> None:
 
 
 def near(engine: Engine, position: Any, radius: Any) -> list[Name]:
-    things, limit = engine.truth.things, radius if radius == math.inf else checks.number(radius, "radius", 0)
+    things, limit = engine.truth.things, checks.extent(radius, "radius")
     things.settle()
     ids = np.flatnonzero(things.traits["kind"] == THING)
     away = distances(engine.common.space, position, things.look.take(ids))

@@ -198,9 +198,19 @@ class World:
         """Take in modules or functions: acts, and minds and senses to be named in data."""
         self._engine.use(plugins)
 
-    def learn(self, name: Name, subject: Name, predicate: str, value: Any, **how: Any) -> bool:
+    def learn(
+        self,
+        name: Name,
+        subject: Name,
+        predicate: str,
+        value: Any,
+        *,
+        strength: float = 1,
+        age: Any = 0,
+        tags: Any = None,
+    ) -> bool:
         """As ``world[name].learn``."""
-        return self[name].learn(subject, predicate, value, **how)
+        return self[name].learn(subject, predicate, value, strength=strength, age=age, tags=tags)
 
     def forget(self, name: Name, subject: Name, predicate: str | None = None) -> None:
         """As ``world[name].forget``."""
@@ -243,7 +253,7 @@ class World:
         self._engine.truth.events.on(kind, callback)
 
     def off(self, kind: str, callback: Callable[[Event], object]) -> None:
-        self._engine.truth.events.off(kind, callback)
+        self._engine.truth.events.off(checks.word(kind, "an event's kind"), callback)
 
     def schedule(self, time: float | str, action: str, /, **settings: Any) -> None:
         """Call one of ``ACTIONS`` with these keywords, in the first step that reaches ``time``."""
