@@ -1,8 +1,8 @@
 """Place, see and remember on real maps, against tcod's symmetric shadowcasting and a dict.
 
 Everyone steps to a neighbouring cell in every tick. Memories are filled first, by scattering the crowd
-again and again. The peer does less than Witting: it sees one character a cell, never forgets, and does not
-notice that someone has gone.
+again and again. The peer does less than Witting: it never forgets, and does not notice
+ that someone has gone.
 """
 
 import itertools
@@ -25,20 +25,34 @@ class Peer:
         self.memories: list[dict] = [{} for _ in range(count)]
 
     def step(self, cells: np.ndarray) -> None:
-        radius, side, occupant, transparent = self.radius, 2 * self.radius + 1, self.occupant, self.transparent
+        radius, side, occupant, transparent = (
+            self.radius,
+            2 * self.radius + 1,
+            self.occupant,
+            self.transparent,
+        )
         self.time += 1
         where = cells[:, 1] + radius, cells[:, 0] + radius
         occupant[where] = np.arange(len(cells))
-        occupied = occupant >= 0 if len(cells) > 1000 else None
         sightings = [(x, y, self.time) for x, y in cells.tolist()]
+        beneath: dict[int, dict] = {}
+        for who, top in enumerate(occupant[where].tolist()):
+            if who != top:
+                beneath.setdefault(top, {})[who] = sightings[who]
+        occupied = occupant >= 0 if len(cells) > 1000 else None
         for memory, (x, y, _) in zip(self.memories, sightings, strict=True):
             window = slice(y, y + side), slice(x, x + side)
             visible = tcod.map.compute_fov(
-                transparent[window], (radius, radius), radius, algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST
+                transparent[window],
+                (radius, radius),
+                radius,
+                algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST,
             )
             near = occupant[window]
             for other in near[visible & (near >= 0 if occupied is None else occupied[window])].tolist():
                 memory[other] = sightings[other]
+                if other in beneath:
+                    memory.update(beneath[other])
         occupant[where] = -1
 
 
@@ -56,7 +70,9 @@ def crowd_on(name: str, count: int, radius: int, threads: int = 1, peer: bool = 
     grid, rng = w.load_space(MAPS / f"{name}.map"), np.random.default_rng(0)
     floor = np.argwhere(grid.walkable)[:, ::-1]
     world, other = w.World(grid, move=False, threads=threads), Peer(grid.transparent, count, radius)
-    crowd = world.add_many("c", at=floor[rng.integers(len(floor), size=count)], senses=[w.Sight(range=radius)])
+    crowd = world.add_many(
+        "c", at=floor[rng.integers(len(floor), size=count)], senses=[w.Sight(range=radius)]
+    )
 
     def step(cells: np.ndarray) -> None:
         crowd.place(cells)
@@ -78,5 +94,12 @@ def measure(quick: bool = False) -> list[Row]:
     for name in ["den520d"] if quick else ["den520d", "Berlin_1_256", "8room_000", "brc202d"]:
         for count, radius in CASES if MAPS.is_dir() else []:
             times = side_by_side(crowd_on(name, count, radius), 7, max(2, 2000 // count))
-            rows.append(Row(f"See and remember: {count:,} at radius {radius}, {name}", "tcod and dicts", *times, TARGET))
+            rows.append(
+                Row(
+                    f"See and remember: {count:,} at radius {radius}, {name}",
+                    "tcod and dicts",
+                    *times,
+                    TARGET,
+                )
+            )
     return rows

@@ -21,7 +21,9 @@ class Row(NamedTuple):
     unit: str = "s"
 
 
-def side_by_side(jobs: list[Callable[[], object]], rounds: int, calls: int = 1, wall: bool = False) -> list[float]:
+def side_by_side(
+    jobs: list[Callable[[], object]], rounds: int, calls: int = 1, wall: bool = False
+) -> list[float]:
     """Each job's median seconds for a call. The jobs take turns, so that they meet the same machine."""
     clock, times = time.perf_counter if wall else time.process_time, [[] for _ in jobs]
     gc.disable()

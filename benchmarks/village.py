@@ -35,7 +35,9 @@ class Peer:
 
     def __init__(self, neighbours: list[list[int]], homes: list[int], count: int) -> None:
         places = len(neighbours)
-        self.reach = [{far for near in [p, *neighbours[p]] for far in [near, *neighbours[near]]} for p in range(places)]
+        self.reach = [
+            {far for near in [p, *neighbours[p]] for far in [near, *neighbours[near]]} for p in range(places)
+        ]
         self.first_villager = places + len(homes)
         self.where = [*range(places), *homes, *[0] * count]
         self.value = [0.0] * places + [9.0] * len(homes) + [None] * count
@@ -126,7 +128,14 @@ def village(count: int, moving: float, threads: int = 1, peer: bool = True) -> t
             here = np.where(rng.random(count) < share, neighbours[here, rng.integers(4, size=count)], here)
             changed = rng.integers(len(homes), size=len(homes) // 50)
             food[changed] = rng.integers(20, size=len(changed))
-            made.append((here, food.copy(), here.tolist(), list(zip(changed.tolist(), food[changed].tolist(), strict=True))))
+            made.append(
+                (
+                    here,
+                    food.copy(),
+                    here.tolist(),
+                    list(zip(changed.tolist(), food[changed].tolist(), strict=True)),
+                )
+            )
         return made
 
     def ours(frame: tuple) -> None:
@@ -147,5 +156,7 @@ def measure(quick: bool = False) -> list[Row]:
     rows = []
     for moving in [0.2] if quick else [0.2, 1]:
         times = side_by_side(village(10_000, moving)[1], 7, 2)
-        rows.append(Row(f"Village facts: 10,000, {moving:.0%} moving in each tick", "tuned Python", *times, TARGET))
+        rows.append(
+            Row(f"Village facts: 10,000, {moving:.0%} moving in each tick", "tuned Python", *times, TARGET)
+        )
     return rows

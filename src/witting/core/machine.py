@@ -3,15 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from witting.core.compile import Array, inline, trailing_zeros, unsigned, wide
-
-_LINE = 64
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -20,7 +17,7 @@ def _prefetch(typing: Any, address: Any) -> Any:
         word = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [builder.inttoptr(arguments[0], cgutils.voidptr_t), word(0), word(2), word(1)])
+        builder.call(function, [builder.inttoptr(arguments[0], cgutils.voidptr_t), word(0), word(3), word(1)])
 
     return types.void(types.intp), generate
 
@@ -35,19 +32,9 @@ def _address(typing: Any, array: Any) -> Any:
 
 
 @inline
-def touch(rows: Array) -> None:
-    """Start to bring an array into the cache."""
-    for line in range((len(rows) * rows.strides[0] + 2 * _LINE - 2) // _LINE):
-        _prefetch(_address(rows) + line * _LINE)
-
-
-@inline
-def fetch(column: Array, head: Any) -> None:
-    """Start to bring a block's rows into the cache. A crowd's memories are far larger than any cache."""
-    width = column.strides[0]
-    first = _address(column) + head.start * width
-    for line in range((head.count * width + _LINE - 1) // _LINE):
-        _prefetch(first + line * _LINE)
+def fetch(column: Array, index: int) -> None:
+    """Start to bring one row into the cache, while other work goes on."""
+    _prefetch(_address(column) + wide(index) * column.strides[0])
 
 
 class Marks(NamedTuple):

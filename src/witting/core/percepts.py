@@ -11,7 +11,6 @@ import numpy as np
 
 from witting.core.columns import Blocks, Columns, Ids, State, record
 from witting.core.compile import Array, inline, kernel
-from witting.core.machine import fetch
 
 #: The kinds of entity that can be sensed, as bits.
 THING, DOOR, PLACE = 1, 2, 4
@@ -157,17 +156,6 @@ def position_of(items: Array, wanted: Any) -> int:
     for i in range(len(items)):
         found |= np.int32(i + 1) if items[i] == wanted else np.int32(0)
     return found - 1  # type: ignore[return-value]
-
-
-@inline
-def fetch_expected(expected: Expected, due: Array, i: int, exactly: bool) -> None:
-    """Fetch what the characters after ``due[i]`` expect; ``exactly`` takes the coordinates too."""
-    if i + 1 < len(due):
-        head = expected.heads[due[i + 1]]
-        fetch(expected.flags, head)
-        fetch(expected.spot, head)
-        if exactly:
-            fetch(expected.coords, head)
 
 
 @inline

@@ -1,6 +1,7 @@
 """Which subjects give way when a memory is full."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +17,10 @@ from witting.memory.ledger import Ledger, Scratch
 @inline
 def count_idle(flags: Array) -> int:
     """How many of these slots no sense perceives now."""
-    idle = np.int32(0)
+    idle: Any = np.int32(0)
     for slot in range(len(flags)):
         idle = np.int32(idle + (flags[slot] & IN_VIEW == 0))
-    return wide(idle)
+    return int(wide(idle))
 
 
 @kernel
@@ -28,10 +29,24 @@ def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scra
 
     That is by the confidence of each subject's best fact, then by its latest observation, then by id.
     """
-    slots, details, victims, keys, fade = ledger.slots, ledger.details, scratch.victims, scratch.keys, scratch.fade
+    slots, details, victims, keys, fade = (
+        ledger.slots,
+        ledger.details,
+        scratch.victims,
+        scratch.keys,
+        scratch.fade,
+    )
     start, used, rows = slots.heads[who].start, slots.heads[who].count, details.heads[who]
-    observed, flags, rates = slots.observed[start:], slots.flags[start:], ledger.rates[ledger.keepers[who].profile]
-    owner, dated, predicate = details.slot[rows.start :], details.observed[rows.start :], details.predicate[rows.start :]
+    observed, flags, rates = (
+        slots.observed[start:],
+        slots.flags[start:],
+        ledger.rates[ledger.keepers[who].profile],
+    )
+    owner, dated, predicate = (
+        details.slot[rows.start :],
+        details.observed[rows.start :],
+        details.predicate[rows.start :],
+    )
 
     # A fade is minus the logarithm of a confidence. A slot in view has -1.
     rate = rates[LOCATION]

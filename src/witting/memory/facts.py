@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from witting.core import threads
 from witting.core.clock import NEVER, SECOND
 from witting.core.columns import Blocks, Columns, Ids, State, blank
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
-from witting.core import threads
 from witting.memory.eviction import choose_faintest
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
 from witting.memory.recall import recall

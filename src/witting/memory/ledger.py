@@ -97,4 +97,6 @@ def scratch(entities: int) -> Scratch:
     where, changed, arrivals, victims = np.zeros((4, size), np.uint32)
     keys, fade = np.zeros((2, size))
     todo, fate, tally = np.zeros(size, np.int64), np.zeros(size, np.uint8), np.zeros((2, 16), np.int64)
-    return Scratch(where, changed, arrivals, victims, keys, fade, np.zeros((2, size)), todo, fate, tally, new_marks(size))
+    return Scratch(
+        where, changed, arrivals, victims, keys, fade, np.zeros((2, size)), todo, fate, tally, new_marks(size)
+    )

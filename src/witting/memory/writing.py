@@ -45,12 +45,10 @@ def remember(
     ``channel`` numbers the sense, and ``reads`` is its mask of predicates. A second run does only what
     the first left undone.
     """
-    slots = ledger.slots
-    short = dirty = fresh = pending = evicted = 0
+    slots, short = ledger.slots, 0
     for i in range(first, stop):
         who = wide(percepts.due[i])
         keeper, head, view = ledger.keepers[who], slots.heads[who], percepts.heads[percepts.owner[who]]
-        _fetch_ahead(ledger, percepts, i, dirty + fresh > 2, pending > 0 or evicted > 0)
         if keeper.capacity == 0:
             continue
         if head.room == 0:
@@ -66,6 +64,12 @@ def remember(
         if head.need > head.room:
             short += 1
             continue
+
+        for n in range(dirty):
+            fetch(looks.look, subject[scratch.changed[n]])
+            fetch(slots.coords, head.start + scratch.changed[n])
+        for n in range(fresh):
+            fetch(looks.look, seen[scratch.arrivals[n]])
 
         free, evicted = head.need - used, 0
         if fresh > free:
@@ -115,26 +119,6 @@ def remember(
         if pending:
             short += _revise(ledger, who, looks, tolerances, reads, now, pending, scratch)
     return short
-
-
-@inline
-def _fetch_ahead(ledger: Ledger, percepts: Percepts, i: int, located: bool, detailed: bool) -> None:
-    """Fetch the next character's memory: as much of it as the last one needed."""
-    slots, details, who = ledger.slots, ledger.details, percepts.due[min(i + 1, len(percepts.due) - 1)]
-    fetch(percepts.subject, percepts.heads[percepts.owner[who]])
-    fetch(slots.subject, slots.heads[who])
-    fetch(slots.flags, slots.heads[who])
-    if ledger.keepers[who].refresh:
-        fetch(slots.check, slots.heads[who])
-    if located:
-        fetch(slots.observed, slots.heads[who])
-        fetch(slots.spot, slots.heads[who])
-        fetch(slots.guise, slots.heads[who])
-        fetch(slots.coords, slots.heads[who])
-    if detailed:
-        fetch(details.slot, details.heads[who])
-        fetch(details.predicate, details.heads[who])
-        fetch(details.observed, details.heads[who])
 
 
 @inline

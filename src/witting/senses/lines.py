@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from witting.core.compile import Array, inline, kernel, unsigned, wide
-from witting.core.machine import touch
+from witting.core.machine import fetch
 from witting.space.sightlines import WINDOW, blocker, pack, repack, shade, shadows
 from witting.truth.truth import Truth
 
 #: With fewer lines than this to test from a cell, it is quicker to walk each than to shade them all.
-_FEW = 6
+FEW = 6
 _MOST_BYTES = 128 << 20
 #: Set in each row that has been shaded. Threads may shade one cell at once: they write the same words.
 _SHADED = np.uint64(1 << 63)
@@ -46,7 +46,9 @@ class LineKeeper:
         if lines is None or window > lines.window:
             opaque, rows = truth.doors.opaque.copy(), 2 * window + 1
             shape = opaque.shape if opaque.size * rows * 8 <= _MOST_BYTES else (0, 0)
-            lines = self.lines = Lines(opaque, pack(opaque), shadows(), np.zeros((*shape, rows), np.uint64), window)
+            lines = self.lines = Lines(
+                opaque, pack(opaque), shadows(), np.zeros((*shape, rows), np.uint64), window
+            )
         elif edited or shut != self._shut:
             for cell in np.flatnonzero(lines.opaque != truth.doors.opaque).tolist():
                 (y, x), window = divmod(cell, lines.opaque.shape[1]), lines.window
@@ -64,15 +66,18 @@ def line_scratch() -> Array:
 
 @inline
 def fetch_lines(lines: Lines, spot: int) -> None:
+    """Start to bring a cell's lines into the cache."""
     if lines.shades.size:
-        touch(lines.shades[spot >> 16, spot & 0xFFFF])
+        clear = lines.shades[spot >> 16, spot & 0xFFFF]
+        for line in range(0, len(clear) + 7, 8):
+            fetch(clear, line)
 
 
 @kernel
 def keep_clear(lines: Lines, eye: int, spots: Array, items: Array, count: int, scratch: Array) -> int:
     """Keep those of ``items[:count]`` whose ``spots`` have a clear line from a spot. Returns how many."""
     column, row, window, clear = eye & 0xFFFF, eye >> 16, wide(-1), scratch[0]
-    if count >= _FEW:
+    if count >= FEW:
         window, shaded = lines.window, unsigned(0)
         if lines.shades.size:
             clear, shaded = lines.shades[unsigned(row), unsigned(column)], _SHADED

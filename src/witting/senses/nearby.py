@@ -7,8 +7,8 @@ import numpy as np
 
 from witting.core.columns import Blocks, Ids
 from witting.core.compile import Array, kernel, unsigned, wide
-from witting.core.percepts import SETTLED, Expected, Percepts, fetch_expected, find_absent
 from witting.core.machine import Marks, list_marked, new_marks
+from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
 from witting.core.predicates import DANGER
 from witting.core.senses import Nearby, Sense, Sight
 from witting.core.threads import Scratch, share
@@ -253,7 +253,6 @@ def _find_absences(
     """``covered`` is by spot, and is all false before and after."""
     for i in range(first, stop):
         who = percepts.due[i]
-        fetch_expected(expected, percepts.due, i, False)
         if expected.source[who] < 0:
             continue
         head = expected.heads[expected.source[who]]

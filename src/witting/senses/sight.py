@@ -9,10 +9,10 @@ from witting.core.columns import Ids, blank, record
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.maths import direction
-from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, fetch_expected, find_absent
+from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
 from witting.core.senses import Sight
 from witting.core.threads import Scratch, share
-from witting.senses.lines import LineKeeper, Lines, fetch_lines, keep_clear, line_scratch
+from witting.senses.lines import FEW, LineKeeper, Lines, fetch_lines, keep_clear, line_scratch
 from witting.senses.system import ViewingSense
 from witting.senses.tiles import Tiles, new_tiles, run_of, sort_into, tile_rows
 from witting.space.cells import centre_of
@@ -21,7 +21,9 @@ from witting.truth.truth import Truth
 
 #: An eye as it was in its last pass. ``limit`` is the range squared, ``spread`` the cosine of half the
 #: cone times its own size, and ``reach`` the range in cells, or -1 before the first pass.
-EYE = record(**dict.fromkeys(("x", "y", "ahead_x", "ahead_y", "limit", "spread"), "f8"), spot="i4", reach="i4")
+EYE = record(
+    **dict.fromkeys(("x", "y", "ahead_x", "ahead_y", "limit", "spread"), "f8"), spot="i4", reach="i4"
+)
 _EDGE = 1e-12
 _WHOLE_CIRCLE = -2.0
 
@@ -134,8 +136,6 @@ def _look(
     short, fov, spread, entries, items, spots = 0, 360.0, _WHOLE_CIRCLE, tiles.entries, work.items, work.spots
     for i in range(first, stop):
         who = percepts.due[i]
-        if count > 8:
-            fetch_lines(lines, look[percepts.due[min(i + 1, stop - 1)]].spot)
         eye, sight, x, y, spot = eyes[who], settings[who], look[who].x, look[who].y, wide(look[who].spot)
         limit = sight.range * sight.range * (1 + _EDGE)
         reach = math.ceil(min(sight.range / cell_size, tiles.width + tiles.height))
@@ -146,6 +146,8 @@ def _look(
         eye.x, eye.y, eye.spot, eye.limit, eye.reach = x, y, spot, limit, reach
         eye.ahead_x, eye.ahead_y, eye.spread = ahead_x, ahead_y, spread
 
+        if count > FEW:
+            fetch_lines(lines, spot)
         count, kinds = 0, THING | DOOR * sight.doors
         for tile_row in tile_rows(tiles, spot, reach):
             for n in run_of(tiles, spot, reach, tile_row):
@@ -187,13 +189,12 @@ def _find_absences(
     marks, near = work.marks, 0
     for i in range(first, stop):
         who = percepts.due[i]
-        fetch_expected(expected, percepts.due, i, near > 2)
-        if near > 8:
-            fetch_lines(lines, eyes[percepts.due[min(i + 1, stop - 1)]].spot)
         if expected.source[who] < 0:
             continue
         head, eye = expected.heads[expected.source[who]], eyes[who]
         flags, spots = expected.flags[head.start :], expected.spot[head.start :]
+        if near > FEW:
+            fetch_lines(lines, eye.spot)
         column, row = np.float32(eye.spot & 0xFFFF), np.float32(eye.spot >> 16)
         roughly = np.float32((eye.reach + 1.5) ** 2)
         for slot in range(head.count):
@@ -213,7 +214,9 @@ def _find_absences(
 
 
 @kernel
-def _paint(eyes: Array, who: int, lines: Lines, cell_size: float, offset: float, work: _Work, mask: Array) -> None:
+def _paint(
+    eyes: Array, who: int, lines: Lines, cell_size: float, offset: float, work: _Work, mask: Array
+) -> None:
     eye, count = eyes[who], 0
     eye_column, eye_row = eye.spot & 0xFFFF, eye.spot >> 16
     for row in range(max(eye_row - eye.reach, 0), min(eye_row + eye.reach + 1, mask.shape[0])):
