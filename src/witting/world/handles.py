@@ -18,6 +18,7 @@ from witting.memory.settings import Memory
 from witting.minds.functions import FunctionMinds
 from witting.minds.me import Knower
 from witting.world import teaching
+from witting.world.journal import Members, journalled
 from witting.world.views import MindView, SightView
 
 if TYPE_CHECKING:
@@ -44,9 +45,15 @@ class _Keeper(Knower):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
+    @property
+    def _as_input(self) -> tuple[str, Any]:
+        """What goes before a method's name in a recording, and what names the handle there."""
+        return "", self.name
+
     def _subject(self, name: Any) -> int:
         return self._engine.common.names.id(name)
 
+    @journalled
     def learn(
         self,
         subject: Name,
@@ -67,6 +74,7 @@ class _Keeper(Knower):
     def _learner(self) -> int:
         return self._who
 
+    @journalled
     def forget(self, subject: Name, predicate: str | None = None) -> None:
         """Drop one fact, or all about a subject. A character still has its faction's."""
         teaching.forget(self._engine, self._who, subject, predicate)
@@ -90,6 +98,10 @@ class Faction(_Keeper):
         names = self._engine.common.names
         who = names.find(FACTION + self._name)
         return who if who >= 0 else len(names)
+
+    @property
+    def _as_input(self) -> tuple[str, Any]:
+        return "faction.", self._name
 
     def _learner(self) -> int:
         return teaching.faction_id(self._engine, self._name)
@@ -254,6 +266,12 @@ class Entity(_Keeper):
     @property
     def state(self) -> dict[Any, Any]:
         """The ``me.state`` of its function mind."""
+        state, journal = self._state(), self._engine.world._journal
+        if journal and not self._engine.stepping:
+            journal.watch(self.name, state)
+        return state
+
+    def _state(self) -> dict[Any, Any]:
         system = self._engine.decision.system_of(self._who)
         if not isinstance(system, FunctionMinds):
             raise WittingError(f"{brief(self.name)} has no function for a mind, and so no state")
@@ -273,6 +291,7 @@ class Crowd:
     def __init__(self, engine: "Engine", ids: Array) -> None:
         self._engine, self._all = engine, ids
         self._present, self._listed = ids, -1
+        self._named = ids[:0], Members()
 
     @property
     def _ids(self) -> Array:
@@ -283,6 +302,12 @@ class Crowd:
                 things.revision,
             )
         return self._present
+
+    @property
+    def _as_input(self) -> tuple[str, Any]:
+        if not np.array_equal(self._named[0], self._ids):
+            self._named = self._ids, Members(self.names)
+        return "crowd.", self._named[1]
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -321,10 +346,12 @@ class Crowd:
     def facings(self) -> Array:
         return self._engine.truth.things.traits["facing"][self._ids]
 
+    @journalled
     def place(self, positions: Any, facing: Any = None) -> None:
         """Put each at its position, and with ``facing`` turn them."""
         self._engine.place(self._ids, positions, facing, len(self._ids))
 
+    @journalled
     def set(self, **changes: Any) -> None:
         """As ``world.set``. A number or an attribute may be an array, with a value for each."""
         self._engine.change(self._ids, changes, len(self._ids))

@@ -1,6 +1,7 @@
-"""The save file, and the digest of a state.
+"""The file of a save or a recording, and the digest of a state.
 
-A save is a zip of ``witting.json`` and one ``.npy`` file for each array. Nothing in it is code.
+A save is a zip of ``witting.json`` and one ``.npy`` file for each array. A recording has
+``recording.json`` instead. Nothing in either is code.
 """
 
 import hashlib
@@ -22,7 +23,9 @@ FORMAT = 1
 #: A save that would unpack to more bytes than this is refused.
 MOST_BYTES = 16 << 30
 _MOST_JSON_BYTES = 1 << 30
-_INDEX = "witting.json"
+SAVE, RECORDING = "save", "recording"
+_INDEXES = {SAVE: "witting.json", RECORDING: "recording.json"}
+_OPENERS = {SAVE: "World.load", RECORDING: "Recording.load"}
 #: These only spare work, or name code. They are saved, but are no part of what a world is.
 _UNDIGESTED = frozenset({"version", "check", "lines", "functions", "kinds"})
 
@@ -65,8 +68,8 @@ def _aligned(array: Array) -> Array:
     return array
 
 
-def write(state: State, path: Any) -> None:
-    """Write a save. The file is replaced only once the new one is whole on disk."""
+def write(state: State, path: Any, kind: str = SAVE) -> None:
+    """Write a save or a recording. The file is replaced only once the new one is whole on disk."""
     arrays: list[Array] = []
 
     def set_aside(array: Array) -> dict[str, int]:
@@ -75,7 +78,7 @@ def write(state: State, path: Any) -> None:
 
     plain = _with_arrays(state, set_aside, lambda value: isinstance(value, np.ndarray))
     index = json.dumps({"format": FORMAT, "checksum": digest(state, frozenset()), "state": plain})
-    target = Path(os.path.realpath(_path(path)))
+    target = Path(os.path.realpath(_path(path, kind)))
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         if target.exists() and not target.is_file():
@@ -83,7 +86,7 @@ def write(state: State, path: Any) -> None:
         try:
             with partial.open("xb") as file:
                 with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                    archive.writestr(_INDEX, index)
+                    archive.writestr(_INDEXES[kind], index)
                     for number, array in enumerate(arrays):
                         with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
                             np.lib.format.write_array(member, array, allow_pickle=False)
@@ -98,18 +101,35 @@ def write(state: State, path: Any) -> None:
         raise SaveError(f"cannot save to {path}: {error.strerror or error}") from error
 
 
-def read(path: Any) -> State:
-    """Read a save, and check that it is whole."""
+def kind_of(path: Any) -> str | None:
+    """``SAVE``, ``RECORDING``, or ``None`` for anything else. Only the zip's listing is read."""
+    if not isinstance(path, str | os.PathLike) or not os.path.isfile(path):
+        return None
     try:
-        file = _path(path).open("rb")
+        with zipfile.ZipFile(path) as archive:
+            return _kind(archive)
+    except Exception:  # As in ``read``.
+        return None
+
+
+def _kind(archive: zipfile.ZipFile) -> str | None:
+    return next((kind for kind, index in _INDEXES.items() if index in archive.namelist()), None)
+
+
+def read(path: Any, kind: str = SAVE) -> State:
+    """Read a save or a recording, and check that it is whole."""
+    try:
+        file = _path(path, kind).open("rb")
     except OSError as error:
         raise SaveError(f"cannot read {path}: {error.strerror or error}") from None
     try:
         with file, zipfile.ZipFile(file) as archive:
+            if (other := _kind(archive)) and other != kind:
+                raise SaveError(f"{path} is a {other}, not a {kind}; {_OPENERS[other]} opens it")
             sizes = {member.filename: member.file_size for member in archive.infolist()}
-            if sum(sizes.values()) > MOST_BYTES or sizes[_INDEX] > _MOST_JSON_BYTES:
-                raise SaveError(f"{path} is too large: a save may unpack to {MOST_BYTES >> 30} GB")
-            index = json.loads(archive.read(_INDEX))
+            if sum(sizes.values()) > MOST_BYTES or sizes[_INDEXES[kind]] > _MOST_JSON_BYTES:
+                raise SaveError(f"{path} is too large: a {kind} may unpack to {MOST_BYTES >> 30} GB")
+            index = json.loads(archive.read(_INDEXES[kind]))
             if index["format"] > FORMAT:
                 raise SaveError(
                     f"{path} was saved by a newer Witting, in format {brief(index['format'])}; "
@@ -128,11 +148,11 @@ def read(path: Any) -> State:
     except SaveError:
         raise
     except Exception as error:  # zipfile, zlib, json and NumPy each have several ways to refuse bad bytes.
-        raise SaveError(f"{path} is damaged, or is not a Witting save: {error}") from None
+        raise SaveError(f"{path} is damaged, or is not a Witting {kind}: {error}") from None
     return state
 
 
-def _path(path: Any) -> Path:
+def _path(path: Any, kind: str) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not Path(path).name:
-        raise SaveError(f"a save needs the path of a file, not {brief(path)}")
+        raise SaveError(f"a {kind} needs the path of a file, not {brief(path)}")
     return Path(path)

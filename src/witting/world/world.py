@@ -26,8 +26,10 @@ from witting.world import cast, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
+from witting.world.journal import Journal, journalled
 from witting.world.metrics import metrics
 from witting.world.plugins import Plugins
+from witting.world.recording import EVERY, MEGABYTES, Recording
 from witting.world.rehearsal import rehearse
 from witting.world.script import Cue, as_data
 
@@ -57,6 +59,7 @@ class World:
         "disable",
     )
     EVENTS = tuple(EVENTS)
+    _journal: Journal | None = None
 
     def __init__(
         self,
@@ -73,7 +76,7 @@ class World:
             raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
         if (step := micros(dt, "dt")) == 0:
             raise WittingError(f"dt must be at least a microsecond, not {dt}")
-        common = Common(space, checks.whole(seed, "seed"), _threads(threads))
+        common = Common(space, checks.whole(seed, "seed"), thread_count(threads))
         self._engine = Engine(self, common, step, checks.flag(move, "move"), Heat.of(heat))
         self._engine.use(plugins)
         layout.adopt(self._engine, space)
@@ -157,6 +160,7 @@ class World:
 
     # Changing
 
+    @journalled
     def add(self, name: Name, at: Any = None, **settings: Any) -> Entity:
         """Add a character or a thing, at a position or inside the thing named by ``at``.
 
@@ -167,6 +171,7 @@ class World:
         ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
         return Entity(self._engine, int(ids[0]))
 
+    @journalled
     def add_many(self, prefix: str, at: Any, **settings: Any) -> Crowd:
         """Add one for each position, named ``prefix`` and a number from 0. Values may be arrays."""
         new_name(checks.word(prefix, "the prefix"))
@@ -175,14 +180,17 @@ class World:
         names = [f"{prefix}{index}" for index in range(count)]
         return Crowd(self._engine, cast.add(self._engine, names, {"at": at, **settings}, count))
 
+    @journalled
     def remove(self, name: Name) -> None:
         """Take something out of the world. Others go on remembering it, and what it held drops."""
         cast.remove(self._engine, self._engine.truth.things.id(name))
 
+    @journalled
     def place(self, name: Name, at: Any, facing: float | None = None) -> None:
         """Put something at a position, or inside the thing named by ``at``."""
         self._engine.place(self._one(name), at, facing, None)
 
+    @journalled
     def set(self, name: Name, **changes: Any) -> None:
         """Change any keyword of ``add``. ``None`` takes an attribute away."""
         self._engine.change(self._one(name), changes, None)
@@ -190,10 +198,12 @@ class World:
     def _one(self, name: Name) -> Array:
         return np.array([self._engine.truth.things.id(name)], np.uint32)
 
+    @journalled
     def predicate(self, name: str, **settings: Any) -> None:
         """Declare an attribute that things can have and characters can know, or change its settings."""
         keywords.declare(self._engine, name, settings)
 
+    @journalled
     def use(self, *plugins: Any) -> None:
         """Take in modules or functions: acts, and minds and senses to be named in data."""
         self._engine.use(plugins)
@@ -216,6 +226,7 @@ class World:
         """As ``world[name].forget``."""
         self[name].forget(subject, predicate)
 
+    @journalled
     def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:
         """Make a sound, which is heard in the next step. At loudness 1 it carries ``Hearing.range``."""
         spot, x, y = self.space.locate(at, "the sound's position")
@@ -224,10 +235,12 @@ class World:
             sound = x, y, loudness, spot, self._engine.common.symbols.enter(kind), -1
             self._engine.truth.sounds.append(np.array([sound], SOUND))
 
+    @journalled
     def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
         """Open, shut, lock or unlock a door. Opening unlocks it, and locking shuts it."""
         layout.set_door(self._engine, at, open, locked)
 
+    @journalled
     def edit(self, at: Any = None, **changes: Any) -> None:
         """Change the layout, which everyone knows at once.
 
@@ -236,9 +249,11 @@ class World:
         """
         layout.edit(self._engine, at, changes)
 
+    @journalled
     def enable(self, system: str) -> None:
         self._switch(system, True)
 
+    @journalled
     def disable(self, system: str) -> None:
         """Switch a system off. What it last produced stays as it is."""
         self._switch(system, False)
@@ -255,6 +270,7 @@ class World:
     def off(self, kind: str, callback: Callable[[Event], object]) -> None:
         self._engine.truth.events.off(checks.word(kind, "an event's kind"), callback)
 
+    @journalled
     def schedule(self, time: float | str, action: str, /, **settings: Any) -> None:
         """Call one of ``ACTIONS`` with these keywords, in the first step that reaches ``time``."""
         when = micros(time, "the time")
@@ -263,6 +279,7 @@ class World:
         check_call(getattr(self, action), action, (), settings)
         self._engine.script.add(Cue(when, action, as_data(settings, self._engine.plugins)))
 
+    @journalled
     def order(self, name: Name, intent: Intent | None) -> None:
         """Have something hold an intent until it ends, in place of its mind's. ``None`` lifts the order."""
         engine, who = self._engine, self._engine.truth.things.id(name)
@@ -270,6 +287,7 @@ class World:
             raise WittingError(f"{brief(name)} is part of the layout, and cannot act")
         engine.decision.order(who, engine.knowledge.agenda.encode(intent))
 
+    @journalled
     def report(self, intent: Intent, outcome: str) -> None:
         """Tell a character that one of its intents is ``"done"``, ``"blocked"`` or ``"failed"``."""
         if not isinstance(intent, Intent) or intent.character is None:
@@ -290,7 +308,7 @@ class World:
         """Advance by ``dt`` seconds, or the world's own, and return the intents by name."""
         step = self._engine.dt if dt is None else micros(dt, "dt")
         self._check_time(step)
-        return self._engine.step(step)
+        return (self._journal or self._engine).step(step)
 
     def _check_time(self, span: int) -> None:
         if self._engine.common.clock.now + span > LONGEST * SECOND:
@@ -306,7 +324,7 @@ class World:
             ticks = math.ceil(steps - min(steps * 0.5 / self._engine.dt, 0.5))
         self._check_time(checks.whole(ticks, "ticks", 0) * self._engine.dt)
         for _ in range(ticks):
-            self._engine.step(self._engine.dt)
+            (self._journal or self._engine).step(self._engine.dt)
 
     def prepare(self) -> None:
         """Compile and build all that this world could need, so that no later frame has to."""
@@ -322,6 +340,13 @@ class World:
         twin._engine = snapshot.fork(self._engine, twin)
         return twin
 
+    def record(self, *, every: int = EVERY, megabytes: float = MEGABYTES) -> Recording:
+        """Note every input from now on, with a snapshot ``every`` so many ticks, so that any can be rebuilt.
+
+        Past ``megabytes``, the oldest ticks are let go.
+        """
+        return Recording(self, every, megabytes)
+
     def save(self, path: Any) -> None:
         """Write all that is needed to go on to one file. Users' functions are saved by name."""
         self._engine.check_between_steps("be saved")
@@ -331,9 +356,9 @@ class World:
     def load(cls, path: Any, plugins: Any = (), *, threads: int | None = None) -> Self:
         """Open a save. ``plugins`` are the modules or functions that its minds, senses and acts came from."""
         world = object.__new__(cls)
-        world._engine = snapshot.load(path, world, _threads(threads), Plugins(plugins))
+        world._engine = snapshot.load(path, world, thread_count(threads), Plugins(plugins))
         return world
 
 
-def _threads(threads: Any) -> int:
+def thread_count(threads: Any) -> int:
     return default_threads() if threads is None else checks.whole(threads, "threads", 1, _MOST_THREADS)

@@ -1,0 +1,210 @@
+"""Inputs: the calls that change a world from outside a step, noted so that they can be made again.
+
+A method of ``World`` or of a handle becomes an input by being marked ``@journalled``.
+"""
+
+import copy
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from witting.core.clock import SECOND
+from witting.core.data import DEEPEST, pack
+from witting.core.errors import UserCodeError
+from witting.core.intents import Intent
+
+if TYPE_CHECKING:
+    from witting.world.handles import Crowd, Intents
+    from witting.world.recording import Recording
+    from witting.world.world import World
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+#: The two inputs that are no marked method: a step of another length than ``dt``, and a write to a ``state``.
+STEP, STATE = "step", "state"
+
+
+class Input(NamedTuple):
+    """A call made once ``tick`` steps had been taken. On a handle, ``keywords["name"]`` says on which."""
+
+    tick: int
+    name: str
+    keywords: dict[str, Any]
+
+
+class Members(tuple[Any, ...]):
+    """A crowd's names. Its inputs share one of these, and so does a file."""
+
+    __slots__ = ()
+
+
+class _Method:
+    """A marked method, and how its arguments are written as keywords."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.signature = function, inspect.signature(function)
+        self.of_world = function.__qualname__.startswith("World.")
+        kinds = {each.kind: key for key, each in self.signature.parameters.items()}
+        #: Where an argument has to go by position, its name is free for ``**keywords``, so those stay nested.
+        self._nested = inspect.Parameter.POSITIONAL_ONLY in kinds or inspect.Parameter.VAR_POSITIONAL in kinds
+        self._rest = None if self._nested else kinds.get(inspect.Parameter.VAR_KEYWORD)
+
+    def keywords(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+        given = self.signature.bind(None, *args, **keywords).arguments
+        rest: dict[str, Any] = given.pop(self._rest, {}) if self._rest else {}
+        del given["self"]
+        return given | rest
+
+    def call(self, target: Any, keywords: dict[str, Any]) -> Any:
+        method = getattr(target, self.function.__name__)
+        if not self._nested:
+            return method(**keywords)
+        bound = inspect.BoundArguments(self.signature, {"self": None, **keywords})  # type: ignore[arg-type]
+        return method(*bound.args[1:], **bound.kwargs)
+
+
+#: The marked methods, by name; a crowd's have ``crowd.`` in front.
+_METHODS: dict[str, _Method] = {}
+
+
+def journalled(function: _F) -> _F:
+    """Mark a method that changes the world. A world that is not recorded pays for one test."""
+    method, short = _Method(function), function.__name__
+    _METHODS[f"crowd.{short}" if function.__qualname__.startswith("Crowd.") else short] = method
+
+    @functools.wraps(function)
+    def call(self: Any, /, *args: Any, **keywords: Any) -> Any:
+        journal = self._engine.world._journal
+        if journal is None or journal.busy or self._engine.stepping:
+            return function(self, *args, **keywords)
+        given = method.keywords(args, keywords)
+        given = {key: list(each) if isinstance(each, Iterator) else each for key, each in given.items()}
+        name, kept = short, frozen(given)
+        if not method.of_world:
+            prefix, handle = self._as_input
+            name, kept = prefix + short, {"name": handle, **kept}
+        journal.look_at_states()
+        journal.busy = True
+        try:
+            result = method.call(self, given)
+        finally:
+            journal.busy = False
+        journal.note(name, kept)
+        return result
+
+    return cast(_F, call)
+
+
+def is_input(name: Any) -> bool:
+    return isinstance(name, str) and (name in (STEP, STATE) or name.removeprefix("faction.") in _METHODS)
+
+
+def frozen(value: Any, depth: int = 0) -> Any:
+    """A copy that the caller's later changes leave alone. Settings and functions are kept as they are."""
+    if value is None or type(value) in (str, float, int, bool, Members) or depth > DEEPEST:
+        return value
+    if isinstance(value, Mapping):
+        return {key: frozen(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        items = [frozen(each, depth + 1) for each in value]
+        return items if isinstance(value, list) else tuple(items)
+    if isinstance(value, Intent):
+        value = copy.copy(value)
+        value.to = frozen(value.to, depth + 1)
+        return value
+    if isinstance(value, set):
+        return frozenset(value)
+    if hasattr(value, "__array__"):
+        return value.item() if isinstance(value, np.generic) else np.array(value)
+    # Such as a game engine's vector.
+    if hasattr(value, "__len__") and hasattr(value, "__getitem__") and not isinstance(value, str | type):
+        return tuple(frozen(each, depth + 1) for each in value)
+    return value
+
+
+class Player:
+    """Makes inputs again, on one world."""
+
+    def __init__(self, world: "World") -> None:
+        self._world = world
+        self._crowds: dict[int, Crowd] = {}
+
+    def apply(self, entry: Input) -> None:
+        world, name, keywords = self._world, entry.name, dict(entry.keywords)
+        if name == STATE:
+            state = world[keywords["name"]].state
+            state.clear()
+            state.update(copy.deepcopy(keywords["state"]))
+            return
+        method = _METHODS[name.removeprefix("faction.")]
+        method.call(world if method.of_world else self._handle(name, keywords.pop("name")), keywords)
+
+    def _handle(self, method: str, name: Any) -> Any:
+        if method.startswith("crowd."):
+            if id(name) not in self._crowds:
+                self._crowds[id(name)] = self._world.crowd(name)
+            return self._crowds[id(name)]
+        return self._world.faction(name) if method.startswith("faction.") else self._world[name]
+
+
+class Journal:
+    """Passes one world's inputs and steps to its recordings. A world has one only while it is recorded."""
+
+    def __init__(self, world: "World") -> None:
+        self._world = world
+        self.recordings: list[Recording] = []
+        #: Whether a marked method is running, so that those which it calls are not noted too.
+        self.busy = False
+        self._steps_open = 0
+        #: Each ``state`` that the host has been handed, with a sketch of it as it was last seen.
+        self._states: dict[Any, tuple[dict[Any, Any], Any]] = {}
+
+    def note(self, name: str, keywords: dict[str, Any]) -> None:
+        entry = Input(self._world.ticks, name, keywords)
+        for recording in self.recordings:
+            recording._note(entry, by_callback=bool(self._steps_open) and name != STEP)
+
+    def watch(self, name: Any, state: dict[Any, Any]) -> None:
+        """The host may write to this ``state`` whenever it likes, so it is looked at before each input."""
+        if name not in self._states or self._states[name][0] is not state:
+            self._states[name] = state, pack(state, exact=False)
+
+    def look_at_states(self, noting: bool = True) -> None:
+        world = self._world
+        for name, (state, seen) in list(self._states.items()):
+            if name not in world or not callable(world[name].mind) or world[name]._state() is not state:
+                del self._states[name]
+            elif (now := pack(state, exact=False)) != seen:
+                self._states[name] = state, now
+                if noting:
+                    self.note(STATE, {"name": name, "state": copy.deepcopy(state)})
+
+    def step(self, dt: int) -> "Intents":
+        engine = self._world._engine
+        engine.check_between_steps("step")
+        self.look_at_states()
+        if dt != engine.dt:
+            self.note(STEP, {"dt": dt / SECOND})
+        tick = self._world.ticks + 1
+        self._steps_open += 1
+        try:
+            intents = engine.step(dt)
+        except UserCodeError:
+            self._stepped(tick, faulty=True)
+            raise
+        except BaseException:
+            # The step was cut short, and what follows could never be rebuilt.
+            self._steps_open -= 1
+            for recording in list(self.recordings):
+                recording.stop()
+            raise
+        self._stepped(tick, faulty=False)
+        return intents
+
+    def _stepped(self, tick: int, faulty: bool) -> None:
+        self.look_at_states(noting=False)
+        self._steps_open -= 1
+        for recording in list(self.recordings):
+            recording._stepped(tick, faulty, settled=not self._steps_open)
