@@ -40,7 +40,7 @@ def shaded(bits, table, x, y, reach, sides, rows):
 def test_a_line_is_stopped_exactly_when_both_its_nudged_lines_are():
     for seed in range(12):
         rng = np.random.default_rng(seed)
-        opaque = rng.random((11, 14)) < 0.05 * (1 + seed % 6)
+        opaque = (rng.random((11, 14)) < 0.05 * (1 + seed % 6)).view(np.uint8)
         for x0, y0, x1, y1 in rng.integers((14, 11, 14, 11), size=(400, 4)).tolist():
             x, y = blocker(opaque, x0, y0, x1, y1)
             assert (x < 0) == clear(opaque, x0, y0, x1, y1)
@@ -54,7 +54,7 @@ def test_shade_answers_as_each_line_would(reach):
     sides, rows = np.zeros(128, np.uint64), np.zeros(2 * WINDOW + 1, np.uint64)
     for seed in range(8):
         rng = np.random.default_rng(seed)
-        opaque = rng.random((36, 90)) < [0.02, 0.1, 0.3, 0.6][seed % 4]
+        opaque = (rng.random((36, 90)) < [0.02, 0.1, 0.3, 0.6][seed % 4]).view(np.uint8)
         x, y = (0, 35) if seed == 0 else rng.integers((90, 36)).tolist()
         shaded(pack(opaque), shadows(), x, y, reach, sides, rows)
         for dx, dy in product(range(-reach, reach + 1), repeat=2):
@@ -64,7 +64,7 @@ def test_shade_answers_as_each_line_would(reach):
 
 def test_repacking_a_cell_is_the_same_as_packing_again():
     rng = np.random.default_rng(0)
-    opaque = rng.random((4, 130)) < 0.5
+    opaque = (rng.random((4, 130)) < 0.5).view(np.uint8)
     bits = pack(opaque)
     for x, y in product(range(130), (0, 3)):
         opaque[y, x] ^= True

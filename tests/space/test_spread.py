@@ -9,7 +9,7 @@ import pytest
 
 from witting.space.grid import Grid
 from witting.space.places import Places
-from witting.space.spread import cell_scratch, link_scratch, spread_cells, spread_links
+from witting.space.spread import cell_scratch, link_scratch, spread_cells, spread_links, tolls
 
 
 def linked(**light):
@@ -80,7 +80,9 @@ def test_spread_over_cells_matches_dijkstra():
         expected = np.full((9, 13), math.inf)
         for (x, y), distance in nx.single_source_dijkstra_path_length(graph, source, limit).items():
             expected[y, x] = distance
-        spread_cells(toll, *source, limit, scratch)
+        paid = tolls(toll == 0, None)
+        paid["extra"] = toll
+        spread_cells(paid, *source, limit, scratch)
         np.testing.assert_allclose(scratch.distance, expected)
 
 

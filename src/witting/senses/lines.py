@@ -1,12 +1,13 @@
 """The sight lines of a grid with its doors as they stand, remembered cell by cell."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.machine import fetch
 from witting.space.sightlines import WINDOW, blocker, pack, repack, shade, shadows
+from witting.space.thin import SOLID
 from witting.truth.truth import Truth
 
 #: With fewer lines than this to test from a cell, it is quicker to walk each than to shade them all.
@@ -31,7 +32,7 @@ class LineKeeper:
 
     def __init__(self, truth: Truth) -> None:
         self._truth = truth
-        self._space = None
+        self._space: Any = None
         self._doors = np.zeros(0, np.int64)
         self._shut = b""
         self.lines: Lines | None = None
@@ -41,19 +42,20 @@ class LineKeeper:
         truth, lines = self._truth, self.lines
         edited = self._space is not truth.common.space
         if edited:
+            if self._space is not None and self._space.sides is not truth.common.space.sides:
+                lines, window = None, max(window, lines.window if lines else 0)
             self._space, self._doors = truth.common.space, np.array(list(truth.doors.ids.values()), np.int64)
         shut = truth.things.look["shut"][self._doors].tobytes() if len(self._doors) else b""
         if lines is None or window > lines.window:
             opaque, rows = truth.doors.opaque.copy(), 2 * window + 1
             shape = opaque.shape if opaque.size * rows * 8 <= _MOST_BYTES else (0, 0)
-            lines = self.lines = Lines(
-                opaque, pack(opaque), shadows(), np.zeros((*shape, rows), np.uint64), window
-            )
+            bits, shades = pack(opaque), np.zeros((*shape, rows), np.uint64)
+            lines = self.lines = Lines(opaque, bits, shadows(len(bits)), shades, window)
         elif edited or shut != self._shut:
             for cell in np.flatnonzero(lines.opaque != truth.doors.opaque).tolist():
                 (y, x), window = divmod(cell, lines.opaque.shape[1]), lines.window
                 lines.opaque[y, x] = opaque = truth.doors.opaque[y, x]
-                repack(lines.bits, x, y, bool(opaque))
+                repack(lines.bits, x, y, bool(opaque & SOLID))
                 lines.shades[max(y - window, 0) : y + window + 1, max(x - window, 0) : x + window + 1] = 0
         self._shut = shut
         return lines

@@ -8,6 +8,7 @@ from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y, cell_of
 from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle, wide
 from witting.space.routes import FREE, HINDERED, NO_ROUTE, Batch
+from witting.space.thin import barred_ways
 
 #: Scales an estimate just enough that, of equally good cells, the one nearest the end is tried first.
 EAGER = 1.0 + 1e-10
@@ -27,7 +28,7 @@ class Terrain(NamedTuple):
     diagonal: float
 
 
-def entry_masks(walkable: Array, ways: int) -> Array:
+def entry_masks(walkable: Array, sides: Array | None, ways: int) -> Array:
     """``Terrain.entries`` for a layout. No diagonal step cuts a corner."""
     height, width = walkable.shape
     floor, inside = np.pad(walkable, 1), np.pad(np.ones_like(walkable), 1)
@@ -39,7 +40,7 @@ def entry_masks(walkable: Array, ways: int) -> Array:
     for way in range(0, 8, 8 // ways):
         allowed = floor[near[way - 1]] & floor[near[(way + 1) % 8]] if way % 2 else inside[near[way]]
         entries |= (allowed & walkable) * np.uint8(1 << way)
-    return entries
+    return entries if sides is None else entries & ~barred_ways(sides)
 
 
 @kernel

@@ -13,6 +13,7 @@ from witting.core.checks import numbers, whole
 from witting.core.compile import Array, inline, kernel, unsigned
 from witting.core.errors import WittingError
 from witting.space.links import Links
+from witting.space.thin import NORTH, WEST
 
 _TOLERANCE = 1e-9
 
@@ -37,11 +38,16 @@ class Mixing(NamedTuple):
     widest: float
 
 
-def cell_mixing(permeability: Array) -> Mixing:
-    """Each cell mixes with its four neighbours, as freely as the less permeable of the two allows."""
+def cell_mixing(permeability: Array, sides: Array | None) -> Mixing:
+    """Each cell mixes with its four neighbours, as freely as the less permeable of the two allows.
+
+    Nothing passes the thin walls in ``sides``.
+    """
     padded = np.pad(permeability.astype(np.float64, order="C"), 1)
     west = np.minimum(padded[1:-1, :-1], padded[1:-1, 1:])
     north = np.minimum(padded[:-1, 1:-1], padded[1:, 1:-1])
+    if sides is not None:
+        west[:, :-1][sides & WEST > 0] = north[:-1][sides & NORTH > 0] = 0
     widest = (west[:, :-1] + west[:, 1:] + north[:-1] + north[1:]).max()
     return Mixing(_step_cells, (west, north), permeability.shape, float(widest))
 

@@ -9,19 +9,21 @@ import numpy as np
 from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.space import thin
 from witting.space.base import Space
 from witting.space.cells import centres, find_spots
 from witting.space.diffusion import Mixing, cell_mixing, diffuse
+from witting.space.features import Features, Position
 from witting.space.gridroutes import GridFlow, GridRouter
 from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing, share_layer
 from witting.space.routes import NOTHING, Route
 from witting.space.sightlines import blocker
-from witting.space.spread import field
-
-Position = tuple[float, float]
+from witting.space.spread import field, tolls
 
 #: What may be given along with a drawn map or a map file.
-GRID_OPTIONS = ("cost", "doors", "ways", "cell_size")
+GRID_OPTIONS = ("cost", "doors", "thin_walls", "ways", "cell_size")
+_LAYOUT = ("transparent", "walkable", "cost", "door_spots", "sides")
+_FIELDS = (*_LAYOUT, "features", "width", "height", "ways", "cell_size", "offset")
 _PLAIN_NUMBERS = frozenset({int, float, np.int32, np.int64, np.float32, np.float64})
 
 
@@ -30,7 +32,8 @@ class Grid(Space):
 
     Either of ``transparent`` and ``walkable`` may be given alone, and then serves as both. ``cost``
     multiplies the length of a step into a cell. ``doors`` are positions; a door is walkable, and shut as
-    built. With ``cell_size`` 1, whole numbers are cell centres. With any other, positions and lengths are
+    built. ``thin_walls`` are pairs of positions in cells that share a side, which each wall lies along.
+    With ``cell_size`` 1, whole numbers are cell centres. With any other, positions and lengths are
     in its units, and cell ``i`` spans ``i * cell_size`` up to ``(i + 1) * cell_size``.
     """
 
@@ -40,6 +43,10 @@ class Grid(Space):
     cost: Array | None
     #: The doors' spots, in ascending order.
     door_spots: Array
+    #: The thin walls, as ``space.thin`` marks them.
+    sides: Array | None
+    #: What else the grid's map file held, and how it was read.
+    features = Features()
     width: int
     height: int
     ways: int
@@ -54,6 +61,7 @@ class Grid(Space):
         *,
         cost: Any = None,
         doors: Any = (),
+        thin_walls: Any = (),
         ways: int = 8,
         cell_size: float = 1,
         **misspelt: Any,
@@ -76,6 +84,7 @@ class Grid(Space):
         spots = np.unique(self.locate_many(doors, "doors")[0])
         clear[_index(spots)], floor[_index(spots)] = False, True
         self._set(transparent=clear, walkable=floor, cost=cost_layer(cost, floor), door_spots=spots)
+        self._set(sides=thin.with_walls(None, clear.shape, self._wall_ends(thin_walls, "thin_walls"), True))
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> Self:
@@ -108,6 +117,18 @@ class Grid(Space):
         rows, columns = _index(self.door_spots)
         return centres(np.stack([columns, rows]), self.cell_size)
 
+    @property
+    def thin_walls(self) -> list[tuple[Position, Position]]:
+        """The centres of the two cells at each thin wall, row by row."""
+        if self.sides is None:
+            return []
+        ends = centres(thin.cell_pairs(self.sides).reshape(-1, 2).T, self.cell_size)
+        return list(zip(ends[::2], ends[1::2], strict=True))
+
+    def with_features(self, features: Features) -> Self:
+        """A copy that carries other features."""
+        return self._twin(features=features)
+
     def edited(
         self,
         cells: Any,
@@ -116,14 +137,21 @@ class Grid(Space):
         walkable: bool | None = None,
         cost: float | None = None,
         door: bool | None = None,
+        thin_wall: bool | None = None,
         **misspelt: Any,
     ) -> Self:
         """A copy with the cells at one position, or many, changed.
 
         ``door=False`` leaves floor where a door was. Making a door transparent or unwalkable removes it.
+        With ``thin_wall``, ``cells`` is a pair of positions, or many pairs, as for ``thin_walls``.
         """
         for name in misspelt:
-            raise unknown("edit", name, ("transparent", "walkable", "cost", "door"))
+            raise unknown("edit", name, ("transparent", "walkable", "cost", "door", "thin_wall"))
+        if thin_wall is not None:
+            if any(change is not None for change in (transparent, walkable, cost, door)):
+                raise WittingError("thin_wall takes pairs of cells, so it needs an edit of its own")
+            ends, present = self._wall_ends(cells, "cells"), flag(thin_wall, "thin_wall")
+            return self._twin(sides=thin.with_walls(self.sides, self.walkable.shape, ends, present))
         spots = self.locate_any(cells, "cells")[0]
         transparent, walkable, door = (
             None if value is None else flag(value, name)
@@ -143,12 +171,8 @@ class Grid(Space):
             costs = np.ones(clear.shape) if costs is None else costs.copy()
             costs[_index(spots)] = number(cost, "cost", LEAST_COST, MOST_COST)
             costs = None if (costs == 1.0).all() else costs
-        twin = object.__new__(type(self))
-        twin._set(
-            **{name: getattr(self, name) for name in ("width", "height", "ways", "cell_size", "offset")}
-        )
         clear, floor = _painted(clear, spots, transparent), _painted(self.walkable, spots, walkable)
-        twin._set(transparent=clear, walkable=floor, cost=costs, door_spots=doors)
+        twin = self._twin(transparent=clear, walkable=floor, cost=costs, door_spots=doors)
         if floor is self.walkable and costs is self.cost:
             twin._set(_router=self._router)
         return twin
@@ -207,7 +231,7 @@ class Grid(Space):
     def sees(self, a: Any, b: Any) -> bool:
         """Whether the sight line between two positions' cells is clear, at any range, with doors shut."""
         eye, target = self._spot(a, "the viewpoint"), self._spot(b, "the target")
-        return blocker(self._opaque, eye & 0xFFFF, eye >> 16, target & 0xFFFF, target >> 16)[0] < 0
+        return blocker(self.opaque, eye & 0xFFFF, eye >> 16, target & 0xFFFF, target >> 16)[0] < 0
 
     def route(self, a: Any, b: Any, *, avoid: Any = None) -> Route | None:
         """The cheapest route from one position's cell to another's, through doors and cutting no corner.
@@ -233,7 +257,7 @@ class Grid(Space):
         if strengths.shape not in ((), spots.shape):
             raise WittingError(f"strength must be a number, or one for each of {len(spots)} sources")
         decay, min_signal = number(decay, "decay", 1e-9, 1), number(min_signal, "min_signal", 0)
-        toll = np.where(self.walkable, np.float32(0), np.float32(np.inf))
+        toll = tolls(self.walkable, self.sides)
         return field(toll, spots, np.broadcast_to(strengths, spots.shape), decay, min_signal)
 
     def diffuse(
@@ -254,12 +278,21 @@ class Grid(Space):
         if permeability is None:
             mixing = self._mixing
         else:
-            mixing = cell_mixing(share_layer(permeability, "permeability", self.walkable.shape))
+            mixing = cell_mixing(share_layer(permeability, "permeability", self.walkable.shape), self.sides)
         return diffuse(mixing, values, rate, loss, emission, steps)
 
     def state(self) -> dict[str, Any]:
         """All that the grid is, as arrays and JSON values."""
-        state = {"kind": "grid", "ways": self.ways, "cell_size": self.cell_size, "cost": self.cost}
+        state: dict[str, Any] = {
+            "kind": "grid",
+            "ways": self.ways,
+            "cell_size": self.cell_size,
+            "cost": self.cost,
+        }
+        if self.sides is not None:
+            state["east_walls"], state["south_walls"] = thin.east_and_south(self.sides)
+        if self.features:
+            state["map_features"] = self.features.state()
         return state | {"transparent": self.transparent, "walkable": self.walkable, "doors": self.door_spots}
 
     @classmethod
@@ -272,6 +305,11 @@ class Grid(Space):
             rows, columns = np.nonzero(grid.walkable & ~grid.transparent)
             if doors.ndim != 1 or not np.isin(doors, rows << 16 | columns).all():
                 raise WittingError("each door must be a walkable cell that is not transparent")
+            if "east_walls" in state:
+                names, shape = ("east_walls", "south_walls"), grid.walkable.shape
+                grid._set(sides=thin.sides_of(*(mask_layer(state[name], name, shape) for name in names)))
+            if "map_features" in state:
+                grid._set(features=Features.from_state(state["map_features"]))
         except KeyError as error:
             raise SaveError(f"the saved grid lacks {error}") from None
         except (WittingError, TypeError, ValueError) as error:
@@ -281,15 +319,24 @@ class Grid(Space):
 
     @cached_property
     def _router(self) -> GridRouter:
-        return GridRouter(self.walkable, self.cost, self.ways, self.cell_size)
+        return GridRouter(self.walkable, self.sides, self.cost, self.ways, self.cell_size)
 
     @cached_property
     def _mixing(self) -> Mixing:
-        return cell_mixing(self.walkable)
+        return cell_mixing(self.walkable, self.sides)
 
     @cached_property
-    def _opaque(self) -> Array:
-        return ~self.transparent
+    def opaque(self) -> Array:
+        """``[y, x]``: what stops sight as built, as ``sightlines.blocker`` reads it. Do not write to it."""
+        return thin.obstacles(~self.transparent, self.sides)
+
+    def _twin(self, **changes: Any) -> Self:
+        twin = object.__new__(type(self))
+        twin._set(**{name: getattr(self, name) for name in _FIELDS} | changes)
+        return twin
+
+    def _wall_ends(self, pairs: Any, what: str) -> Array:
+        return self.locate_many(thin.ends_of(pairs, what), f"the ends of {what}")[0]
 
     def _spot(self, position: Any, what: str) -> int:
         """A position's spot. Cell numbers take a short cut, for on a small map this outweighs a search."""

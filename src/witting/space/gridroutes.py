@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 
 class GridRouter(Router):
-    """Routes over one layout of floor and cost. Each table is made when first needed."""
+    """Routes over one layout of floor, thin walls and cost. Each table is made when first needed."""
 
-    def __init__(self, walkable: Array, cost: Array | None, ways: int, cell_size: float) -> None:
+    def __init__(
+        self, walkable: Array, sides: Array | None, cost: Array | None, ways: int, cell_size: float
+    ) -> None:
         super().__init__(walkable.size)
         self._walkable, self._cost, self._ways, self._cell_size = walkable, cost, ways, cell_size
         self._width: int = walkable.shape[1]
-        self._leaps = cost is None and ways == 8
+        self._sides = sides
+        self._leaps = cost is None and sides is None and ways == 8
         self._expand = partial(_centres, cell_size)
 
     def route(self, start: int, goal: int, avoid: Array) -> Route | None:
@@ -78,7 +81,7 @@ class GridRouter(Router):
 
     @cached_property
     def _terrain(self) -> astar.Terrain:
-        entries = astar.entry_masks(self._walkable, self._ways)
+        entries = astar.entry_masks(self._walkable, self._sides, self._ways)
         cost = np.empty(0) if self._cost is None else self._cost.flatten()
         least = 1.0 if self._cost is None else self._cost.min(where=self._walkable, initial=self._cost.max())
         return astar.Terrain(entries, cost, float(least), DIAGONAL if self._ways == 8 else 2.0)

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from witting.core.columns import record
 from witting.core.compile import Array, kernel, unsigned
 from witting.core.maths import exp, log
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
 from witting.space.frontier import QUEUED, REACHED, Frontier, frontier_in, new_blocks, offer, restart, settle
+from witting.space.thin import barred_ways
 
+#: What entering a cell adds to a path, and a bit for each way out of it that a thin wall bars.
+TOLL = record(extra="f4", barred="u1")
 #: Keeps a result that is on its threshold but for rounding.
 _TOLERANCE = 1e-12
 
@@ -44,6 +48,15 @@ def cell_scratch(height: int, width: int) -> CellScratch:
     """Scratch for ``spread_cells``, for one thread."""
     frontier = frontier_in(*new_blocks(height * width))
     return CellScratch(frontier.cost.reshape(height, width), frontier)
+
+
+def tolls(passable: Array, sides: Array | None) -> Array:
+    """``[y, x]``: the ``TOLL`` of each cell, which is nothing where it is passable, and else infinite."""
+    toll = np.zeros(passable.shape, TOLL)
+    toll["extra"][~passable] = np.inf
+    if sides is not None:
+        toll["barred"] = barred_ways(sides)
+    return toll
 
 
 @kernel
@@ -90,7 +103,8 @@ def spread_links(
 def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch) -> None:
     """Find the distance, in cells, from ``(x, y)`` to every cell within ``limit``.
 
-    Entering a cell adds its toll, and a diagonal step needs both cells beside it free of toll.
+    ``toll`` is what ``tolls`` makes. Entering a cell adds its toll, and
+    a diagonal step needs both cells beside it free of toll.
     """
     height, width = toll.shape
     frontier = scratch.frontier
@@ -100,16 +114,17 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
         cell = settle(frontier)
         row = cell // width
         column, so_far = cell - row * width, frontier.cost[cell]
+        barred = toll[unsigned(row), unsigned(column)].barred
         for way in range(8):
             across, down = column + STEP_X[way], row + STEP_Y[way]
-            if not (0 <= across < width and 0 <= down < height):
+            if not (0 <= across < width and 0 <= down < height) or barred >> way & 1:
                 continue
             step = DIAGONAL if way & 1 else 1.0
-            distance = so_far + step + toll[unsigned(down), unsigned(across)]
+            distance = so_far + step + toll[unsigned(down), unsigned(across)].extra
             ahead = down * width + across
             if distance >= frontier.cost[unsigned(ahead)] or distance > limit + _TOLERANCE:
                 continue
-            if way & 1 == 0 or (toll[row, across] == 0.0 and toll[down, column] == 0.0):
+            if way & 1 == 0 or (toll[row, across].extra == 0.0 and toll[down, column].extra == 0.0):
                 offer(frontier, ahead, cell, distance, distance)
 
 

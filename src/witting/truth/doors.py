@@ -12,7 +12,8 @@ from witting.core.events import Events
 from witting.core.names import DOOR as DOOR_PREFIX
 from witting.core.percepts import DOOR
 from witting.core.predicates import CLOSED, FLAG, LOCKED
-from witting.space.sightlines import pack, repack
+from witting.space.spread import tolls
+from witting.space.thin import SOLID, obstacles
 from witting.truth.things import Things
 
 #: A shut door muffles a sound as much as this many cells of open floor.
@@ -32,7 +33,7 @@ class Doors:
     def follow_layout(self) -> None:
         """Match the doors to the space, which is new or edited. New doors are shut."""
         grid, things = self._common.space, self._things
-        for name in (*_LAYERS, "bits"):
+        for name in _LAYERS:
             self.__dict__.pop(name, None)
         spots = grid.door_spots.tolist()
         for spot in sorted(self.ids.keys() - spots):
@@ -68,11 +69,13 @@ class Doors:
         things.assign(door, LOCKED, locked, FLAG)
         things.restyle(door)
         y, x = divmod(int(things.look[door]["spot"]), 1 << 16)
-        for name, value in zip(_LAYERS, (closed, closed, closed, MUFFLING * closed), strict=True):
-            if name in self.__dict__:
-                self.__dict__[name][y, x] = value
-        if "bits" in self.__dict__:
-            repack(self.bits, x, y, closed)
+        made = self.__dict__
+        for layer in (made[name] for name in ("opaque", "deaf") if name in made):
+            layer[y, x] = int(layer[y, x]) & ~SOLID | closed
+        if "shut" in made:
+            self.shut[y, x] = closed
+        if "toll" in made:
+            self.toll["extra"][y, x] = MUFFLING * closed
         state = "locked" if locked else "shut" if closed else "open"
         self._events.emit("door", names[by] if by >= 0 else None, names[door], state=state)
 
@@ -90,25 +93,21 @@ class Doors:
 
     @cached_property
     def opaque(self) -> Array:
-        """``[y, x]``: what stops sight now."""
-        opaque: Array = ~self._common.space.transparent
-        opaque[self._cells(shut=False)] = False
-        return opaque
-
-    @cached_property
-    def bits(self) -> Array:
-        """``opaque``, packed for ``sightlines.shade``."""
-        return pack(self.opaque)
+        """``[y, x]``: what stops sight now, as ``sightlines.blocker`` reads it."""
+        grid = self._common.space
+        solid = ~grid.transparent
+        solid[self._cells(shut=False)] = False
+        return obstacles(solid, grid.sides)
 
     @cached_property
     def toll(self) -> Array:
-        """``[y, x]``: what each cell adds to a sound's path. Sound passes where sight or a walker can."""
+        """``[y, x]``: a sound's way, for ``spread_cells``. Sound passes where sight or a walker can."""
         grid = self._common.space
-        toll = np.where(grid.transparent | grid.walkable, 0, np.inf).astype(np.float32)
-        toll[self._cells(shut=True)] = MUFFLING
+        toll = tolls(grid.transparent | grid.walkable, grid.sides)
+        toll["extra"][self._cells(shut=True)] = MUFFLING
         return toll
 
     @cached_property
     def deaf(self) -> Array:
-        """``[y, x]``: what a sound cannot cross freely."""
-        return self.toll > 0
+        """``[y, x]``: what a sound cannot cross freely, as ``sightlines.blocker`` reads it."""
+        return obstacles(self.toll["extra"] > 0, self._common.space.sides)

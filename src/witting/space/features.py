@@ -1,0 +1,55 @@
+"""What a map holds besides its layout."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, NamedTuple, Self
+
+Position = tuple[float, float]
+
+
+class Light(NamedTuple):
+    """A light on a map. ``brightness`` is from 0 to 1."""
+
+    position: Position
+    radius: float
+    brightness: float
+
+
+@dataclass(frozen=True)
+class Features:
+    """A map's lights, named points and paths, in its grid's units, and lines that tell how it was read."""
+
+    lights: tuple[Light, ...] = ()
+    points: Mapping[str, Position] = field(default_factory=dict)
+    paths: Mapping[str, tuple[Position, ...]] = field(default_factory=dict)
+    reading: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("points", "paths"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+
+    def __bool__(self) -> bool:
+        return bool(self.lights or self.points or self.paths or self.reading)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_state, (self.state(),)
+
+    def state(self) -> list[Any]:
+        """The features as JSON values."""
+        return [self.lights, list(self.points.items()), list(self.paths.items()), self.reading]
+
+    @classmethod
+    def from_state(cls, state: Any) -> Self:
+        lights, points, paths, reading = state
+        return cls(
+            tuple(Light(_position(at), float(radius), float(share)) for at, radius, share in lights),
+            {str(name): _position(at) for name, at in points},
+            {str(name): tuple(map(_position, path)) for name, path in paths},
+            tuple(map(str, reading)),
+        )
+
+
+def _position(pair: Any) -> Position:
+    x, y = pair
+    return float(x), float(y)
