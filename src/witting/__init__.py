@@ -18,6 +18,7 @@ from witting.space.places import Places
 from witting.truth.heat import Heat
 from witting.world.handles import Crowd, Entity, Faction, Intents
 from witting.world.plugins import act, sense
+from witting.world.recording import Recording
 from witting.world.world import World
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ __all__ = [
     "Memory",
     "Nearby",
     "Places",
+    "Recording",
     "Region",
     "SaveError",
     "SettingError",
