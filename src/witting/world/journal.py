@@ -7,6 +7,7 @@ import copy
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _F = TypeVar("_F", bound=Callable[..., Any])
 #: The two inputs that are no marked method: a step of another length than ``dt``, and a write to a ``state``.
 STEP, STATE = "step", "state"
+_NO_GATE = nullcontext()
 
 
 class Input(NamedTuple):
@@ -61,7 +63,7 @@ class _Method:
         method = getattr(target, self.function.__name__)
         if not self._nested:
             return method(**keywords)
-        bound = inspect.BoundArguments(self.signature, {"self": None, **keywords})  # type: ignore[arg-type]
+        bound = inspect.BoundArguments(self.signature, {"self": None, **keywords})
         return method(*bound.args[1:], **bound.kwargs)
 
 
@@ -77,24 +79,19 @@ def journalled(function: _F) -> _F:
     @functools.wraps(function)
     def call(self: Any, /, *args: Any, **keywords: Any) -> Any:
         journal = self._engine.world._journal
-        if journal is None or journal.busy or self._engine.stepping:
+        if journal is None:
             return function(self, *args, **keywords)
-        given = method.keywords(args, keywords)
-        given = {key: list(each) if isinstance(each, Iterator) else each for key, each in given.items()}
-        name, kept = short, frozen(given)
-        if not method.of_world:
-            prefix, handle = self._as_input
-            name, kept = prefix + short, {"name": handle, **kept}
-        journal.look_at_states()
-        journal.busy = True
-        try:
-            result = method.call(self, given)
-        finally:
-            journal.busy = False
-        journal.note(name, kept)
-        return result
+        with journal.gate:
+            return journal.call(method, self, args, keywords)
 
     return cast(_F, call)
+
+
+def set_gate(world: "World", gate: AbstractContextManager[Any] | None) -> None:
+    """Have each input and step of a world made inside ``gate``, such as a re-entrant lock."""
+    journal = world._journal or Journal(world)
+    journal.gate = _NO_GATE if gate is None else gate
+    journal.settle()
 
 
 def is_input(name: Any) -> bool:
@@ -150,16 +147,40 @@ class Player:
 
 
 class Journal:
-    """Passes one world's inputs and steps to its recordings. A world has one only while it is recorded."""
+    """Passes one world's inputs and steps to its recordings. A world has one only while it needs one."""
 
     def __init__(self, world: "World") -> None:
         self._world = world
         self.recordings: list[Recording] = []
+        self.gate: AbstractContextManager[Any] = _NO_GATE
         #: Whether a marked method is running, so that those which it calls are not noted too.
-        self.busy = False
+        self._busy = False
         self._steps_open = 0
         #: Each ``state`` that the host has been handed, with a sketch of it as it was last seen.
         self._states: dict[Any, tuple[dict[Any, Any], Any]] = {}
+
+    def settle(self) -> None:
+        """Be the world's journal, or leave it if there is nothing to do."""
+        self._world._journal = self if self.recordings or self.gate is not _NO_GATE else None
+
+    def call(self, method: _Method, target: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """Make a call, and note it if it is an input and is not refused."""
+        if self._busy or self._world._engine.stepping or not self.recordings:
+            return method.function(target, *args, **keywords)
+        given = method.keywords(args, keywords)
+        given = {key: list(each) if isinstance(each, Iterator) else each for key, each in given.items()}
+        name, kept = method.function.__name__, frozen(given)
+        if not method.of_world:
+            prefix, handle = target._as_input
+            name, kept = prefix + name, {"name": handle, **kept}
+        self.look_at_states()
+        self._busy = True
+        try:
+            result = method.call(target, given)
+        finally:
+            self._busy = False
+        self.note(name, kept)
+        return result
 
     def note(self, name: str, keywords: dict[str, Any]) -> None:
         entry = Input(self._world.ticks, name, keywords)
@@ -182,6 +203,10 @@ class Journal:
                     self.note(STATE, {"name": name, "state": copy.deepcopy(state)})
 
     def step(self, dt: int) -> "Intents":
+        with self.gate:
+            return self._step(dt)
+
+    def _step(self, dt: int) -> "Intents":
         engine = self._world._engine
         engine.check_between_steps("step")
         self.look_at_states()

@@ -47,7 +47,7 @@ class Recording:
         self._keep(world.fork())
         self._world: World | None = world
         journal.recordings.append(self)
-        world._journal = journal
+        journal.settle()
 
     def _begin(self, every: int, limit: float) -> None:
         self._every, self._limit, self._world = every, limit, None
@@ -90,7 +90,7 @@ class Recording:
         self._catch_up()
         if self._world is not None and (journal := self._world._journal):
             journal.recordings.remove(self)
-            self._world._journal = journal if journal.recordings else None
+            journal.settle()
         self._world = None
 
     def __enter__(self) -> Self:
@@ -136,7 +136,7 @@ class Recording:
         self, world: "World", end: int, callbacks: bool, refused: list[tuple[Input, WittingError]] | None
     ) -> None:
         """Take a world from just after one of its steps to the moment ``end``."""
-        player, lengths = Player(world), {}
+        player, lengths = Player(world), dict[int, float]()
         for moment, entry in self._entries[self._index(2 * world.ticks + 1) : self._index(end + 1)]:
             self._step_to(world, entry.tick, lengths)
             try:
