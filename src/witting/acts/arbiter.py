@@ -10,10 +10,11 @@ from witting.acts.consuming import Consume
 from witting.acts.direct import PlacesWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
+from witting.acts.speaking import Speak
 from witting.acts.walking import Walk
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, wide
-from witting.core.intents import FAILED, GO, NONE, OUTCOMES, UNDER_WAY
+from witting.core.intents import DONE, FACE, FAILED, GO, NONE, OUTCOMES, UNDER_WAY
 from witting.core.percepts import DOOR, PLACE
 from witting.core.predicates import LOCATION
 from witting.memory.ledger import Ledger
@@ -36,6 +37,8 @@ class Arbiter:
             "close": OpenOrClose,
             "sound": MakeSound,
             "consume": Consume,
+            "tell": Speak,
+            "share": Speak,
         }
         self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
         walk = Walk if truth.common.space.dims else PlacesWalk
@@ -45,7 +48,9 @@ class Arbiter:
         """Carry out these characters' intents."""
         truth, agenda = self._truth, self._agenda
         self.plans.fit(len(truth.common.names))
-        before = agenda.outcome[ids] if "outcome" in truth.events.wanted else None
+        before = None
+        if "outcome" in truth.events.wanted:
+            before = agenda.outcome[ids], self.plans.walk["walked"][ids]
         first, holders = np.zeros(len(agenda.kinds) + 2, np.int64), np.empty_like(ids)
         _group(ids, agenda.intent, agenda.outcome, first, holders)
         bounds = first.tolist()
@@ -66,8 +71,14 @@ class Arbiter:
                 self._move,
             )
         if before is not None:
-            for who in ids[(agenda.outcome[ids] != before) & (agenda.outcome[ids] != UNDER_WAY)].tolist():
-                self.announce(who)
+            self._announce_all(ids, *before)
+
+    def _announce_all(self, ids: Array, before: Array, walked: Array) -> None:
+        """Each thing done is announced. Staying arrived, turned, blocked or failed is announced once."""
+        outcome, kind = self._agenda.outcome[ids], self._agenda.intent["kind"][ids]
+        idle = ((kind == GO) | (kind == FACE)) & (self.plans.walk["walked"][ids] == walked)
+        for who in ids[(outcome != UNDER_WAY) & ((outcome != before) | (outcome == DONE) & ~idle)].tolist():
+            self.announce(who)
 
     def announce(self, who: int) -> None:
         """Emit the event for a character's outcome."""
@@ -90,7 +101,7 @@ class Arbiter:
         elif act.reach is not None:
             truth.things.settle()
             space = truth.common.space
-            walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.bool_)
+            walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.uint8)
             reach = act.reach * space.cell_size if space.dims else math.inf
             _check_reach(ids, agenda.intent, truth.things.look, walls, reach, agenda.outcome)
         return ids.compress(agenda.outcome[ids] == UNDER_WAY)

@@ -21,8 +21,14 @@ LOOK = record(
     x="f8", y="f8", has="i8", spot="i4", holder="i4", guise="i4", salience="u1", shows="u1", shut="?"
 )
 
-#: A sound as one listener got it. ``x``, ``y``, ``spot`` and ``radius`` are a region.
-HEARD = record(x="f8", y="f8", radius="f8", time="i8", listener="u4", spot="i4", kind="i4")
+#: A sound as one listener got it. ``x``, ``y``, ``spot`` and ``radius`` are a region. ``speaker`` is
+#: -1 but for speech, which is ``to`` a listener or to -1, and concerns a ``subject`` and a ``predicate``.
+HEARD = record(
+    **dict.fromkeys(("x", "y", "radius"), "f8"),
+    time="i8",
+    listener="u4",
+    **dict.fromkeys(("spot", "kind", "speaker", "to", "subject", "predicate"), "i4"),
+)
 
 #: A remembered subject's flags. The low bits, one a sense, say which senses perceive it now.
 MOST_SENSES = 13

@@ -4,21 +4,24 @@ import numpy as np
 
 from witting.core import threads
 from witting.core.clock import NEVER, SECOND
-from witting.core.columns import Blocks, Columns, Ids, State, blank
+from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
 from witting.memory.eviction import choose_faintest
+from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
 from witting.memory.recall import recall
 from witting.memory.settings import OTHERS, Memory
+from witting.memory.speech import SPEECH
 from witting.memory.stories import Stories
 from witting.memory.writing import note, remember
 
 #: A fact to be filled in: of a subject whose whereabouts are unknown.
 NO_FACT = blank(FACT, spot=-1, holder=-1, gone=NEVER)
 _UNUSED = np.zeros(0, np.int32)
+_SILENCE = np.zeros(0, SPEECH)
 _NOTHING_MISSED = np.zeros((0, 0), np.int64)
 
 
@@ -45,6 +48,8 @@ class Facts:
             keeper=blank(KEEPER, faction=-1), own=np.int32(-1), missed=np.zeros(0, np.int64)
         )
         self.stories = Stories()
+        #: Arrays of ``SPEECH`` records that have been said and not yet heard. They cite stories, as facts do.
+        self.air: list[Array] = []
         #: A mask of the predicates that any fact may have.
         self.written = 0
         self._profiles: list[dict[str, float]] = [{}]
@@ -59,6 +64,11 @@ class Facts:
         for part in (self.slots, self.details, self.owners):
             part.fit(len(self._common.names))
         self._ledger = None
+
+    def cover_names(self) -> None:
+        """``fit``, if a name has been made since, such as a sound's."""
+        if len(self.owners.own) < len(self._common.names):
+            self.fit()
 
     def has(self, who: int) -> bool:
         return who < len(self.owners.own) and bool(self.owners.own[who] >= 0)
@@ -125,7 +135,9 @@ class Facts:
         everyone = np.arange(len(self.slots.heads))
         rows = [table.rows(everyone) for table in tables]
         cited = [table.columns["story"][used] for table, used in zip(tables, rows, strict=True)]
-        kept, renumbered = stories.in_use(cited)
+        kept, renumbered = stories.in_use(cited + [speech["story"] for speech in self.air])
+        for speech in self.air:
+            speech["story"] = renumbered[speech["story"]]
         for table, used, indexes in zip(tables, rows, cited, strict=True):
             table.columns["story"][used] = renumbered[indexes]
         stories.replace(kept, 2 * count + len(kept) + sum(map(len, rows)) // 64 + 64)
@@ -214,14 +226,36 @@ class Facts:
 
     def write_for_faction(self, fact: Array) -> None:
         """Write one ``FACT`` record whose keeper is a faction."""
-        faction = int(fact["keeper"][0])
         self.write(fact)
-        count = int(self.slots.heads["count"][faction])
+        placed = fact[fact["predicate"] == LOCATION]
+        self.factions_wrote(fact["keeper"], placed["keeper"], placed["subject"])
+
+    def factions_wrote(self, factions: Array, placers: Array, subjects: Array) -> None:
+        """Follow up writes to factions' facts. ``placers`` have new locations, which no member has missed."""
+        count = int(self.slots.heads["count"][factions].max())
         if count > self.owners.missed.shape[1]:
             self.owners.widen("missed", count + count // 2)
             self._ledger = None
-        if fact["predicate"][0] == LOCATION:
-            self.owners.missed[self._members(faction), self._slot(faction, fact["subject"][0])] = 0
+        for faction in set(placers.tolist()):
+            kept = self.slots.columns["subject"][self.slots.span(faction)]
+            slots = np.flatnonzero(np.isin(kept, subjects[placers == faction]))
+            self.owners.missed[np.ix_(self._members(faction), slots)] = 0
+
+    def speech(self) -> Array:
+        """All that is in the air, as one array that stays there."""
+        if len(self.air) > 1:
+            self.air = [np.concatenate(self.air, dtype=SPEECH)]
+        return self.air[0] if self.air else _SILENCE
+
+    def take_in(self, speech: Array, receipts: Array) -> None:
+        """Weigh speech that is in the air, and give each of these ``RECEIPT`` records its verdict."""
+        common, stories, done = self._common, self.stories, 0
+        self.make_room(receipts["listener"])
+        self.written |= int(np.bitwise_or.reduce(np.uint64(1) << speech["predicate"]))
+        inputs = speech, receipts, common.predicates.tolerances, common.clock.now, new_scales(), self._work(0)
+        while done < len(receipts):
+            self.make_room_for_stories(ROWS_EACH + min(len(receipts) - done, 100_000))
+            done, stories.count = weigh(self.ledger, *inputs, done, stories.count)
 
     def _members(self, faction: int) -> Array:
         return np.flatnonzero(self.owners.keeper["faction"] == faction)
@@ -282,13 +316,15 @@ class Facts:
         owner = np.repeat(np.arange(count), details["count"])
         order = np.argsort(owner << 32 | details["slot"].astype(np.int64) << 6 | details["predicate"])
         details |= {name: details[name][order] for name in self.details.columns}
-        cited = [table["story"] for table in (slots, details) if "story" in table]
+        air = self.speech().copy()
+        cited = [air["story"]] + [table["story"] for table in (slots, details) if "story" in table]
         stories, renumbered = self.stories.in_use(cited)
         for indexes in cited:
             indexes[:] = renumbered[indexes]
         state = {"slots": slots, "details": details, "owners": self.owners.state(count)}
         return state | {
             "stories": stories,
+            "air": air,
             "written": self.written,
             "profiles": [dict(times) for times in self._profiles],
         }
@@ -302,6 +338,7 @@ class Facts:
         self.details.restore(state["details"], count)
         self.owners.restore(state["owners"], count)
         self.stories.restore(state)
+        self.air = [np.array(air, SPEECH)] if len(air := stored(state, "air", _SILENCE)) else []
         self.written = int(state["written"])
         self.slots.heads["most"][:count] = self.owners.keeper["capacity"]
         self._profiles = [Memory(decay_time=times).decay_time for times in state["profiles"]]

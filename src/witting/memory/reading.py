@@ -1,8 +1,9 @@
 """Facts as Python objects, and the questions that can be asked of them."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,21 @@ from witting.core.clock import NEVER, SECOND, micros
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.errors import WittingError
+from witting.core.maths import exp
 from witting.core.names import Name
 from witting.core.predicates import LOCATION
 from witting.memory.facts import Facts
-from witting.memory.stories import FACTION, PROVENANCES
+from witting.memory.ledger import FACT
+from witting.memory.stories import CLAIM, FACTION, OBSERVED, PROVENANCES
+
+
+class Telling(NamedTuple):
+    """One hop of a report: who told whom, and when and where it was heard."""
+
+    teller: Name
+    listener: Name
+    time: float
+    position: Any
 
 
 @dataclass(slots=True)
@@ -42,6 +54,14 @@ class Fact:
     position: Any
     #: What the subject was inside or held by, or ``None``.
     inside: Name | None
+    #: The witness with whom ``chain`` begins.
+    origin: Name | None = None
+    #: How it came from there, oldest first; empty if it is first-hand.
+    tellings: list[Telling] = field(default_factory=list)
+    #: The independent origins that bear it out, ``origin`` first.
+    witnesses: list[Name] = field(default_factory=list)
+    #: The last report, or former belief, that lost to this one.
+    rival: "Fact | None" = None
 
 
 def position_at(space: Any, spot: int, x: float, y: float) -> Any:
@@ -53,31 +73,78 @@ def position_at(space: Any, spot: int, x: float, y: float) -> Any:
 
 def to_facts(common: Common, facts: Facts, who: int, records: Array) -> list[Fact]:
     """Turn a character's ``FACT`` records into objects."""
-    names, predicates, stories, made = common.names.of, common.predicates, facts.stories.rows, []
+    names, predicates, made = common.names.of, common.predicates, []
     for record in records.tolist():
         value, x, y, confidence, observed, gone, keeper, subject, spot, holder, guise, story, *rest = record
         predicate, form, _ = rest
-        strength, _, radius, learned, provenance = stories[story].item()
         position = position_at(common.space, spot, x, y)
-        made.append(
-            Fact(
-                names[subject],
-                predicates.names[predicate],
-                position if predicate == LOCATION else predicates.decode(value, form),
-                confidence,
-                observed / SECOND,
-                (observed if learned == NEVER else learned) / SECOND,
-                None if gone == NEVER else gone / SECOND,
-                radius,
-                strength,
-                PROVENANCES[provenance if keeper == who else FACTION],
-                [names[who]] if keeper == who else [names[keeper], names[who]],
-                common.symbols[guise] or (),
-                position,
-                names[holder] if holder >= 0 else None,
-            )
+        fact = Fact(
+            names[subject],
+            predicates.names[predicate],
+            position if predicate == LOCATION else predicates.decode(value, form),
+            confidence,
+            observed / SECOND,
+            observed / SECOND,
+            None if gone == NEVER else gone / SECOND,
+            0.0,
+            1.0,
+            PROVENANCES[OBSERVED if keeper == who else FACTION],
+            [names[who]],
+            common.symbols[guise] or (),
+            position,
+            names[holder] if holder >= 0 else None,
+            names[keeper],
+            [],
+            [names[keeper]],
         )
+        if story or keeper != who:
+            _add_story(common, facts, fact, who, keeper, story)
+        made.append(fact)
     return made
+
+
+def _add_story(common: Common, facts: Facts, fact: Fact, who: int, keeper: int, story: int) -> None:
+    """Fill in how a fact was come by."""
+    names, rows = common.names.of, facts.stories.rows
+    lead = rows[story]
+    fact.strength, fact.radius = float(lead["strength"]), float(lead["radius"])
+    fact.provenance = PROVENANCES[lead["provenance"] if keeper == who else FACTION]
+    if lead["learned"] != NEVER:
+        fact.learned_at = int(lead["learned"]) / SECOND
+    origins = rows["origin"][story : story + int(lead["count"])].tolist()
+    fact.witnesses = [names[keeper if origin < 0 else origin] for origin in origins]
+    fact.origin, fact.tellings = fact.witnesses[0], tellings(common, rows, story)
+    passed = (name for telling in fact.tellings for name in telling[:2])
+    fact.chain = [name for name, _ in groupby([fact.origin, *passed, names[keeper], names[who]])]
+    if rival := int(lead["rival"]):
+        record, predicate = np.zeros(1, FACT), common.predicates.id(fact.predicate)
+        for name in (*CLAIM, "form"):
+            record[name] = rows[name][rival]
+        record["keeper"], record["story"] = keeper, rival
+        record["subject"], record["predicate"] = common.names.find(fact.subject), predicate
+        rate = facts.ledger.rates[facts.owners.keeper["profile"][who], predicate]
+        record["confidence"] = rows["strength"][rival] * exp(
+            (rows["observed"][rival] - common.clock.now) * rate
+        )
+        [fact.rival] = to_facts(common, facts, who, record)
+
+
+def tellings(common: Common, rows: Array, story: int) -> list[Telling]:
+    """The tellings that led to one account, oldest first."""
+    links, parents = [], rows["parent"]
+    for _ in range(rows["hops"].item(story)):
+        links.append(story)
+        story = parents.item(story)
+    return to_tellings(common, rows.take(np.array(links[::-1], int)))
+
+
+def to_tellings(common: Common, accounts: Array) -> list[Telling]:
+    """The last telling of each of these accounts."""
+    names, fields = common.names.of, accounts[["teller", "listener", "learned", "at", "at_x", "at_y"]]
+    return [
+        Telling(names[teller], names[listener], time / SECOND, position_at(common.space, *where))
+        for teller, listener, time, *where in fields.tolist()
+    ]
 
 
 def sift(common: Common, found: Array, tag: Any, near: Any, radius: Any, within: Any, gone: Any) -> Array:

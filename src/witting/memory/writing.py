@@ -349,6 +349,8 @@ def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
             slots.flags[at] |= VAGUE * (ledger.stories[fact.story].radius > 0) | GONE * (fact.gone != NEVER)
             slots.gone[at] = max(fact.gone, 0)
         else:
+            if slots.spot[at] < 0 <= fact.spot:
+                _locate(slots, unsigned(at), fact, NEVER, 0)
             row = find_detail(details, who, slot, fact.predicate)
             if row < 0:
                 row = rows.start + rows.count

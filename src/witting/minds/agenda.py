@@ -9,7 +9,21 @@ from witting.core import checks
 from witting.core.columns import Columns, State
 from witting.core.common import Common
 from witting.core.errors import WittingError, brief, unknown
-from witting.core.intents import FACE, GO, KINDS, NO_INTENT, NONE, Intent
+from witting.core.intents import (
+    CONSUME,
+    FACE,
+    FOOD_WORD,
+    GO,
+    KINDS,
+    NO_INTENT,
+    NONE,
+    SHARE,
+    TELL,
+    WATER_WORD,
+    Intent,
+)
+from witting.core.names import new_name
+from witting.core.predicates import ABSENT, LOCATION
 from witting.memory.reading import position_at
 
 _NOTHING = NO_INTENT.item()
@@ -41,6 +55,8 @@ class Agenda(Columns):
                 "intent", intent.kind, self.kinds[1:], "Mark your own with @act, and pass it to world.use."
             )
         common, kind = self._common, self.kinds.index(intent.kind)
+        if kind == CONSUME and intent.what not in (None, FOOD_WORD, WATER_WORD):
+            raise unknown("thing to consume", intent.what, (FOOD_WORD, WATER_WORD))
         if (
             intent.to is None
             and intent.target is None
@@ -58,11 +74,60 @@ class Agenda(Columns):
         what = (
             0 if intent.what is None else common.symbols.enter(checks.word(intent.what, "the intent's what"))
         )
-        return x, y, 0.0, 0.0, facing, speed, amount, spot, -1, target, what, kind, shared, False
+        subject, words = 0, (0, ABSENT, False, False)
+        if kind in (TELL, SHARE):
+            (spot, x, y), what, subject, words = self._encode_speech(intent)
+        elif intent.subject is not None or intent.predicate is not None or intent.value is not None:
+            raise WittingError(f"subject=, predicate= and value= are for tell and share, not {intent.kind!r}")
+        return (
+            x,
+            y,
+            0.0,
+            0.0,
+            facing,
+            speed,
+            amount,
+            spot,
+            -1,
+            target,
+            what,
+            subject,
+            kind,
+            shared,
+            False,
+            *words,
+        )
+
+    def _encode_speech(self, intent: Intent) -> tuple[tuple[int, float, float], int, int, Any]:
+        """A claim may concern what does not exist: were that to fail, it would tell the mind what does."""
+        common, predicates = self._common, self._common.predicates
+        if intent.subject is None or intent.to is not None or intent.what is not None:
+            raise WittingError(
+                f"a {intent.kind!r} intent needs subject=, and takes no what= or to=; "
+                "the listener is target=, and the fact is predicate= and value="
+            )
+        predicate = LOCATION if intent.predicate is None else predicates.id(intent.predicate)
+        gone, private = checks.flag(intent.gone, "gone"), checks.flag(intent.private, "private")
+        if gone and predicate != LOCATION:
+            raise WittingError(f"gone= goes with a location, not with {intent.predicate}")
+        if private and intent.target is None:
+            raise WittingError("a private word needs a listener")
+        tags = None if intent.tags is None else checks.words(intent.tags, "tags")
+        subject, claim, form = common.names.find(intent.subject), (-1, 0.0, 0.0), ABSENT
+        if intent.value is not None:
+            name = intent.subject if subject >= 0 else new_name(intent.subject)
+            if predicate == LOCATION:
+                claim = common.space.locate(intent.value, "the location")
+            else:
+                value, form = predicates.encode(predicates.check(predicate, intent.value))
+                claim = -1, float(value), 0.0
+            subject = common.names.enter(name)
+        return claim, common.symbols.enter(tags), subject, (predicate, form, gone, private)
 
     def decode(self, who: int, record: Any) -> Intent | None:
         """The object for an ``INTENT`` record."""
-        x, y, next_x, next_y, facing, speed, amount, to, step, target, what, kind, shared, _ = record.item()
+        x, y, next_x, next_y, facing, speed, amount, to, step, target, what, *rest = record.item()
+        subject, kind, shared, _, predicate, form, gone, private = rest
         if kind == NONE:
             return None
         common = self._common
@@ -76,6 +141,11 @@ class Agenda(Columns):
             amount=None if math.isnan(amount) else amount,
             shared=shared,
         )
+        if kind in (TELL, SHARE):
+            intent.subject = common.names.of[subject] if subject >= 0 else None
+            intent.predicate, intent.gone, intent.private = common.predicates.names[predicate], gone, private
+            intent.value = intent.to if form == ABSENT else common.predicates.decode(x, form)
+            intent.tags, intent.what, intent.to = intent.what, None, None
         intent.next, intent.character = position_at(common.space, step, next_x, next_y), common.names.of[who]
         return intent
 

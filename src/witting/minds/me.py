@@ -31,11 +31,16 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """A sound that a character heard in its last pass."""
+    """A sound that a character heard in its last pass. Only speech has a speaker, and what follows it."""
 
     kind: str
     region: Region
     time: float
+    speaker: Name | None = None
+    #: Who was addressed, if anyone.
+    to: Name | None = None
+    subject: Name | None = None
+    predicate: str | None = None
 
 
 @suggesting
@@ -69,11 +74,14 @@ class Knower:
     @property
     def heard(self) -> list[Heard]:
         """The sounds of the last pass."""
-        common = self._knowledge.common
-        return [
-            Heard(common.symbols[kind], Region(position_at(common.space, spot, x, y), radius), time / SECOND)
-            for x, y, radius, time, _, spot, kind in self._knowledge.sensed.heard_by(self._who).tolist()
-        ]
+        common, heard = self._knowledge.common, []
+        for x, y, radius, time, _, spot, kind, *said in self._knowledge.sensed.heard_by(self._who).tolist():
+            region, words = Region(position_at(common.space, spot, x, y), radius), list[Any]()
+            if said[0] >= 0:
+                words = [common.names.of[each] if each >= 0 else None for each in said[:3]]
+                words.append(common.predicates.names[said[3]])
+            heard.append(Heard(common.symbols[kind], region, time / SECOND, *words))
+        return heard
 
     @property
     def outcome(self) -> str | None:

@@ -45,9 +45,13 @@ class HearingSense(SenseSystem):
         if space.dims:
             self._tiles = new_tiles(space, len(awake))
 
-    def catches(self, sounds: Array) -> Array:
-        """Who hears which of these sounds, as ``CATCH`` records in order of listener, then of sound."""
+    def catches(self, sounds: Array, only: Array | None = None) -> Array:
+        """Who hears which of these sounds, as ``CATCH`` records in order of listener, then of sound.
+
+        ``only`` has for each sound the one id that may hear it, or -1 for all.
+        """
         awake, truth = self.awake, self.truth
+        only = np.full(len(sounds), -1, np.int32) if only is None else only.astype(np.int32)
         space, look, ranges = truth.common.space, truth.things.look, self.roster.settings["range"].copy()
         inputs: tuple[Any, ...]
         if space.dims:
@@ -55,11 +59,8 @@ class HearingSense(SenseSystem):
             carry: Any = _carry_over_cells
             inputs = self._tiles, truth.doors.toll, truth.doors.deaf, space.cell_size
         else:
-            spots = look["spot"][awake]
-            order = np.argsort(spots, kind="stable")
-            starts = np.searchsorted(spots[order], np.arange(len(truth.places) + 1))
             carry = _carry_over_links
-            inputs = awake[order], starts, space.links.first, space.links.to, space.links.sound
+            inputs = *self._by_place(), space.links.first, space.links.to, space.links.sound
         pieces = []
 
         def job(lane: int, first: int, stop: int) -> int:
@@ -71,7 +72,7 @@ class HearingSense(SenseSystem):
             out = np.empty(2 * len(awake) + 1024, np.int64)
             while first < stop:
                 first, count = carry(
-                    sounds, ranges, self._keenest, *inputs, self._scratch[lane], out, first, stop
+                    sounds, only, ranges, self._keenest, *inputs, self._scratch[lane], out, first, stop
                 )
                 pieces.append(out[:count].copy())
             return 0
@@ -82,11 +83,38 @@ class HearingSense(SenseSystem):
         catches["listener"], catches["sound"] = caught >> 32, caught & 0xFFFFFFFF
         return catches
 
+    def _by_place(self) -> tuple[Array, Array, Array]:
+        """The ears in order of place, where each place's begin, and by id its index among them, or -1."""
+        awake, truth = self.awake, self.truth
+        ears, starts = np.empty_like(awake), np.zeros(len(truth.places) + 2, np.int64)
+        seats = np.full(len(truth.common.names), -1, np.int32)
+        _seat(awake, truth.things.look, ears, starts, seats)
+        return ears, starts, seats
+
+    def meet(self, sounds: Array, luck: Array) -> Array:
+        """One listener a sound, picked by ``luck``, or -1: in its place, or on a grid in earshot."""
+        if self.truth.common.space.dims:
+            catches = self.catches(sounds)
+            ears = catches["listener"][np.argsort(catches["sound"], kind="stable")]
+            counts = np.bincount(catches["sound"], minlength=len(sounds))
+            picks = np.cumsum(counts) - counts + (luck * counts).astype(int)
+        else:
+            ears, starts, seats = self._by_place()
+            first, stop, own = starts[sounds["spot"]], starts[sounds["spot"] + 1], seats[sounds["source"]]
+            among = (first <= own) & (own < stop)
+            counts = stop - first - among
+            picks = first + (luck * counts).astype(int)
+            picks += among & (picks >= own)
+        met = np.full(len(sounds), -1, np.int32)
+        met[counts > 0] = ears[picks[counts > 0]]
+        return met
+
     def heard(self, sounds: Array, catches: Array) -> Array:
         """What those catches tell their listeners, as ``HEARD`` records."""
         common = self.truth.common
         space, heard = common.space, np.zeros(len(sounds), HEARD)
         heard["kind"], heard["time"], heard["spot"] = sounds["kind"], common.clock.now, sounds["spot"]
+        heard["speaker"] = -1
         if space.dims:
             column, row = (
                 cells // REGION * REGION for cells in (sounds["spot"] & 0xFFFF, sounds["spot"] >> 16)
@@ -109,8 +137,21 @@ def earshot(loudness: float, hearing_range: float) -> float:
 
 
 @kernel
+def _seat(awake: Array, look: Array, ears: Array, starts: Array, seats: Array) -> None:
+    for who in awake:
+        starts[look[who].spot + 2] += 1
+    for spot in range(2, len(starts)):
+        starts[spot] += starts[spot - 1]
+    for who in awake:
+        seats[who] = starts[look[who].spot + 1]
+        ears[seats[who]] = who
+        starts[look[who].spot + 1] += 1
+
+
+@kernel
 def _carry_over_cells(
     sounds: Array,
+    only: Array,
     ranges: Array,
     keenest: float,
     tiles: Tiles,
@@ -137,6 +178,8 @@ def _carry_over_cells(
         for tile_row in tile_rows(tiles, sound.spot, reach):
             for n in run_of(tiles, sound.spot, reach, tile_row):
                 ear = tiles.entries[unsigned(n)]
+                if only[index] >= 0 and ear.who != only[index]:
+                    continue
                 limit = earshot(sound.loudness, ranges[ear.who])
                 if ear.who == sound.source or (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
                     continue
@@ -155,10 +198,12 @@ def _carry_over_cells(
 @kernel
 def _carry_over_links(
     sounds: Array,
+    only: Array,
     ranges: Array,
     keenest: float,
     ears: Array,
     starts: Array,
+    seats: Array,
     links: Array,
     to: Array,
     permeability: Array,
@@ -178,7 +223,11 @@ def _carry_over_links(
             spread_links(links, to, permeability, wide(sound.spot), len(links), faintest, scratch)
         ):
             spot = scratch.reached[i]
-            for who in ears[starts[spot] : starts[spot + 1]]:
+            low, high = starts[spot], starts[spot + 1]
+            if only[index] >= 0:
+                low, high = max(low, seats[only[index]]), min(high, seats[only[index]] + 1)
+            for seat in range(low, high):
+                who = ears[seat]
                 if who != sound.source and (
                     i == 0 or scratch.signal[spot] * earshot(sound.loudness, ranges[who]) >= 1
                 ):

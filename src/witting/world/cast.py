@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _DEFAULT_MEMORY = Memory.model_construct(decay_time={})
 #: In ``add``, ``None`` for one of these is the same as leaving it out.
-_OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body")
+_OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip")
 
 
 def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
@@ -151,7 +151,9 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         _give_senses(engine, bare, brought["senses"], changes.functions)
     if "mind" in parts:
         engine.decision.equip(ids, parts["mind"])
-    if "memory" in parts or parts.get("senses") or parts.get("mind") is not None:
+    if "gossip" in parts:
+        engine.talk.install().equip(ids, parts["gossip"])
+    if "memory" in parts or parts.get("senses") or parts.get("mind") is not None or parts.get("gossip"):
         things.traits["character"][ids] = True
         if "memory" in parts:
             facts.give(ids, parts["memory"])
@@ -183,6 +185,8 @@ def remove(engine: "Engine", who: int) -> None:
         ids = np.array([who], np.uint32)
         engine.perception.equip(ids, {})
         engine.decision.equip(ids, None)
+    if engine.talk.gossiping:
+        engine.talk.gossiping.equip(who, None)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
     for columns in (truth.bodies, engine.arbiter.plans):

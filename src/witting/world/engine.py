@@ -25,6 +25,7 @@ from witting.world.handles import Intents
 from witting.world.perception import Perception
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
 from witting.world.script import Script
+from witting.world.talk import Talk
 
 if TYPE_CHECKING:
     from witting.world.world import World
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 #: The systems that can be switched, in the order that they run, and whether each starts on.
 SYSTEMS = {"script": True, "fire": False, "conduction": False, "regrowth": True, "bodies": True}
 SYSTEMS |= {"perception": True, **dict.fromkeys(SENSES, True)}
-SYSTEMS |= {"memory": True, "minds": True, "acts": True}
+SYSTEMS |= {"memory": True, "minds": True, "acts": True, "gossip": True}
 
 
 class Engine:
@@ -43,7 +44,8 @@ class Engine:
         self.truth = Truth(common, heat)
         self.fires = Fires(self.truth)
         self.knowledge = Knowledge(common)
-        self.perception = Perception(self.truth, self.knowledge)
+        self.talk = Talk(self.truth, self.knowledge)
+        self.perception = Perception(self.truth, self.knowledge, self.talk)
         self.decision = Decision(self.truth, self.knowledge)
         self.arbiter = Arbiter(self.truth, self.knowledge, move)
         self.script = Script()
@@ -68,8 +70,11 @@ class Engine:
             sounds = truth.take_sounds()
             if on["perception"]:
                 self.perception.run(sounds, on)
+            self.knowledge.facts.air.clear()
             if minded:
                 self._act()
+            if on["gossip"]:
+                self.talk.gossip()
             intents = Intents(self, decision.actors)
         finally:
             self.stepping = False

@@ -15,6 +15,7 @@ from witting.core.predicates import DANGER, LOCATION, NUMBER
 from witting.core.senses import SENSES, Nearby, Sense
 from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
+from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
 from witting.truth.bodies import read_body
 from witting.truth.things import MOST_SALIENCE
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body")
+_PARTS = ("senses", "memory", "mind", "body", "gossip")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -257,4 +258,18 @@ def _body(engine: "Engine", given: Any) -> dict[str, Any]:
     return body
 
 
-_READERS: dict[str, Callable[["Engine", Any], Any]] = {"memory": _memory, "mind": _mind, "body": _body}
+def _gossip(engine: "Engine", given: Any) -> Gossip | None:
+    if given is None or given is False:
+        return None
+    gossip = Gossip.of(None if given is True else given)
+    for name in gossip.topics or ():
+        engine.common.predicates.id(name)
+    return gossip
+
+
+_READERS: dict[str, Callable[["Engine", Any], Any]] = {
+    "memory": _memory,
+    "mind": _mind,
+    "body": _body,
+    "gossip": _gossip,
+}

@@ -8,7 +8,7 @@ from witting.core.clock import NEVER
 from witting.core.columns import Ids
 from witting.core.compile import Array
 from witting.core.errors import WittingError
-from witting.core.percepts import GONE, MOST_SENSES, PLACE
+from witting.core.percepts import GONE, HEARD, MOST_SENSES, PLACE
 from witting.core.predicates import BLOCKS, FLAG, LOCATION
 from witting.core.senses import Hearing, Nearby, Sense, Sight
 from witting.memory.facts import NO_FACT
@@ -19,13 +19,14 @@ from witting.senses.nearby import NearbySense, PlacesSight
 from witting.senses.sight import GridSight
 from witting.senses.system import SenseSystem, ViewingSense
 from witting.truth.truth import Truth
+from witting.world.talk import Talk
 
 
 class Perception:
     """A world's senses, each made when a character first has it."""
 
-    def __init__(self, truth: Truth, knowledge: Knowledge) -> None:
-        self._truth, self._knowledge = truth, knowledge
+    def __init__(self, truth: Truth, knowledge: Knowledge, talk: Talk) -> None:
+        self._truth, self._knowledge, self._talk = truth, knowledge, talk
         self.senses: dict[str, SenseSystem] = {}
         self._viewing: dict[str, ViewingSense] = {}
 
@@ -89,6 +90,8 @@ class Perception:
                 sense.find_absences(percepts, expected)
         if Hearing.keyword in self.senses and on[Hearing.keyword]:
             self._hear(sounds, on["memory"])
+        if facts.air and on["memory"]:
+            self._talk.share(facts.speech())
         if before is not None:
             self._announce_changes(before)
         if "gone" in wanted and passes:
@@ -97,13 +100,18 @@ class Perception:
     def _hear(self, sounds: Array, remembering: bool) -> None:
         truth, sensed, hearing = self._truth, self._knowledge.sensed, self.senses[Hearing.keyword]
         assert isinstance(hearing, HearingSense)
-        if not len(sounds) or not len(hearing.awake):
-            sensed.heard = sensed.heard[:0]
-            return
-        sensed.heard = heard = hearing.heard(sounds, hearing.catches(sounds))
-        truth.count("sounds_heard", len(heard))
-        if remembering and len(heard):
-            remember_sounds(truth.common, self._knowledge.facts, heard)
+        facts, heard = self._knowledge.facts, sensed.heard[:0]
+        if len(sounds) and len(hearing.awake):
+            heard = hearing.heard(sounds, hearing.catches(sounds))
+            truth.count("sounds_heard", len(heard))
+            if remembering and len(heard):
+                remember_sounds(truth.common, facts, heard)
+        if facts.air and len(hearing.awake):
+            noises, heard = heard, self._talk.hear(hearing, facts.speech(), remembering)
+            if len(noises):
+                heard = np.concatenate([noises, heard], dtype=HEARD)
+                heard = heard.take(np.argsort(heard["listener"], kind="stable"))
+        sensed.heard = heard
         if "heard" in truth.events.wanted:
             for who, kind in heard[["listener", "kind"]].tolist():
                 truth.events.emit("heard", truth.common.names.of[who], kind=truth.common.symbols[kind])

@@ -6,6 +6,7 @@ from witting.core.intents import Intent
 from witting.core.senses import Hearing, Nearby, Sight
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
+from witting.minds.gossip import Gossip
 from witting.minds.me import Me
 from witting.space.grid import Grid
 from witting.space.places import Places
@@ -37,6 +38,8 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         Intent("open", target="box"),
         Intent("face", target="box"),
         Intent("consume", target="fruit"),
+        Intent("tell", subject="fruit"),
+        Intent("share", subject="fruit"),
         Intent("go", to=there),
     ]
 
@@ -45,6 +48,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         return script[int(me.time) % len(script)]
 
     crowd = world.add_many("actor", at=[here], senses=senses, mind=actor, faction="cast", body={"hunger": 0})
+    world.add_many("gossip", at=[here] * 2, senses=senses, gossip=Gossip(interval=0, to="anyone"))
     for keyword, mind in MINDS.items():
         if like.dims == 0 or not mind.needs_places:
             world.add(keyword, at=here, mind=keyword)

@@ -46,6 +46,7 @@ def engine_state(engine: Engine) -> State:
         "heard": knowledge.sensed.heard,
         "facts": knowledge.facts.state(count),
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
+        "gossip": engine.talk.state(count),
         "agenda": knowledge.agenda.state(count),
         "plans": engine.arbiter.plans.state(count),
     }
@@ -114,6 +115,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.truth.restore(state["truth"], count)
     knowledge.facts.restore(state["facts"], count)
     knowledge.agenda.restore(state["agenda"], count)
+    engine.talk.restore(state["gossip"], count)
     knowledge.sensed.heard = state["heard"].astype(HEARD)
     engine.arbiter.plans.restore(state["plans"], count)
     engine.use(plugins)

@@ -49,7 +49,7 @@ def read(
 def learn(engine: "Engine", keeper: int, lesson: Lesson) -> bool:
     """Write one fact for a character or a faction, and return whether it found a slot."""
     common, facts, things = engine.common, engine.knowledge.facts, engine.truth.things
-    _check_memory(engine, keeper)
+    check_memory(engine, keeper)
     (entity, index, value, strength, age, tags), now = lesson, common.clock.now
     fact = NO_FACT.reshape(1).copy()
     fact["keeper"], fact["subject"], fact["predicate"], fact["observed"] = keeper, entity, index, now - age
@@ -75,7 +75,7 @@ def forget(engine: "Engine", keeper: int, subject: Any, predicate: str | None) -
     index = None if predicate is None else engine.common.predicates.id(predicate)
     entity = engine.common.names.id(subject)
     if keeper < len(engine.common.names):
-        _check_memory(engine, keeper)
+        check_memory(engine, keeper)
         engine.knowledge.facts.forget(keeper, entity, index)
 
 
@@ -87,7 +87,7 @@ def faction_id(engine: "Engine", name: str) -> int:
     return who
 
 
-def _check_memory(engine: "Engine", keeper: int) -> None:
+def check_memory(engine: "Engine", keeper: int) -> None:
     if not engine.knowledge.facts.has(keeper):
         name = engine.common.names.of[keeper]
         raise WittingError(f"{brief(name)} has no memory; give it senses=, a mind= or memory=Memory()")

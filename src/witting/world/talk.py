@@ -1,0 +1,123 @@
+"""Speech from mouth to memory."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from witting.acts.speaking import Speak
+from witting.core.columns import State
+from witting.core.compile import Array
+from witting.core.errors import WittingError, brief
+from witting.core.intents import INTENT, Intent
+from witting.core.predicates import LOCATION
+from witting.memory.speech import BELIEVED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
+from witting.minds.gossiping import Gossiping
+from witting.minds.knowledge import Knowledge
+from witting.senses.hearing import HearingSense
+from witting.truth.truth import SOUND, Truth
+from witting.world import teaching
+
+if TYPE_CHECKING:
+    from witting.world.engine import Engine
+
+
+class Talk:
+    """Carries what is in the air to its listeners. ``gossiping`` is made when it is first needed."""
+
+    def __init__(self, truth: Truth, knowledge: Knowledge) -> None:
+        self._truth, self._knowledge = truth, knowledge
+        self.speak = Speak(truth, knowledge)
+        self.gossiping: Gossiping | None = None
+
+    def install(self) -> Gossiping:
+        self.gossiping = self.gossiping or Gossiping(self._knowledge)
+        return self.gossiping
+
+    def gossip(self) -> None:
+        """Let those who gossip, and are awake, make their remarks."""
+        if self.gossiping and len(ids := self.gossiping.members):
+            self.speak.utter(self.gossiping.choose(ids[self._truth.things.traits["awake"][ids]]))
+
+    def hear(self, hearing: HearingSense, speech: Array, remembering: bool) -> Array:
+        """Bring speech to all who catch it, and return their ``HEARD`` records."""
+        sounds = np.zeros(len(speech), SOUND)
+        sounds["x"], sounds["y"], sounds["spot"] = speech["at_x"], speech["at_y"], speech["at"]
+        sounds["source"], sounds["loudness"] = speech["speaker"], speech["loudness"]
+        sounds["kind"] = self._truth.common.symbols.enter("speech")
+        to = speech["to"]
+        if len(chance := np.flatnonzero(to == SOMEONE)):
+            to[chance] = hearing.meet(sounds.take(chance), speech["luck"][chance])
+        # Nobody hears its own sound, so what is meant for no ear is meant for the speaker's alone.
+        only = np.where(to >= 0, to, speech["speaker"])
+        catches = hearing.catches(sounds, np.where(speech["private"] | (to == OWN_FACTION), only, -1))
+        heard, which = hearing.heard(sounds, catches), catches["sound"]
+        for field in ("speaker", "to", "subject", "predicate"):
+            heard[field] = speech[field][which]
+        if remembering and len(catches):
+            listeners = catches["listener"]
+            self._deliver(speech, which, listeners, self._truth.things.look.take(listeners))
+        return heard
+
+    def share(self, speech: Array) -> None:
+        """Write what was meant for factions into their facts."""
+        facts = self._knowledge.facts
+        factions = facts.owners.keeper["faction"][speech["speaker"]]
+        if len(which := np.flatnonzero((speech["to"] == OWN_FACTION) & (factions >= 0))):
+            where = {"spot": speech["at"][which], "x": speech["at_x"][which], "y": speech["at_y"][which]}
+            verdicts = self._deliver(speech, which, factions[which], where)
+            placed = which[(verdicts == BELIEVED) & (speech["predicate"][which] == LOCATION)]
+            facts.factions_wrote(factions[which], factions[placed], speech["subject"][placed])
+
+    def _deliver(self, speech: Array, which: Array, listeners: Array, where: Any) -> Array:
+        """Have each listener weigh ``speech[which]``, and return the verdicts."""
+        gossiping, receipts = self.install(), np.zeros(len(which), RECEIPT)
+        receipts["listener"], receipts["speech"] = listeners, which
+        receipts["at"], receipts["at_x"], receipts["at_y"] = where["spot"], where["x"], where["y"]
+        receipts["credit"] = gossiping.credit(speech["speaker"][which], listeners)
+        self._knowledge.facts.take_in(speech, receipts)
+        verdicts, to = receipts["verdict"], speech["to"][which]
+        addressed = (to == listeners) | (to == OWN_FACTION)
+        gossiping.discourage(
+            speech, which[addressed & speech["idle"][which] & (verdicts != BELIEVED)].astype(int)
+        )
+        self._truth.count("told", len(receipts))
+        self._truth.count("believed", int(np.count_nonzero(verdicts == BELIEVED)))
+        if "told" in self._truth.events.wanted:
+            self._announce(speech.take(which), receipts, addressed)
+        return verdicts
+
+    def _announce(self, speech: Array, receipts: Array, addressed: Array) -> None:
+        names, predicates = self._truth.common.names.of, self._truth.common.predicates.names
+        said = speech[["speaker", "subject", "predicate"]].tolist()
+        for (speaker, subject, predicate), (listener, verdict), meant in zip(
+            said, receipts[["listener", "verdict"]].tolist(), addressed.tolist(), strict=True
+        ):
+            self._truth.events.emit(
+                "told",
+                names[listener],
+                names[subject],
+                speaker=names[speaker],
+                predicate=predicates[predicate],
+                verdict=VERDICTS[verdict],
+                overheard=not meant,
+            )
+
+    def state(self, count: int) -> State | None:
+        return self.gossiping and self.gossiping.state(count)
+
+    def restore(self, state: State | None, count: int) -> None:
+        if state is not None:
+            self.install().restore(state, count)
+
+
+def say(engine: "Engine", who: int, intent: Intent) -> bool:
+    """Carry out a ``tell`` or a ``share`` for the host, and return whether there was anything to say."""
+    names = engine.common.names
+    teaching.check_memory(engine, who)
+    for name in [intent.subject] + [intent.target] * (intent.target is not None):
+        names.id(name)
+    if intent.kind == "share" and engine.knowledge.facts.owners.keeper["faction"][who] < 0:
+        raise WittingError(f"{brief(names.of[who])} has no faction to share with")
+    record = np.array([engine.knowledge.agenda.encode(intent)], INTENT)
+    awake = engine.truth.things.traits["awake"][who]
+    return bool(awake and engine.talk.speak.say(np.array([who], np.uint32), record)[0])
