@@ -7,8 +7,9 @@ from witting.core.errors import SaveError, SettingError, UnknownNameError, UserC
 from witting.core.events import Event
 from witting.core.intents import Intent
 from witting.core.senses import Hearing, Nearby, Sight
-from witting.memory.reading import Fact
+from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
+from witting.minds.gossip import Gossip
 from witting.minds.me import Heard, Me, Region
 from witting.minds.villager import Villager
 from witting.minds.wander import Wander
@@ -33,6 +34,7 @@ __all__ = [
     "Event",
     "Fact",
     "Faction",
+    "Gossip",
     "Grid",
     "Heard",
     "Hearing",
@@ -48,6 +50,7 @@ __all__ = [
     "SaveError",
     "SettingError",
     "Sight",
+    "Telling",
     "UnknownNameError",
     "UserCodeError",
     "Villager",

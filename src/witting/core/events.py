@@ -13,6 +13,7 @@ EVENTS = {
     "noticed": "{character} noticed {subject}",
     "lost": "{character} lost sense of {subject}",
     "heard": "{character} heard a {kind}",
+    "told": "{speaker} told {character} the {predicate} of {subject}: {verdict}",
     "gone": "{character} found that {subject} was gone",
     "outcome": "{character}'s {kind}: {outcome}",
     "bumped": "{character} was stopped by {subject}",
