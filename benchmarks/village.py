@@ -22,7 +22,7 @@ class Villager:
     __slots__ = ("due", "facts", "place", "seen", "stamps")
 
     def __init__(self) -> None:
-        #: By subject: stamp, place, when it was seen there, when seen gone, its attribute, and when that was seen.
+        #: By subject: stamp, place, when seen there, when seen gone, its attribute, and when that was seen.
         self.facts: dict[int, list] = {}
         #: The stamps of the subjects that need no writing, and those that go stale, by tick.
         self.stamps: set[int] = set()

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any
 from witting.core.errors import SaveError, SettingError, UnknownNameError, UserCodeError, WittingError
 from witting.core.events import Event
 from witting.core.intents import Intent
-from witting.core.senses import Hearing, Nearby, Sight
+from witting.core.senses import Hearing, Lighting, Nearby, Sight
+from witting.explain.why import Why
+from witting.explain.why_not import WhyNot
 from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
+from witting.minds.awareness import Glimpse
 from witting.minds.gossip import Gossip
 from witting.minds.me import Heard, Me, Region
 from witting.minds.villager import Villager
@@ -34,6 +37,7 @@ __all__ = [
     "Event",
     "Fact",
     "Faction",
+    "Glimpse",
     "Gossip",
     "Grid",
     "Heard",
@@ -41,6 +45,7 @@ __all__ = [
     "Heat",
     "Intent",
     "Intents",
+    "Lighting",
     "Me",
     "Memory",
     "Nearby",
@@ -55,6 +60,8 @@ __all__ = [
     "UserCodeError",
     "Villager",
     "Wander",
+    "Why",
+    "WhyNot",
     "WittingError",
     "World",
     "act",

@@ -7,6 +7,8 @@ from witting.core.events import Faults
 from witting.core.names import Names, Symbols
 from witting.core.predicates import Predicates
 
+DEFAULT_HISTORY = 6
+
 
 class Common:
     """``space`` is the layout as built; ``world.edit`` replaces it."""
@@ -20,3 +22,7 @@ class Common:
         self.symbols = Symbols()
         self.predicates = Predicates(self.symbols)
         self.faults = Faults()
+        #: The light that is everywhere, from 0 to 1.
+        self.ambient = 1.0
+        #: How many of its past intents each character keeps for ``why``. At zero, no history is kept.
+        self.history = DEFAULT_HISTORY

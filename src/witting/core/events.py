@@ -12,6 +12,7 @@ from witting.core.names import Name
 EVENTS = {
     "noticed": "{character} noticed {subject}",
     "lost": "{character} lost sense of {subject}",
+    "awareness": "{character}'s awareness of {subject} {way} {level:g}",
     "heard": "{character} heard a {kind}",
     "told": "{speaker} told {character} the {predicate} of {subject}: {verdict}",
     "gone": "{character} found that {subject} was gone",

@@ -1,5 +1,6 @@
 """Predicates: what can be true of a thing, and known about it."""
 
+import math
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any, Literal
@@ -46,9 +47,15 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
     "burning": {"decay_time": 2 * _HOUR, "holds": "flag"},
     "regrows_to": {"sensed_by": (), "holds": "number"},
     "regrow_every": {"sensed_by": (), "holds": "number"},
+    "light_radius": {"sensed_by": (), "holds": "number"},
+    "brightness": {"sensed_by": (), "holds": "number"},
+    "concealment": {"sensed_by": (), "holds": "number"},
+    "cover": {"sensed_by": (), "holds": "number"},
 }
 LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(10)
-BURNING, REGROWS_TO, REGROW_EVERY = range(10, len(_BUILT_IN))
+BURNING, REGROWS_TO, REGROW_EVERY, LIGHT_RADIUS, BRIGHTNESS, CONCEALMENT, COVER = range(10, len(_BUILT_IN))
+#: The least and the most that some built-in numbers may be.
+BOUNDS = {LIGHT_RADIUS: (0, math.inf), BRIGHTNESS: (0, 1), CONCEALMENT: (0, 1), COVER: (0, 1)}
 
 
 class Predicates:
@@ -94,6 +101,10 @@ class Predicates:
         except (KeyError, TypeError):
             raise unknown("predicate", name, self.names, "Declare your own with world.predicate.") from None
 
+    def mask(self, names: Iterable[str]) -> int:
+        """The mask of these attributes. A location is no attribute, and is left out."""
+        return sum(1 << index for index in {self.id(name) for name in names} - {LOCATION})
+
     def read_by(self, sense: str) -> int:
         """The mask of predicates that a sense reads."""
         if sense not in self._masks:
@@ -111,7 +122,7 @@ class Predicates:
         if holds == "flag":
             return checks.flag(value, name)
         if holds == "number":
-            return checks.number(value, name)
+            return checks.number(value, name, *BOUNDS.get(index, ()))
         if isinstance(value, list | tuple):
             return [_scalar(each, f"each item of {name}") for each in value]
         return _scalar(value, name)

@@ -1,10 +1,10 @@
 """The settings of the built-in senses."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from witting.core.settings import Distance, Number, Seconds, Settings, Whole
+from witting.core.settings import Distance, Lifetime, Number, Seconds, Settings, Whole
 
 
 class Sense(Settings):
@@ -27,8 +27,41 @@ class Sight(Sense):
     """The cone's whole angle in degrees, centred on the facing."""
     interval: Seconds = 0
     """Seconds between looks; what was seen stands until the next. Zero looks every step."""
+    reads: tuple[str, ...] | None = None
+    """The attributes that it reads, such as what someone wears. By default, those ``sensed_by`` sight."""
+    peripheral_fov: Annotated[Number, Field(gt=0, le=360)] | None = None
+    """A wider cone, in degrees, in which it sees less well. By default it sees nothing outside ``fov``."""
+    peripheral: Number = Field(default=0.5, gt=0, le=1)
+    """The share of its range, and of its speed of noticing, that it has outside ``fov``."""
+    min_light: Number = Field(default=0.2, ge=0, le=1)
+    """The least light, from 0 to 1, in which it sees a thing. At zero it sees in the dark."""
+    close_range: Distance | None = None
+    """Within this distance darkness does not matter. By default, a cell and a half."""
+    reaction_delay: Seconds = 0
+    """Seconds for which something new has to stay in sight before it begins to be noticed."""
+    notice_time: Seconds = 0
+    """Seconds more for awareness to fill at best; dimness, concealment and distance make it longer."""
+    fade_time: Lifetime = 5
+    """Seconds for full awareness to drain once out of sight. Until then, it is perceived again at once."""
+    levels: tuple[Annotated[Number, Field(gt=0, le=1)], ...] = (0.5, 1)
+    """The levels of awareness, up to 1, whose crossing is an ``awareness`` event."""
     doors: bool = False
     """Whether doors are perceived too, as subjects such as ``door:7,2`` with a ``closed`` fact."""
+
+    @model_validator(mode="after")
+    def _check_cones(self) -> Self:
+        if self.peripheral_fov is not None and self.peripheral_fov < self.fov:
+            raise ValueError(
+                f"has a peripheral_fov of {self.peripheral_fov:g}, narrower than its fov of {self.fov:g}"
+            )
+        return self
+
+
+class Lighting(Settings):
+    """The light that is everywhere. Things with a ``light_radius`` add to it."""
+
+    ambient: Number = Field(default=1, ge=0, le=1)
+    """From 0, which is pitch dark, to 1, at which lights make no difference."""
 
 
 class Hearing(Sense):

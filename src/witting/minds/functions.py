@@ -9,6 +9,7 @@ from witting.core.columns import Ids
 from witting.core.compile import Array
 from witting.core.intents import Intent
 from witting.core.streams import Random
+from witting.minds.history import Deliberation, History
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Me
 from witting.minds.system import Mind, MindSystem
@@ -25,8 +26,9 @@ class FunctionMinds(MindSystem):
 
     keyword = _Function.keyword
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, history: History | None = None) -> None:
         super().__init__(knowledge, _Function)
+        self.history = history or History(0)
         self.functions: dict[int, MindFunction] = {}
         self.states: dict[int, dict[Any, Any]] = {}
         self._randoms: dict[int, Random] = {}
@@ -48,6 +50,17 @@ class FunctionMinds(MindSystem):
         if who not in self._randoms:
             self._randoms[who] = Random(self.roster, who)
         return self._randoms[who]
+
+    def thought(self, who: int) -> Deliberation:
+        """Where a mind's reading and weighing in this step is noted; with history off, it is not kept."""
+        common, thoughts = self.knowledge.common, self.history.thoughts
+        thought = Deliberation(common.clock.now)
+        if common.history:
+            thoughts[who] = thought
+        return thought
+
+    def deliberation(self, who: int) -> Deliberation | None:
+        return self.history.thoughts.get(who)
 
     def decide(self, ids: Array) -> None:
         """A mind that holds the world may change it, so each is looked up only when its turn comes."""

@@ -8,6 +8,7 @@ from witting.core.compile import Array
 from witting.core.roster import Roster
 from witting.core.settings import Settings
 from witting.core.streams import STREAM, streams
+from witting.minds.history import Deliberation
 from witting.minds.knowledge import Knowledge
 
 
@@ -58,6 +59,10 @@ class MindSystem(ABC):
 
     def status(self, who: int) -> Any:
         """What one mind is up to, for ``character.mind.status``."""
+        return None
+
+    def deliberation(self, who: int) -> Deliberation | None:
+        """What one mind weighed and read when it last decided, for ``why``."""
         return None
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """A mind with needs, which lives by what it remembers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,15 @@ from witting.core.threads import share
 from witting.memory.ledger import FACT
 from witting.memory.settings import Memory
 from witting.minds import weighing
+from witting.minds.history import Deliberation, Weighed
 from witting.minds.knowledge import Knowledge
+from witting.minds.me import Knower
 from witting.minds.system import Mind, MindSystem
 from witting.minds.weighing import OPTIONS, Country, Desk, Villagers
 from witting.space.frontier import frontier_in, new_blocks
 
 _HOUR = 3600
+_SOUGHT = {"eat": "food_value", "drink": "water_level"}
 _NEEDS = ("hunger", "thirst", "cold")
 
 
@@ -140,6 +143,24 @@ class VillagerMinds(MindSystem):
         if share(job, len(ids), 2000, knowledge.common.threads):
             fled = ids[roster.notes["startled"][ids]]
             knowledge.news.append(("fled", fled, country.ids[selves.own["spot"][fled]]))
+
+    def deliberation(self, who: int) -> Deliberation:
+        """The facts are those behind each option, with the value and confidence that they had then."""
+        status, me, facts = self.status(who), Knower(self.knowledge, who), []
+        for option in status.options:
+            sought = _SOUGHT.get(option.action)
+            if (
+                option.score > 0
+                and option.subject is not None
+                and sought
+                and (fact := me.knows(option.subject, sought))
+            ):
+                facts.append(replace(fact, value=option.value, confidence=option.confidence))
+                facts += me.facts(option.subject, "location")
+        avoid_at = min(self.roster.settings[who][["avoid_at", "flee_at"]].item())
+        facts += (fact for fact in me.facts(predicate="danger") if fact.value * fact.confidence >= avoid_at)
+        options = [Weighed(option.action, option.score, option.subject) for option in status.options]
+        return Deliberation(int(self.roster.notes[who]["decided_at"]), options, status.action, facts)
 
     def status(self, who: int) -> VillagerStatus:
         common, rows = self.knowledge.common, self.roster.options[who].tolist()

@@ -5,17 +5,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.core.columns import Blocks, Ids
+from witting.core.columns import Blocks, Ids, blank, record
 from witting.core.compile import Array, kernel, unsigned, wide
 from witting.core.machine import Marks, list_marked, new_marks
+from witting.core.meters import MeteredViews
 from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
-from witting.core.predicates import DANGER
+from witting.core.predicates import DANGER, TEMPERATURE
 from witting.core.senses import Nearby, Sense, Sight
 from witting.core.threads import Scratch, share
+from witting.senses.eyes import CLEAR_AIR, NO_EYES, Murk, clarity_of_place, cover_at, is_dawning
+from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
 from witting.space.spread import LinkScratch, link_scratch, spread_links
 from witting.truth.heat import warmth
 from witting.truth.truth import Truth
+
+#: Where a character was in a pass, and the temperature there.
+FELT = record(temperature="f8", danger="f8", spot="i4")
 
 
 class _Reach(NamedTuple):
@@ -34,7 +40,7 @@ class _Order(NamedTuple):
 
 
 class PlacesSense(ViewingSense):
-    """Those in one place with the same settings share one list, unless they hold theirs over an interval."""
+    """Those in one place with the same settings share one list, unless theirs must be private."""
 
     def __init__(self, truth: Truth, kind: type[Sense], **columns: Any) -> None:
         super().__init__(truth, kind, **columns)
@@ -60,10 +66,15 @@ class PlacesSense(ViewingSense):
             np.zeros(count + 2, np.uint32), np.zeros(len(truth.things.present), np.uint32)
         )
         self._outlooks = np.zeros(len(self._kinds) * count + 2, np.uint32)
-        self._private = np.zeros(len(self._kind), np.bool_)
-        if self._paced:
-            self._private[awake] = self.roster.settings["interval"][awake] > 0
-        self.views.lists.fit(2 * max(len(self._outlooks), len(self._kind) * self._paced))
+        self.views.lists.fit(2 * len(self._outlooks))
+
+    def _private(self, due: Array) -> Array:
+        """A mask, by id, of those who need a list of their own."""
+        return np.zeros(len(self._kind), np.bool_)
+
+    @property
+    def murk(self) -> Murk:
+        return CLEAR_AIR
 
     @property
     def reach(self) -> _Reach:
@@ -76,7 +87,7 @@ class PlacesSense(ViewingSense):
         order = _Order(self._outlooks, np.empty_like(due))
         _sort(order, look, due, self._kind, len(places))
         views, outlooks = np.empty((2, len(due)), np.int64)
-        count = _assign_views(order, self._private, self.views.owners.view, views, outlooks)
+        count = _assign_views(order, self._private(due), self.views.owners.view, views, outlooks)
         views, outlooks = views[:count], outlooks[:count]
         self._find_reach(outlooks[self._reach.heads["count"][outlooks] == 0])
         reach = self.reach
@@ -109,16 +120,18 @@ class PlacesSense(ViewingSense):
         def job(lane: int, first: int, stop: int) -> int:
             covered = self._covered.of(lane, len(truth.places))[: len(truth.places)]
             marks = self._marks.of(lane, len(truth.common.names))
-            return _find_absences(percepts, expected, reach, kind, look, covered, marks, now, first, stop)
+            return _find_absences(
+                percepts, expected, reach, kind, self.murk, look, covered, marks, now, first, stop
+            )
 
         share(job, len(percepts.due), 200, truth.common.threads)
 
 
 class NearbySense(PlacesSense):
-    """Also keeps the ``danger`` and ``warmth`` that each character last felt."""
+    """Also keeps the ``danger`` and ``warmth`` that each character last felt, and its last two ``felt``."""
 
     def __init__(self, truth: Truth) -> None:
-        super().__init__(truth, Nearby, danger=0.0, warmth=0.0)
+        super().__init__(truth, Nearby, danger=0.0, warmth=0.0, felt=np.full(2, blank(FELT, spot=-1)))
 
     def _spread(self, settings: Any) -> tuple[Array, int, float]:
         return self.truth.common.space.links.either, int(settings["hops"]), float(settings["min_signal"])
@@ -131,7 +144,16 @@ class NearbySense(PlacesSense):
     def sense(self, due: Array) -> Percepts:
         truth, roster = self.truth, self.roster
         warm = warmth(truth.things, truth.heat, truth.places)
-        _feel(due, truth.things.look, truth.places, truth.things.value, warm, roster.danger, roster.warmth)
+        _feel(
+            due,
+            truth.things.look,
+            truth.places,
+            truth.things.value,
+            warm,
+            roster.danger,
+            roster.warmth,
+            roster.felt,
+        )
         return super().sense(due)
 
 
@@ -139,7 +161,35 @@ class PlacesSight(PlacesSense):
     """Sees its own place, and those joined to it by a link that passes light."""
 
     def __init__(self, truth: Truth) -> None:
-        super().__init__(truth, Sight)
+        super().__init__(truth, Sight, **COLUMNS)
+        self.views = views = MeteredViews()
+        self.noticing = Noticing(truth, self.roster, views.meters)
+
+    def survey(self, awake: Array) -> None:
+        super().survey(awake)
+        self.views.lists.fit(2 * len(self._kind))
+        self.noticing.survey(awake)
+
+    def _private(self, due: Array) -> Array:
+        """A list that is held over an interval, or thinned by noticing, cannot be shared."""
+        private = super()._private(due)
+        private[due] = (self.roster.settings["interval"][due] > 0) | self.noticing.applies_to(due)
+        return private
+
+    def sense(self, due: Array) -> Percepts:
+        percepts = super().sense(due)
+        self.noticing.thin(percepts, NO_EYES)
+        return percepts
+
+    @property
+    def murk(self) -> Murk:
+        return self.noticing.murk
+
+    @property
+    def light(self) -> Array:
+        """By spot: the light that the last pass used."""
+        self.catch_up()
+        return light_levels(self.murk, len(self.truth.places))
 
     def _spread(self, settings: Any) -> tuple[Array, int, float]:
         return self.truth.common.space.links.light, 1, 0.0
@@ -243,6 +293,7 @@ def _find_absences(
     expected: Expected,
     reach: _Reach,
     kind: Array,
+    murk: Murk,
     look: Array,
     covered: Array,
     marks: Marks,
@@ -259,13 +310,20 @@ def _find_absences(
         near = reach.heads[kind[who] * len(covered) + look[who].spot]
         reached = reach.spot[near.start : near.start + near.count]
         flags, spots = expected.flags[head.start :], expected.spot[head.start :]
-        for spot in reached:
-            covered[spot] = True
+        for n in range(near.count):
+            spot, signal = wide(reached[n]), reach.signal[near.start + n]
+            covered[spot] = (
+                not len(murk.keen)
+                or clarity_of_place(murk, who, n == 0, signal, spot, cover_at(murk, spot)) > 0
+            )
         for slot in range(head.count):
             marks.flags[slot] = flags[slot] & SETTLED == 0
         for n in range(list_marked(marks, head.count)):
-            if covered[unsigned(spots[marks.slots[n]])]:
-                find_absent(expected, percepts, look, who, marks.slots[n], now)
+            slot = marks.slots[n]
+            if covered[unsigned(spots[slot])] and not is_dawning(
+                murk, who, expected.subject[head.start + slot]
+            ):
+                find_absent(expected, percepts, look, who, slot, now)
         for spot in reached:
             covered[spot] = False
     return 0
@@ -273,8 +331,17 @@ def _find_absences(
 
 @kernel
 def _feel(
-    due: Array, look: Array, places: Array, value: Array, warm: Array, danger: Array, felt: Array
+    due: Array,
+    look: Array,
+    places: Array,
+    value: Array,
+    warm: Array,
+    danger: Array,
+    warmth: Array,
+    felt: Array,
 ) -> None:
     for who in due:
-        spot = unsigned(look[who].spot)
-        danger[who], felt[who] = value[places[spot], DANGER], warm[spot]
+        spot, last, earlier = look[who].spot, felt[who, 0], felt[who, 1]
+        danger[who], warmth[who] = value[places[spot], DANGER], warm[spot]
+        earlier.temperature, earlier.danger, earlier.spot = last.temperature, last.danger, last.spot
+        last.temperature, last.danger, last.spot = value[places[spot], TEMPERATURE], danger[who], spot

@@ -5,27 +5,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.core.columns import Ids, blank, record
+from witting.core.columns import Ids, blank
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.machine import Marks, list_marked, new_marks
-from witting.core.maths import direction
+from witting.core.meters import MeteredViews
 from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
 from witting.core.senses import Sight
 from witting.core.threads import Scratch, share
+from witting.senses.eyes import (
+    EYE,
+    WHOLE_CIRCLE,
+    Murk,
+    clarity_of_point,
+    cover_at,
+    faces,
+    in_cone,
+    in_range,
+    is_dawning,
+    open_eye,
+)
 from witting.senses.lines import FEW, LineKeeper, Lines, fetch_lines, keep_clear, line_scratch
+from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
 from witting.senses.tiles import Tiles, new_tiles, run_of, sort_into, tile_rows
 from witting.space.cells import centre_of
 from witting.space.sightlines import WINDOW
 from witting.truth.truth import Truth
-
-#: An eye as it was in its last pass. ``limit`` is the range squared, ``spread`` the cosine of half the
-#: cone times its own size, and ``reach`` the range in cells, or -1 before the first pass.
-EYE = record(
-    **dict.fromkeys(("x", "y", "ahead_x", "ahead_y", "limit", "spread"), "f8"), spot="i4", reach="i4"
-)
-_EDGE = 1e-12
-_WHOLE_CIRCLE = -2.0
 
 
 class _Work(NamedTuple):
@@ -41,7 +46,9 @@ def _new_work(size: int) -> _Work:
 
 class GridSight(ViewingSense):
     def __init__(self, truth: Truth) -> None:
-        super().__init__(truth, Sight, eye=blank(EYE, reach=-1))
+        super().__init__(truth, Sight, eye=blank(EYE, reach=-1), **COLUMNS)
+        self.views = views = MeteredViews()
+        self.noticing = Noticing(truth, self.roster, views.meters)
         self._keeper = LineKeeper(truth)
         self._work = Scratch(_new_work)
         self._window = 0
@@ -55,6 +62,7 @@ class GridSight(ViewingSense):
         self._tiles = new_tiles(common.space, len(self._targets))
         self._window = math.ceil(min(settings["range"].max(initial=0) / common.space.cell_size, WINDOW))
         self.views.lists.fit(len(common.names))
+        self.noticing.survey(awake)
 
     def blank(self, ids: Ids) -> None:
         super().blank(ids)
@@ -76,45 +84,39 @@ class GridSight(ViewingSense):
         while share(job, len(rest.due), 300, common.threads):
             rest = self.views.percepts(rest.due[self.views.lists.grow(rest.due)])
             percepts = self.views.percepts(due)
+        self.noticing.thin(percepts, roster.eye, inputs[-1])
         return percepts
 
     def find_absences(self, percepts: Percepts, expected: Expected) -> None:
-        common, lines, eyes, look = self.truth.common, self._lines, self.roster.eye, self.truth.things.look
+        (lines, murk), common = self._last_used(), self.truth.common
+        eyes, look = self.roster.eye, self.truth.things.look
 
         def job(lane: int, first: int, stop: int) -> int:
             work = self._work.of(lane, len(common.names))
-            return _find_absences(percepts, expected, eyes, lines, look, common.clock.now, work, first, stop)
+            return _find_absences(
+                percepts, expected, eyes, lines, murk, look, common.clock.now, work, first, stop
+            )
 
         share(job, len(percepts.due), 200, common.threads)
 
+    def _last_used(self) -> tuple[Lines, Murk]:
+        """The lines and the murk of the last pass; in a world that has just been loaded, as they stand."""
+        self.catch_up()
+        return self._keeper.lines or self._keeper.update(self._window), self.noticing.murk
+
     @property
-    def _lines(self) -> Lines:
-        return self._keeper.lines or self._keeper.update(self._window)
+    def light(self) -> Array:
+        """``[y, x]``: the light that the last pass used."""
+        shape = self.truth.common.space.walkable.shape
+        return light_levels(self._last_used()[1], shape[0] * shape[1]).reshape(shape)
 
     def mask(self, who: int) -> Array:
         """``[y, x]``: the cells whose centres a character could see in its last pass."""
         grid, side = self.truth.common.space, 2 * int(self.roster.eye[who]["reach"]) + 2
         mask = np.zeros((grid.height, grid.width), np.bool_)
         work = _new_work(min(side, grid.height) * min(side, grid.width))
-        _paint(self.roster.eye, who, self._lines, grid.cell_size, grid.offset, work, mask)
+        _paint(self.roster.eye, who, *self._last_used(), grid.cell_size, grid.offset, work, mask)
         return mask
-
-
-@inline
-def in_range(limit: float, dx: float, dy: float) -> bool:
-    return dx * dx + dy * dy <= limit
-
-
-@inline
-def in_cone(ahead_x: float, ahead_y: float, spread: float, dx: float, dy: float) -> bool:
-    along = dx * ahead_x + dy * ahead_y
-    return along * abs(along) >= spread * (dx * dx + dy * dy)
-
-
-@inline
-def _faces(eye: Any, x: float, y: float) -> bool:
-    dx, dy = x - eye.x, y - eye.y
-    return in_range(eye.limit, dx, dy) & in_cone(eye.ahead_x, eye.ahead_y, eye.spread, dx, dy)
 
 
 @kernel
@@ -132,20 +134,13 @@ def _look(
     stop: int,
 ) -> int:
     """Returns how many lists had too little room."""
-    count = 0
-    short, fov, spread, entries, items, spots = 0, 360.0, _WHOLE_CIRCLE, tiles.entries, work.items, work.spots
+    short, count, entries, items, spots = 0, 0, tiles.entries, work.items, work.spots
     for i in range(first, stop):
         who = percepts.due[i]
-        eye, sight, x, y, spot = eyes[who], settings[who], look[who].x, look[who].y, wide(look[who].spot)
-        limit = sight.range * sight.range * (1 + _EDGE)
-        reach = math.ceil(min(sight.range / cell_size, tiles.width + tiles.height))
-        if sight.fov != fov:
-            fov, cosine = sight.fov, direction(sight.fov / 2)[0]
-            spread = cosine * abs(cosine) - _EDGE if fov < 360 else _WHOLE_CIRCLE
-        ahead_x, ahead_y = direction(traits[who].facing) if fov < 360 else (0.0, 0.0)
-        eye.x, eye.y, eye.spot, eye.limit, eye.reach = x, y, spot, limit, reach
-        eye.ahead_x, eye.ahead_y, eye.spread = ahead_x, ahead_y, spread
-
+        eye, sight = eyes[who], settings[who]
+        open_eye(eye, look[who], traits[who].facing, sight, cell_size, tiles.width + tiles.height)
+        x, y, spot, limit, reach = eye.x, eye.y, wide(eye.spot), eye.limit, wide(eye.reach)
+        ahead_x, ahead_y, spread = eye.ahead_x, eye.ahead_y, eye.spread
         if count > FEW:
             fetch_lines(lines, spot)
         count, kinds = 0, THING | DOOR * sight.doors
@@ -154,7 +149,7 @@ def _look(
                 other = entries[unsigned(n)]
                 items[unsigned(count)], spots[unsigned(count)] = n, other.spot
                 count += in_range(limit, other.x - x, other.y - y) & (other.shows & kinds != 0)
-        if fov < 360:
+        if spread != WHOLE_CIRCLE:
             near, count = count, 0
             for n in range(near):
                 other = entries[items[n]]
@@ -174,12 +169,19 @@ def _look(
     return short
 
 
+@inline
+def _makes_out(murk: Murk, who: int, eye: Any, x: float, y: float, spot: int) -> bool:
+    """Whether a thing that did not hide itself would be made out at a point in line of sight."""
+    return not len(murk.keen) or clarity_of_point(murk, who, eye, x, y, spot, cover_at(murk, spot)) > 0
+
+
 @kernel
 def _find_absences(
     percepts: Percepts,
     expected: Expected,
     eyes: Array,
     lines: Lines,
+    murk: Murk,
     look: Array,
     now: int,
     work: _Work,
@@ -206,16 +208,23 @@ def _find_absences(
             slot = marks.slots[n]
             work.items[unsigned(count)], work.spots[unsigned(count)] = slot, spots[slot]
             at = unsigned(head.start + slot)
-            count += _faces(eye, expected.coords[at, 0], expected.coords[at, 1])
+            count += faces(eye, expected.coords[at, 0], expected.coords[at, 1])
         if count:
             for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
-                find_absent(expected, percepts, look, who, work.items[n], now)
+                slot = work.items[n]
+                if len(murk.keen):
+                    at = head.start + slot
+                    if is_dawning(murk, who, expected.subject[at]) or not _makes_out(
+                        murk, who, eye, expected.coords[at, 0], expected.coords[at, 1], spots[slot]
+                    ):
+                        continue
+                find_absent(expected, percepts, look, who, slot, now)
     return 0
 
 
 @kernel
 def _paint(
-    eyes: Array, who: int, lines: Lines, cell_size: float, offset: float, work: _Work, mask: Array
+    eyes: Array, who: int, lines: Lines, murk: Murk, cell_size: float, offset: float, work: _Work, mask: Array
 ) -> None:
     eye, count = eyes[who], 0
     eye_column, eye_row = eye.spot & 0xFFFF, eye.spot >> 16
@@ -223,6 +232,6 @@ def _paint(
         for column in range(max(eye_column - eye.reach, 0), min(eye_column + eye.reach + 1, mask.shape[1])):
             x, y = centre_of(row << 16 | column, cell_size, offset)
             work.items[count] = work.spots[count] = row << 16 | column
-            count += _faces(eye, x, y)
+            count += faces(eye, x, y) and _makes_out(murk, who, eye, x, y, row << 16 | column)
     for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
         mask[work.items[n] >> 16, work.items[n] & 0xFFFF] = True

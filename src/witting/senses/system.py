@@ -41,12 +41,16 @@ class SenseSystem:
     @property
     def awake(self) -> Array:
         """The ids of the members who are awake."""
+        self.catch_up()
+        return self._awake
+
+    def catch_up(self) -> None:
+        """Survey again, if anyone has come, gone or changed."""
         things = self.truth.things
         if self._listed != things.revision:
             members = self.roster.members
             self._awake, self._listed = members[things.traits["awake"][members]], things.revision
             self.survey(self._awake)
-        return self._awake
 
     def survey(self, awake: Array) -> None:
         """Work out whatever holds until the members or their settings change."""
@@ -73,6 +77,9 @@ class ViewingSense(SenseSystem, ABC):
     def survey(self, awake: Array) -> None:
         settings = self.roster.settings
         self._paced = "interval" in (settings.dtype.names or ()) and bool(settings["interval"][awake].any())
+        self._intervals = settings["interval"].copy() if self._paced else np.zeros(0)
+        choosy = "reads" in (settings.dtype.names or ()) and settings["reads"][awake].any()
+        self._reads: list[int] = np.unique(settings["reads"][awake]).tolist() if choosy else []
         self.views.owners.fit(len(self.truth.common.names))
 
     def due(self) -> Array:
@@ -81,11 +88,24 @@ class ViewingSense(SenseSystem, ABC):
         if not self._paced:
             return awake
         due, now = np.empty_like(awake), self.truth.common.clock.now
-        return due[: _pace(awake, self.roster.settings, self.roster.next_pass, now, due)]
+        return due[: _pace(awake, self._intervals, self.roster.next_pass, now, due)]
 
     @abstractmethod
     def sense(self, due: Array) -> Percepts:
         """Make one pass for these characters."""
+
+    def readings(self, percepts: Percepts, usual: int) -> list[tuple[Percepts, int]]:
+        """A pass in parts, each with the mask of predicates that its characters read."""
+        if not self._reads:
+            return [(percepts, usual)]
+        chosen, predicates = self.roster.settings["reads"][percepts.due], self.truth.common.predicates
+        return [
+            (
+                percepts._replace(due=percepts.due[chosen == symbol]),
+                predicates.mask(self.truth.common.symbols[symbol]) if symbol else usual,
+            )
+            for symbol in self._reads
+        ]
 
     def find_absences(self, percepts: Percepts, expected: Expected) -> None:
         """Mark the remembered subjects that the pass would have found at their spots, and did not."""
@@ -99,12 +119,12 @@ class ViewingSense(SenseSystem, ABC):
 
 
 @kernel
-def _pace(awake: Array, settings: Array, next_pass: Array, now: int, due: Array) -> int:
+def _pace(awake: Array, intervals: Array, next_pass: Array, now: int, due: Array) -> int:
     """Passes keep their average interval at any step length, and missed ones are not made up."""
     count = 0
     for who in awake:
         if now >= next_pass[who]:
-            interval = int(settings[who].interval * SECOND + 0.5)
+            interval = int(intervals[who] * SECOND + 0.5)
             late = next_pass[who] == 0 or next_pass[who] + interval <= now
             next_pass[who] = interval + (now if late else next_pass[who])
             due[count] = who

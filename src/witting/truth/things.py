@@ -96,6 +96,7 @@ class Things(Columns):
     def create(self, ids: Ids, kind: int) -> None:
         self.fit(len(self._common.names))
         self.traits["kind"][ids] = self.look["shows"][ids] = kind
+        self.version[ids] += 1
         self.revision += 1
 
     def destroy(self, who: int) -> None:
@@ -143,6 +144,7 @@ class Things(Columns):
         """Set an attribute, in its stored form. Call ``restyle`` once all are set."""
         self.widen("value", predicate + 1)
         self.widen("form", predicate + 1)
+        self.version[ids] += (self.value[ids, predicate] != values) | (self.form[ids, predicate] != forms)
         self.value[ids, predicate], self.form[ids, predicate] = values, forms
         bit, has = signed(1 << predicate), self.look["has"]
         has[ids] = has[ids] & ~bit | (forms != ABSENT) * bit
@@ -155,6 +157,13 @@ class Things(Columns):
         if predicate >= self.form.shape[1] or self.form[who, predicate] == ABSENT:
             return None
         return self._common.predicates.decode(self.value.item(who, predicate), self.form[who, predicate])
+
+    def having(self, predicate: int) -> Array:
+        """The ids of all that has an attribute and is not shut away."""
+        if not self.used >> predicate & 1:
+            return np.zeros(0, np.int64)
+        ids = np.flatnonzero(self.form[:, predicate])
+        return ids.compress(self.look["shows"][ids] != 0)
 
     def restyle(self, ids: Ids) -> None:
         """Work out how these appear, after their traits or attributes changed."""
@@ -201,9 +210,10 @@ def _settle(look: Array, version: Array, held: Array) -> None:
 def _restyle(look: Array, version: Array, traits: Array, ids: Array) -> None:
     for who in ids:
         thing, own = look[who], traits[who]
-        thing.guise = own.appears if own.appears else own.tags
+        guise = own.appears if own.appears else own.tags
+        version[who] += guise != thing.guise
+        thing.guise = guise
         if own.salience >= 0:
             thing.salience = own.salience
         else:
             thing.salience = _CHARACTER if own.character else _NOTABLE if thing.has & _SALIENT else _PLAIN
-        version[who] += 1

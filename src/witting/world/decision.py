@@ -9,6 +9,7 @@ from witting.core.compile import Array, kernel
 from witting.core.intents import NO_INTENT, NONE, UNDER_WAY
 from witting.minds.catalog import MINDS
 from witting.minds.functions import FunctionMinds
+from witting.minds.history import History
 from witting.minds.knowledge import Knowledge
 from witting.minds.system import Mind, MindSystem
 from witting.senses.system import SenseSystem
@@ -23,6 +24,7 @@ class Decision:
     def __init__(self, truth: Truth, knowledge: Knowledge) -> None:
         self._truth, self._knowledge, self._agenda = truth, knowledge, knowledge.agenda
         self.minds: dict[str, MindSystem] = {}
+        self.history = History(truth.common.history)
         self._deciders: dict[str, Array] = {}
         self._actors = self._ordered = _NO_IDS
         self._listed = -1
@@ -31,7 +33,9 @@ class Decision:
         if keyword not in self.minds:
             own = keyword == FunctionMinds.keyword
             self.minds[keyword] = (
-                FunctionMinds(self._knowledge) if own else MINDS[keyword].system(self._knowledge)
+                FunctionMinds(self._knowledge, self.history)
+                if own
+                else MINDS[keyword].system(self._knowledge)
             )
         return self.minds[keyword]
 
@@ -43,6 +47,8 @@ class Decision:
                 system.dismiss(ids)
         if keyword is not None:
             self.install(keyword).enrol(ids, mind)
+        self.history.fit(len(self._truth.common.names))
+        self.history.clear(ids)
         self.stop(ids)
 
     def system_of(self, who: int) -> MindSystem | None:
@@ -93,6 +99,13 @@ class Decision:
             if system.late == late and len(self.actors) and len(ids := self._deciders[keyword]):
                 self._introspect(ids, nearby)
                 system.decide(ids)
+
+    def note(self) -> None:
+        """Add this step's intents to the history."""
+        common, agenda = self._truth.common, self._agenda
+        if common.history:
+            self.history.fit(len(common.names))
+            self.history.note(self.actors, agenda.intent, agenda.outcome, common.clock.now)
 
     def idle(self) -> None:
         """With minds switched off, only orders stand."""

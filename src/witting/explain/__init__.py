@@ -1,0 +1,1 @@
+"""Why a character does what it does, and why it does not sense something."""
