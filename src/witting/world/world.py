@@ -319,9 +319,7 @@ class World:
         if (seconds is None) == (ticks is None):
             raise WittingError("run takes either seconds= or ticks=")
         if ticks is None:
-            # dt is rounded to microseconds, so sixty steps of 1/60 s may fall a little short of a second.
-            steps = micros(seconds, "seconds") / self._engine.dt
-            ticks = math.ceil(steps - min(steps * 0.5 / self._engine.dt, 0.5))
+            ticks = ticks_in(seconds, self._engine.dt)
         self._check_time(checks.whole(ticks, "ticks", 0) * self._engine.dt)
         for _ in range(ticks):
             (self._journal or self._engine).step(self._engine.dt)
@@ -358,6 +356,12 @@ class World:
         world = object.__new__(cls)
         world._engine = snapshot.load(path, world, thread_count(threads), Plugins(plugins))
         return world
+
+
+def ticks_in(seconds: Any, dt: int) -> int:
+    """``dt`` is in whole microseconds, so sixty steps of 1/60 s may fall a little short of a second."""
+    steps = micros(seconds, "seconds") / dt
+    return math.ceil(steps - min(steps * 0.5 / dt, 0.5))
 
 
 def thread_count(threads: Any) -> int:

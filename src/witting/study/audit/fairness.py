@@ -1,0 +1,168 @@
+"""The search for leaks: which trials to run, and tracing each difference to the one thing that caused it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+
+from witting.core.names import Name
+from witting.study.audit.changes import CHANGES, memories
+from witting.study.audit.glimpses import Glimpse, Observer
+from witting.study.audit.report import Finding
+from witting.study.audit.rig import STRANGER, Rig, spread_out, stand_by
+from witting.study.audit.scene import Aspect
+from witting.study.audit.trials import Leak, Run, Trial
+from witting.world import World
+
+#: Lasting changes start at this many ticks. In a long run, each is followed for a window of ticks.
+STARTS, WINDOW = 4, 100
+#: Characters are spared in at most this many groups.
+_GROUPS = 4
+#: For each kind of change, about this many decisions of the minds that hold the world are tried.
+_MOMENTS = 600
+_MOST_SHOWN = 3
+
+
+class Fairness:
+    """``reached`` gives the ticks in which each suspect, a mind that holds the world, read from it."""
+
+    def __init__(
+        self, rig: Rig, ticks: int, watched: list[Name], reached: dict[Name, list[int]], dt: float
+    ) -> None:
+        self._rig, self._ticks, self._reached, self._dt = rig, ticks, reached, dt
+        self._first = 0, 0.0
+        self._baseline: dict[Name, dict[int, Glimpse]] = {name: {} for name in watched}
+        self._open = list(watched)
+        self.compared: dict[Name, set[int]] = {name: set() for name in watched}
+        self.findings: list[Finding] = []
+        self._whole = ticks <= STARTS * WINDOW
+        last = ticks - (math.ceil(ticks / STARTS) if self._whole else WINDOW)
+        self._starts = spread_out(list(range(last + 1)), STARTS)
+        self._from_the_start = False
+
+    def start_over(self) -> None:
+        """For a world that does not repeat, in which not even the ticks before a change are sure to agree."""
+        self._from_the_start = self._whole = True
+        for glimpses in self._baseline.values():
+            glimpses.clear()
+        world = self._rig.build()
+        self.watch(world)
+        for _ in range(self._ticks):
+            self._rig.step(world)
+
+    def watch(self, world: World) -> None:
+        """Take the baseline from this world as it runs."""
+        self._first = first, _ = world.ticks, world.time
+        observer, windows = Observer(world), [self._window(start) for start in self._starts]
+
+        @contextmanager
+        def around(name: Name, who: int) -> Iterator[None]:
+            tick = world.ticks - first
+            if name in self._reached or any(tick in window for window in windows):
+                with observer.deciding(who) as self._baseline[name][tick]:
+                    yield
+            else:
+                yield
+
+        stand_by(world, self._baseline, around)
+
+    def _window(self, start: int) -> range:
+        return range(
+            1 if self._from_the_start else start + 1, 1 + (self._ticks if self._whole else start + WINDOW)
+        )
+
+    def decided(self, name: Name) -> bool:
+        return bool(self._baseline[name])
+
+    def search(self, budget: int, excused: set[Name | None]) -> None:
+        """Run the trials. ``budget`` bounds those with lasting changes; the ``excused`` do not repeat."""
+        self._open = [name for name in self._open if name not in excused and self.decided(name)]
+        self._question_suspects()
+        size = math.ceil(len(self._open) / _GROUPS) or 1
+        groups = [self._open[index : index + size] for index in range(0, len(self._open), size)]
+        for trial in islice(self._lasting(groups), budget):
+            self._run(trial)
+        for name in list(self._open):
+            for trial in self._lasting([[name]]):
+                if self.compared[name] or name not in self._open:
+                    break
+                if trial.change in CHANGES[:3] or trial.change is CHANGES[-1]:
+                    self._run(trial)
+
+    def _question_suspects(self) -> None:
+        suspects = [name for name in self._open if name in self._reached]
+        each = max(_MOMENTS // max(len(suspects), 1), 2)
+        moments = {name: set(spread_out(self._reached[name], each)) for name in suspects}
+        for change in CHANGES:
+            for group in [[name] for name in suspects] if change is memories else [suspects]:
+                # One that is caught has acted otherwise, which may have cut the others' comparison short.
+                while group := [name for name in group if name in self._open]:
+                    last = max(max(moments[name]) for name in group)
+                    if not self._run(Trial(change, group, range(1, last + 1), moments=moments)):
+                        break
+
+    def _lasting(self, groups: list[list[Name]]) -> Iterator[Trial]:
+        """Every change from every start for every group, in an order whose any beginning is a fair mix."""
+        pairs = [(group, start) for start in range(len(self._starts)) for group in groups]
+        for turn in range(len(pairs)):
+            for number, change in enumerate(CHANGES):
+                group, index = pairs[(turn + number * (len(groups) + 1)) % len(pairs)]
+                start = self._starts[index]
+                if spared := [name for name in group if name in self._open]:
+                    sensed = self._sensed(spared, start, patient=bool((index + number) % 2))
+                    yield Trial(change, spared, self._window(start), start, sensed)
+
+    def _sensed(self, spared: list[Name], start: int, patient: bool) -> set[Name]:
+        """What to leave alone: what they sense next, or for a longer comparison, what they will for a while."""
+        ticks = range(start + 1, start + 1 + (min(WINDOW, self._ticks // STARTS + 1) if patient else 2))
+        glimpses = (self._baseline[name].get(tick) for name in spared for tick in ticks)
+        return {thing for glimpse in glimpses if glimpse for thing in glimpse.sensed}
+
+    def _run(self, trial: Trial) -> bool:
+        """Returns whether anyone was caught."""
+        run = Run(self._rig, self._baseline, trial)
+        for name, ticks in run.compared.items():
+            self.compared[name] |= ticks
+        for name, leak in run.leaks.items():
+            self.findings.append(self._trace(trial, name, leak))
+            self._open.remove(name)
+        return bool(run.leaks)
+
+    def _trace(self, trial: Trial, name: Name, leak: Leak) -> Finding:
+        """Halve the changes for as long as the decision still differs."""
+        trial = replace(trial, ticks=range(trial.ticks.start, leak.tick + 1))
+
+        def again(only: list[Aspect] | None) -> Leak | None:
+            narrowed = replace(trial, only=None if only is None else set(only))
+            return Run(self._rig, self._baseline, narrowed).leaks.get(name)
+
+        if again([]) or again(None) != leak:
+            text = f"{name!r} does not repeat: {self._when(leak.tick)} it chose two ways on the same inputs."
+            return Finding("unrepeatable", name, self._first[0] + leak.tick, text)
+        causes = leak.changed
+        while half := len(causes) // 2:
+            for part in (causes[:half], causes[half:]):
+                if narrower := again(part):
+                    causes, leak = part, narrower
+                    break
+            else:
+                break
+        return self._describe(name, leak, causes)
+
+    def _describe(self, name: Name, leak: Leak, causes: list[Aspect]) -> Finding:
+        usual = self._baseline[name][leak.tick]
+        what = " or ".join(words.format(repr(thing)) for thing, words in causes[:_MOST_SHOWN])
+        if len(causes) > _MOST_SHOWN:
+            what += f" or {len(causes) - _MOST_SHOWN:,} other changes"
+        effect = (
+            "With that changed, it wrote something else in me.state."
+            if usual.intent == leak.glimpse.intent
+            else f"It chose {usual.intent}, but with that changed, {leak.glimpse.intent}."
+        )
+        text = f"{name!r} cheats: {self._when(leak.tick)} it knew {what or 'something'} without sensing it. {effect}"
+        things = tuple(dict.fromkeys(thing for thing, _ in causes if thing != STRANGER))
+        return Finding("leak", name, self._first[0] + leak.tick, text, things)
+
+    def _when(self, tick: int) -> str:
+        return f"at tick {self._first[0] + tick:,} ({self._first[1] + tick * self._dt:g} s)"

@@ -1,0 +1,81 @@
+"""What goes into a mind and what comes out, in a form that can be compared between two worlds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Any
+
+from witting.core.data import pack
+from witting.core.names import Name
+from witting.memory.reading import Fact
+from witting.minds.functions import FunctionMinds
+from witting.minds.me import Knower
+from witting.world import World, saves
+from witting.world.plugins import name_of
+
+#: Everything that a character can be asked without an argument, so that a new kind of percept is included.
+_QUESTIONS = [
+    name for name, member in vars(Knower).items() if isinstance(member, property) and name[0] != "_"
+]
+_read_fact = attrgetter(*(field.name for field in fields(Fact) if field.compare))
+
+
+@dataclass(slots=True)
+class Glimpse:
+    """One decision. ``inputs`` and ``state`` are hashes, which hold within a process."""
+
+    inputs: int
+    #: The things, doors and places that its senses gave.
+    sensed: frozenset[Name]
+    intent: str = ""
+    state: int = 0
+
+    def agrees(self, other: "Glimpse") -> bool:
+        return (self.intent, self.state) == (other.intent, other.state)
+
+
+class Observer:
+    """Takes glimpses of one world's characters."""
+
+    def __init__(self, world: World) -> None:
+        self._engine = world._engine
+        self._space: Any = world.space
+        self._layout = ""
+
+    @contextmanager
+    def deciding(self, who: int) -> Iterator[Glimpse]:
+        """Read a character's inputs now, and its decision once the block is over."""
+        knowledge, names = self._engine.knowledge, self._engine.common.names.of
+        sensed = frozenset(names[each] for each in knowledge.sensed.perceived(who))
+        glimpse = Glimpse(hash(repr(self._inputs(who))), sensed)
+        yield glimpse
+        glimpse.intent = repr(knowledge.agenda.decode(who, knowledge.agenda.intent[who]))
+        glimpse.state = hash(repr(self._state(who)))
+
+    def _inputs(self, who: int) -> list[Any]:
+        """Its state and its mind count too, since an act or the host may change them."""
+        engine, knowledge = self._engine, self._engine.knowledge
+        if engine.common.space is not self._space:
+            self._space, self._layout = engine.common.space, saves.digest(engine.common.space.state())
+        knower, system = Knower(knowledge, who), engine.decision.system_of(who)
+        mind = system and system.mind_of(who)
+        levels = zip(knowledge.levels, knowledge.selves.level[who].tolist(), strict=True)
+        return [
+            [getattr(knower, question) for question in _QUESTIONS],
+            known(knower),
+            knowledge.selves.own.item(who),
+            [(name, level) for name, level in levels if level == level],
+            self._state(who),
+            name_of(mind) if isinstance(system, FunctionMinds) else mind,
+            (self._layout, engine.common.clock.now, engine.common.clock.dt),
+        ]
+
+    def _state(self, who: int) -> Any:
+        minds = self._engine.decision.minds.get(FunctionMinds.keyword)
+        return pack(minds.states.get(who, {}), exact=False) if isinstance(minds, FunctionMinds) else None
+
+
+def known(knower: Knower) -> list[tuple[Any, ...]]:
+    """A character's facts, as plain values."""
+    return list(map(_read_fact, knower.facts()))

@@ -1,0 +1,166 @@
+"""The audit's search for leaks: planted cheats are caught and named, and honest minds are left alone."""
+
+import math
+import random
+
+import pytest
+
+import witting as w
+from tests.world import busy
+from witting.study.audit import audit
+
+MANOR = """
+.......#..........
+.......#..........
+.......#....#+#...
+.......#....#.#...
+.......#....###...
+.......#..........
+"""
+DOOR = (13, 2)
+PACE = [(1, 1), (5, 4)]
+
+
+def pace(me):
+    me.state["leg"] = me.state.get("leg", 0) + (me.outcome == "done")
+    return w.Intent("go", to=PACE[me.state["leg"] % 2])
+
+
+def spy(me):
+    thief = me.knows("thief", within=1)
+    me.state["alarmed"] = bool(thief)
+
+
+def manor(mind=pace, seed=0, **options):
+    """The guard paces a sealed room, with a monk who is not what he seems. All else is beyond the wall."""
+    world = w.World(w.Grid.from_text(MANOR), seed=seed, dt=0.25, **options)
+    world.predicate("gold")
+    world.predicate("poisoned", sensed_by=[])
+    senses = [w.Sight(range=9), w.Hearing()]
+    world.add("guard", at=(1, 1), senses=senses, mind=mind, faction="watch")
+    world.add("monk", at=(3, 3), tags=["assassin"], appears=["monk"], poisoned=True)
+    world.add("thief", at=(10, 1), gold=5, senses=senses, mind=w.Wander(radius=2), body={"hunger": 0.2})
+    world.add("scout", at=(9, 5), senses=senses, mind=spy)
+    world.add("gem", at=(13, 3))
+    world.add_many("rat", at=[(16, 0), (17, 5), (15, 5)])
+    return world
+
+
+def halt_if(test):
+    return lambda me: w.Intent("wait") if test(me) else pace(me)
+
+
+def over_a_handle(world):
+    gem = world["gem"]
+    return halt_if(lambda me: gem.position != (13, 3))
+
+
+def over_a_crowd(world):
+    rats = world.crowd(["rat0", "rat1", "rat2"])
+    return lambda me: w.Intent("face", facing=rats.positions[:, 0].mean())
+
+
+def only_in_its_notes(world):
+    def mind(me):
+        me.state["loot"] = world["thief"].gold
+        return pace(me)
+
+    return mind
+
+
+def through_a_blackboard(world):
+    board = {}
+    world.set("scout", mind=lambda me: board.update(thief=me.knows("thief", within=1)))
+    return halt_if(lambda me: board.get("thief"))
+
+
+def through_a_callback(world):
+    noticed = set()
+    world.on("noticed", lambda event: noticed.add((event.character, event.subject)))
+    return halt_if(lambda me: ("scout", "gem") in noticed or ("scout", "thief") not in noticed)
+
+
+def by_teaching_itself(world):
+    def mind(me):
+        world.learn("guard", "gem", "location", world["gem"].position)
+        return w.Intent("face", target="gem")
+
+    return mind
+
+
+class AsAnObject:
+    def __init__(self, world):
+        self.world = world
+
+    def __call__(self, me):
+        return w.Intent("face", to=self.world["thief"].position)
+
+
+def gap(me, other):
+    return math.dist(me.position, other.position)
+
+
+#: Each makes a mind from its world. With it go the words that the finding must hold.
+CHEATS = {
+    "position": (AsAnObject, "where 'thief' is"),
+    "near": (lambda world: halt_if(lambda me: gap(me, world["gem"]) < 1.6), "where 'gem' is"),
+    "far": (lambda world: halt_if(lambda me: gap(me, world["scout"]) > 13), "where 'scout' is"),
+    "more": (lambda world: halt_if(lambda me: world["thief"].gold > 100), "the gold of 'thief'"),
+    "less": (lambda world: halt_if(lambda me: world["thief"].gold < 1), "the gold of 'thief'"),
+    "secret in view": (lambda world: halt_if(lambda me: world["monk"].poisoned), "the poisoned of 'monk'"),
+    "tags": (lambda world: halt_if(lambda me: "assassin" in world["monk"].tags), "the tags of 'monk'"),
+    "body": (lambda world: halt_if(lambda me: world["thief"].body["hunger"] > 0.8), "the body of 'thief'"),
+    "facing": (lambda world: halt_if(lambda me: world["scout"].facing != 0), "which way 'scout' faces"),
+    "faction": (lambda world: halt_if(lambda me: world["monk"].faction == "watch"), "the faction of 'monk'"),
+    "existence": (lambda world: halt_if(lambda me: "gem" in world), "whether 'gem' exists"),
+    "head count": (lambda world: halt_if(lambda me: len(world.names) > 8), "whether anything else exists"),
+    "door": (lambda world: halt_if(lambda me: world["door:13,2"].closed), "whether 'door:13,2' is open"),
+    "lock": (lambda world: halt_if(lambda me: world["door:13,2"].locked), "whether 'door:13,2' is locked"),
+    "memory": (lambda world: halt_if(lambda me: world["scout"].knows("guard")), "what 'scout' knows"),
+    "intent": (lambda world: halt_if(lambda me: world["scout"].intent), "what 'scout' intends"),
+    "notes": (lambda world: halt_if(lambda me: world["scout"].state.get("alarmed")), "me.state of 'scout'"),
+    "late, once": (lambda world: halt_if(lambda me: me.time == 9.25 and world["thief"].gold), "tick 37"),
+    "handle": (over_a_handle, "where 'gem' is"),
+    "crowd": (over_a_crowd, "where 'rat"),
+    "only me.state": (only_in_its_notes, "something else in me.state"),
+    "blackboard": (through_a_blackboard, "without sensing"),
+    "callback": (through_a_callback, "without sensing"),
+    "teaching itself": (by_teaching_itself, "where 'gem' is"),
+}
+
+
+@pytest.mark.parametrize("cheat", CHEATS)
+def test_a_planted_cheat_is_caught_and_what_leaked_is_named(cheat):
+    make, words = CHEATS[cheat]
+
+    def build():
+        world = manor()
+        world.set("guard", mind=make(world))
+        return world
+
+    report = audit(build, seconds=10, trials=26)
+    assert not report.ok
+    assert [(each.kind, each.character) for each in report.findings] == [("leak", "guard")], report
+    assert "'guard'" in str(report.findings[0]) and words in str(report.findings[0])
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("move", [True, False])
+def test_the_same_manor_with_an_honest_guard_passes(seed, move):
+    report = audit(lambda: manor(seed=seed, move=move), seconds=10, trials=26)
+    assert report.ok, report
+    assert report.compared["guard"] == 40 and min(report.compared.values()) > 0
+
+
+@pytest.mark.parametrize("kind", ["grid", "places"])
+@pytest.mark.parametrize("seed", range(3))
+def test_own_senses_and_acts_blockers_factions_and_scripts_raise_no_alarm(kind, seed):
+    report = audit(lambda: busy.build(kind, seed), seconds=40, trials=26)
+    assert report.ok, report
+    assert "late" in report.compared
+
+
+def test_the_village_passes():
+    report = audit(lambda: w.load_scenario("village", seed=1), ticks=700, trials=13)
+    assert report.ok, report
+    assert len(report.compared) == 12
