@@ -1,7 +1,6 @@
 """The audit's search for leaks: planted cheats are caught and named, and honest minds are left alone."""
 
 import math
-import random
 
 import pytest
 

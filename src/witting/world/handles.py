@@ -16,8 +16,9 @@ from witting.core.spelling import suggesting
 from witting.memory.reading import position_at
 from witting.memory.settings import Memory
 from witting.minds.functions import FunctionMinds
+from witting.minds.gossip import Gossip
 from witting.minds.me import Knower
-from witting.world import teaching
+from witting.world import talk, teaching
 from witting.world.journal import Members, journalled
 from witting.world.views import MindView, SightView
 
@@ -142,6 +143,43 @@ class Entity(_Keeper):
         value = self._engine.truth.things.attribute(self._who, self._engine.common.predicates.id(predicate))
         return default if value is None else value
 
+    @journalled
+    def tell(
+        self,
+        listener: Name | None,
+        subject: Name,
+        predicate: str = "location",
+        value: Any = None,
+        *,
+        gone: bool = False,
+        tags: Any = None,
+        loudness: float = 1.0,
+        private: bool = False,
+    ) -> bool:
+        """Say a fact aloud. In the next step all who hear it learn it, or if ``private`` the listener.
+
+        With ``value`` it claims that, true or not, and with ``gone`` that the subject's spot is empty.
+        Returns false, and says nothing, if it is asleep or has no such fact.
+        """
+        loudness = checks.number(loudness, "loudness", 0)
+        intent = Intent("tell", target=listener, amount=loudness, private=private, gone=gone, tags=tags)
+        intent.subject, intent.predicate, intent.value = subject, predicate, value
+        return talk.say(self._engine, self._who, intent)
+
+    @journalled
+    def share(
+        self,
+        subject: Name,
+        predicate: str = "location",
+        value: Any = None,
+        *,
+        gone: bool = False,
+        tags: Any = None,
+    ) -> bool:
+        """As ``tell``, but silently and from anywhere, into its faction's facts."""
+        intent = Intent("share", subject=subject, predicate=predicate, value=value, gone=gone, tags=tags)
+        return talk.say(self._engine, self._who, intent)
+
     def _trait(self, field: str) -> Any:
         return self._engine.truth.things.traits[field].item(self._who)
 
@@ -254,6 +292,11 @@ class Entity(_Keeper):
     def memory(self) -> Memory | None:
         facts = self._knowledge.facts
         return facts.settings_of(self._id) if facts.has(self._who) else None
+
+    @property
+    def gossip(self) -> Gossip | None:
+        gossiping = self._engine.talk.gossiping
+        return gossiping.settings_of(self._who) if gossiping else None
 
     @property
     def mind(self) -> Any:

@@ -156,6 +156,8 @@ class Journal:
         #: Whether a marked method is running, so that those which it calls are not noted too.
         self._busy = False
         self._steps_open = 0
+        #: Whether minds have run since the states were looked at, and so have made any change that is there.
+        self._minds_ran = False
         #: Each ``state`` that the host has been handed, with a sketch of it as it was last seen.
         self._states: dict[Any, tuple[dict[Any, Any], Any]] = {}
 
@@ -189,11 +191,13 @@ class Journal:
 
     def watch(self, name: Any, state: dict[Any, Any]) -> None:
         """The host may write to this ``state`` whenever it likes, so it is looked at before each input."""
+        if self._minds_ran:
+            self.look_at_states()
         if name not in self._states or self._states[name][0] is not state:
             self._states[name] = state, pack(state, exact=False)
 
-    def look_at_states(self, noting: bool = True) -> None:
-        world = self._world
+    def look_at_states(self) -> None:
+        world, noting, self._minds_ran = self._world, not self._minds_ran, False
         for name, (state, seen) in list(self._states.items()):
             if name not in world or not callable(world[name].mind) or world[name]._state() is not state:
                 del self._states[name]
@@ -214,6 +218,7 @@ class Journal:
             self.note(STEP, {"dt": dt / SECOND})
         tick = self._world.ticks + 1
         self._steps_open += 1
+        self._minds_ran = True
         try:
             intents = engine.step(dt)
         except UserCodeError:
@@ -229,7 +234,7 @@ class Journal:
         return intents
 
     def _stepped(self, tick: int, faulty: bool) -> None:
-        self.look_at_states(noting=False)
+        self.look_at_states()
         self._steps_open -= 1
         for recording in list(self.recordings):
             recording._stepped(tick, faulty, settled=not self._steps_open)

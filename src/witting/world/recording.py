@@ -41,11 +41,14 @@ class Recording:
     def __init__(self, world: "World", every: int = EVERY, megabytes: float = MEGABYTES) -> None:
         self._begin(checks.whole(every, "every", 1), checks.extent(megabytes, "megabytes") * 2**20)
         world._engine.check_between_steps("start a recording")
-        journal = world._journal or Journal(world)
-        journal.look_at_states()
         self._since = self._last = world.ticks
         self._keep(world.fork())
+        self._follow(world)
+
+    def _follow(self, world: "World") -> None:
         self._world: World | None = world
+        journal = world._journal or Journal(world)
+        journal.look_at_states()
         journal.recordings.append(self)
         journal.settle()
 
@@ -110,6 +113,19 @@ class Recording:
         world = nearest.world.fork()
         self._play(world, 2 * tick + checks.flag(inputs, "inputs"), callbacks=True, refused=None)
         return world
+
+    def branch(self, tick: int, *, inputs: bool = False) -> "tuple[World, Recording]":
+        """The world that ``at`` gives, and a recording that shares this one's past and now follows it."""
+        world, twin = self.at(tick, inputs=inputs), object.__new__(type(self))
+        twin._begin(self._every, self._limit)
+        twin._since, twin._last = self._since, world.ticks
+        twin._snapshots = [each for each in self._snapshots if each.tick <= tick]
+        twin._entries = self._entries[: self._index(2 * tick + inputs + 1)]
+        twin._faulty = {each for each in self._faulty if each <= tick}
+        twin._snapshot_bytes = sum(each.size for each in twin._snapshots)
+        twin._input_bytes = sum(_size(entry.input) for entry in twin._entries)
+        twin._follow(world)
+        return world, twin
 
     def replay(
         self, world: "World", until: int | None = None, *, callbacks: bool = True, strict: bool = True

@@ -55,6 +55,8 @@ class World:
         "edit",
         "learn",
         "forget",
+        "tell",
+        "share",
         "enable",
         "disable",
     )
@@ -166,7 +168,7 @@ class World:
 
         The keywords are ``facing``, ``tags``, ``appears``, ``faction``, ``squad``, ``speed``,
         ``turn_rate``, ``eye_height``, ``salience``, ``awake``, ``senses``, ``memory``, ``mind``, ``body``,
-        and any predicate.
+        ``gossip``, and any predicate.
         """
         ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
         return Entity(self._engine, int(ids[0]))
@@ -225,6 +227,37 @@ class World:
     def forget(self, name: Name, subject: Name, predicate: str | None = None) -> None:
         """As ``world[name].forget``."""
         self[name].forget(subject, predicate)
+
+    def tell(
+        self,
+        name: Name,
+        listener: Name | None,
+        subject: Name,
+        predicate: str = "location",
+        value: Any = None,
+        *,
+        gone: bool = False,
+        tags: Any = None,
+        loudness: float = 1.0,
+        private: bool = False,
+    ) -> bool:
+        """As ``world[name].tell``."""
+        return self[name].tell(
+            listener, subject, predicate, value, gone=gone, tags=tags, loudness=loudness, private=private
+        )
+
+    def share(
+        self,
+        name: Name,
+        subject: Name,
+        predicate: str = "location",
+        value: Any = None,
+        *,
+        gone: bool = False,
+        tags: Any = None,
+    ) -> bool:
+        """As ``world[name].share``."""
+        return self[name].share(subject, predicate, value, gone=gone, tags=tags)
 
     @journalled
     def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:

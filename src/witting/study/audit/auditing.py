@@ -78,8 +78,8 @@ def _choose(survey: Survey, characters: Any, report: Report) -> list[Name]:
     others = survey.sample([name for name in survey.minds if name not in survey.reached], MOST_WATCHED)
     if len(suspects + others) < len(survey.minds):
         report.notes.append(
-            f"A sample of {len(suspects + others)} of the {len(survey.minds):,} characters with minds was compared. "
-            "All were checked for repeating, resuming, being stuck, and reading from the world."
+            f"A sample of {len(suspects + others)} of the {len(survey.minds):,} characters with minds was "
+            "compared. All were checked for repeating, resuming, being stuck, and reading the world."
         )
     return suspects + others
 

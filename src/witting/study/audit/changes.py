@@ -27,7 +27,7 @@ _DRAWS, _MOST_MEMORIES = 12, 8
 
 
 def _around(space: Any, position: Any, reach: float, rng: random.Random) -> list[Any]:
-    """Some other positions where one can stand, within so many cells or one link, or with ``inf`` anywhere."""
+    """Some other places to stand, within so many cells or one link, or with ``inf`` anywhere."""
     spot = space.locate(position)[0]
     if not space.dims:
         first, stop = space.links.first[spot : spot + 2]
@@ -113,7 +113,7 @@ def _attributes(up: bool, scene: Scene) -> None:
         for name, old in found.items():
             if name in seen and (old is None or scene.knows(name, predicate)):
                 continue
-            if old is None and (not up or scene.lasting and holds != "anything"):
+            if old is None and (not up or (scene.lasting and holds != "anything")):
                 continue
             rng = scene.rng(name)
             swaps = [each for each in usual if each != old] if up and not isinstance(old, float) else []

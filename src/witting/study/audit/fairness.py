@@ -60,7 +60,7 @@ class Fairness:
         def around(name: Name, who: int) -> Iterator[None]:
             tick = world.ticks - first
             if name in self._reached or any(tick in window for window in windows):
-                with observer.deciding(who) as self._baseline[name][tick]:
+                with observer.deciding(who, name in self._reached) as self._baseline[name][tick]:
                     yield
             else:
                 yield
@@ -114,7 +114,7 @@ class Fairness:
                     yield Trial(change, spared, self._window(start), start, sensed)
 
     def _sensed(self, spared: list[Name], start: int, patient: bool) -> set[Name]:
-        """What to leave alone: what they sense next, or for a longer comparison, what they will for a while."""
+        """What to leave alone: what they sense next or, for a longer comparison, for a while."""
         ticks = range(start + 1, start + 1 + (min(WINDOW, self._ticks // STARTS + 1) if patient else 2))
         glimpses = (self._baseline[name].get(tick) for name in spared for tick in ticks)
         return {thing for glimpse in glimpses if glimpse for thing in glimpse.sensed}
@@ -155,12 +155,14 @@ class Fairness:
         what = " or ".join(words.format(repr(thing)) for thing, words in causes[:_MOST_SHOWN])
         if len(causes) > _MOST_SHOWN:
             what += f" or {len(causes) - _MOST_SHOWN:,} other changes"
-        effect = (
-            "With that changed, it wrote something else in me.state."
-            if usual.intent == leak.glimpse.intent
-            else f"It chose {usual.intent}, but with that changed, {leak.glimpse.intent}."
-        )
-        text = f"{name!r} cheats: {self._when(leak.tick)} it knew {what or 'something'} without sensing it. {effect}"
+        if usual.intent != leak.glimpse.intent:
+            effect = f"It chose {usual.intent}, but with that changed, {leak.glimpse.intent}."
+        elif usual.state != leak.glimpse.state:
+            effect = "With that changed, it wrote something else in me.state."
+        else:
+            effect = "With that changed, it used the world to give itself other facts or another pose."
+        when = self._when(leak.tick)
+        text = f"{name!r} cheats: {when} it knew {what or 'something'} without sensing it. {effect}"
         things = tuple(dict.fromkeys(thing for thing, _ in causes if thing != STRANGER))
         return Finding("leak", name, self._first[0] + leak.tick, text, things)
 

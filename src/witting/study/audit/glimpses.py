@@ -23,16 +23,18 @@ _read_fact = attrgetter(*(field.name for field in fields(Fact) if field.compare)
 
 @dataclass(slots=True)
 class Glimpse:
-    """One decision. ``inputs`` and ``state`` are hashes, which hold within a process."""
+    """One decision. ``inputs``, ``state`` and ``meddling`` are hashes, which hold within a process."""
 
     inputs: int
     #: The things, doors and places that its senses gave.
     sensed: frozenset[Name]
     intent: str = ""
     state: int = 0
+    #: Of what a mind that holds the world could do to itself there, in place of returning an intent.
+    meddling: int = 0
 
     def agrees(self, other: "Glimpse") -> bool:
-        return (self.intent, self.state) == (other.intent, other.state)
+        return (self.intent, self.state, self.meddling) == (other.intent, other.state, other.meddling)
 
 
 class Observer:
@@ -44,7 +46,7 @@ class Observer:
         self._layout = ""
 
     @contextmanager
-    def deciding(self, who: int) -> Iterator[Glimpse]:
+    def deciding(self, who: int, suspect: bool) -> Iterator[Glimpse]:
         """Read a character's inputs now, and its decision once the block is over."""
         knowledge, names = self._engine.knowledge, self._engine.common.names.of
         sensed = frozenset(names[each] for each in knowledge.sensed.perceived(who))
@@ -52,6 +54,10 @@ class Observer:
         yield glimpse
         glimpse.intent = repr(knowledge.agenda.decode(who, knowledge.agenda.intent[who]))
         glimpse.state = hash(repr(self._state(who)))
+        if suspect:
+            things = self._engine.truth.things
+            pose = things.look[["x", "y", "spot"]].item(who), things.traits["facing"].item(who)
+            glimpse.meddling = hash(repr((pose, known(Knower(knowledge, who)))))
 
     def _inputs(self, who: int) -> list[Any]:
         """Its state and its mind count too, since an act or the host may change them."""

@@ -22,10 +22,10 @@ from witting.world.recording import Recording
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _MOST_BLAMED = 8
 _ADVICE = {
-    "unrepeatable": "does not repeat: {when}, {what} was not the same in two runs of one build. Draw from me.rng "
-    "and read me.time, and keep nothing from one build to the next.",
-    "unresumable": "does not resume from a save: {when}, {what} was not what it had been without the save. A mind "
-    "must keep all that it needs in me.state.",
+    "unrepeatable": "does not repeat: {when}, {what} was not the same in two runs of one build. "
+    "Draw from me.rng and read me.time, and keep nothing from one build to the next.",
+    "unresumable": "does not resume from a save: {when}, {what} was not what it had been without the "
+    "save. A mind must keep all that it needs in me.state.",
 }
 
 
@@ -133,7 +133,7 @@ class Resumption:
         self._folder.cleanup()
 
     def findings(self, rig: Rig, trail: Trail) -> list[Finding]:
-        """Load the save with the functions of a new build, as another process would, and run it to the end."""
+        """Load the save with the functions of a new build, as another process would, and run it on."""
         assert self._recording is not None
         plugins = Plugins()
         plugins.functions = _functions(trail.world) | _functions(rig.build())

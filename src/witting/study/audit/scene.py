@@ -109,7 +109,7 @@ class Scene:
         return mask
 
     def _sample(self, kinds: int, mask: Array) -> list[Name]:
-        """Of too many, half are the nearest, and half those with the rarest names: ``player``, not ``v71``."""
+        """Of too many, half are the nearest, and half have the rarest names: ``player``, not ``v71``."""
         names, ids = (
             self.engine.common.names.of,
             np.flatnonzero(mask & (self.things.traits["kind"] & kinds > 0)),

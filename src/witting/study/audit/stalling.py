@@ -60,7 +60,7 @@ class Progress:
         stuck = np.flatnonzero(stalled & (self._furthest < 1)).tolist()
         for who in stuck[:_MOST_BLAMED]:
             name, goal, since = names[who], world.space.centre(int(self._goal[who])), int(self._since[who])
-            text = f"{name!r} is stuck: it has been walking to {goal!r} since tick {since:,}, and never got nearer."
+            text = f"{name!r} is stuck: it set out for {goal!r} at tick {since:,}, and never got nearer."
             if name in world and world.space.route(world[name].position, goal) is None:
                 text += " No route leads there."
             findings.append(Finding("stuck", name, since, text))

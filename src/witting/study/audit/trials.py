@@ -78,7 +78,7 @@ class Run:
         tick, changed = self._tick, self._changed
         usual = self._baseline[name].get(tick)
         self._decided.add(name)
-        with self._observer.deciding(who) as glimpse, ExitStack() as undoing:
+        with self._observer.deciding(who, bool(usual and usual.meddling)) as glimpse, ExitStack() as undoing:
             alike = usual is not None and usual.inputs == glimpse.inputs
             if alike and tick in self._trial.moments.get(name, ()):
                 changed = self._change_for_now(name, glimpse, undoing)
