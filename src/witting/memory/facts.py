@@ -12,11 +12,11 @@ from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
 from witting.memory.eviction import choose_faintest
 from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
-from witting.memory.recall import recall
+from witting.memory.recall import most_known, poll, recall
 from witting.memory.settings import OTHERS, Memory
 from witting.memory.speech import SPEECH
 from witting.memory.stories import Stories
-from witting.memory.writing import note, remember
+from witting.memory.writing import ask_room, note, remember
 
 #: A fact to be filled in: of a subject whose whereabouts are unknown.
 NO_FACT = blank(FACT, spot=-1, holder=-1, gone=NEVER)
@@ -213,10 +213,9 @@ class Facts:
 
     def make_room(self, keepers: Array) -> None:
         """Make sure that one more fact fits for each time that a keeper is named."""
-        owners, counts = np.unique(keepers, return_counts=True)
-        for heads in (self.slots.heads, self.details.heads):
-            heads["need"][owners] = np.minimum(heads["count"][owners] + counts, heads["most"][owners])
-        self._grow(owners)
+        keepers = keepers.astype(np.int64)
+        if ask_room(self.slots.heads, keepers) + ask_room(self.details.heads, keepers):
+            self._grow(np.unique(keepers))
 
     def write(self, facts: Array) -> int:
         """Write ``FACT`` records, and return how many found a slot."""
@@ -294,9 +293,8 @@ class Facts:
 
     def room_to_recall(self, ids: Ids) -> Array:
         """An array that holds all the facts of any one of these characters."""
-        faction, most = self.owners.keeper["faction"][ids], 0
-        for heads in (self.slots.heads, self.details.heads):
-            most += int(np.max(heads["count"][ids] + heads["count"][faction] * (faction >= 0), initial=0))
+        ids = np.array(ids, np.int64, ndmin=1)
+        most = most_known(self.slots.heads, self.details.heads, self.owners.keeper, ids)
         if most > len(self._recalled):
             self._recalled = np.zeros(2 * most, FACT)
         return self._recalled
@@ -307,6 +305,12 @@ class Facts:
             self._recalled = np.zeros(MOST_PREDICATES, FACT) if subject >= 0 else self.room_to_recall(who)
         out = self._recalled
         return out[: recall(self.ledger, who, subject, signed(predicates), self._common.clock.now, out)]
+
+    def poll(self, ids: Array, subject: int, predicate: int) -> tuple[Array, Array]:
+        """Those of these characters who have one fact, and the ``FACT`` record of each."""
+        ids, out = ids.astype(np.int64), np.zeros(len(ids), FACT)
+        count = poll(self.ledger, ids, subject, signed(1 << predicate), self._common.clock.now, out)
+        return ids[:count], out[:count]
 
     def state(self, count: int) -> State:
         self.fit()

@@ -67,10 +67,30 @@ def recall(ledger: Ledger, who: int, subject: int, predicates: int, now: int, ou
     return count
 
 
+@kernel
+def most_known(slots: Array, details: Array, keepers: Array, ids: Array) -> int:
+    """A bound on the facts of any one of these characters, given the heads of both kinds of block."""
+    most = 0
+    for who in ids:
+        known, faction = slots[who].count + details[who].count, keepers[who].faction
+        most = max(most, known + (slots[faction].count + details[faction].count if faction >= 0 else 0))
+    return most
+
+
+@kernel
+def poll(ledger: Ledger, ids: Array, subject: int, predicates: int, now: int, out: Array) -> int:
+    """Ask each for one fact, and return how many have it. Their ids move up, in step with ``out``."""
+    count = 0
+    for who in ids:
+        ids[count] = who
+        count += recall(ledger, who, subject, predicates, now, out[count:])
+    return count
+
+
 @inline
 def _whereabouts(ledger: Ledger, who: int, keeper: int, slot: int, fact: Any) -> None:
     """Add where a fact's subject was last known, by the character or by its faction."""
-    slots, faction = ledger.slots, wide(ledger.keepers[who].faction)
+    slots, faction, emptied = ledger.slots, wide(ledger.keepers[who].faction), NEVER
     at, rival = slots.heads[keeper].start + slot, faction if keeper == who else who
     fact.in_view = slots.flags[at] & IN_VIEW != 0
     if rival >= 0:
@@ -78,11 +98,15 @@ def _whereabouts(ledger: Ledger, who: int, keeper: int, slot: int, fact: Any) ->
         other = position_of(slots.subject[head.start : head.start + head.count], slots.subject[at])
         if other >= 0:
             fact.in_view |= slots.flags[head.start + other] & IN_VIEW != 0
-            if slots.observed[head.start + other] + (rival == who) > slots.observed[at]:
-                keeper, slot, at = rival, other, head.start + other
+            older = head.start + other
+            if slots.observed[older] + (rival == who) > slots.observed[at]:
+                keeper, slot, at, older = rival, other, older, at
+            # The older sighting still counts if that same spot has since been found empty.
+            if slots.flags[older] & GONE and slots.spot[older] == slots.spot[at] and not fact.in_view:
+                emptied = slots.gone[older] if slots.gone[older] > slots.observed[at] else NEVER
     fact.spot, fact.guise = slots.spot[at], slots.guise[at]
     fact.x, fact.y = (slots.coords[at, 0], slots.coords[at, 1]) if slots.coords.shape[1] else (0.0, 0.0)
     fact.holder = slots.holder[at] - 1 if len(slots.holder) else -1
-    fact.gone = slots.gone[at] if slots.flags[at] & GONE else NEVER
+    fact.gone = slots.gone[at] if slots.flags[at] & GONE else emptied
     if keeper != who and ledger.missed[who, slot]:
         fact.gone = ledger.missed[who, slot] - 1

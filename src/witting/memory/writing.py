@@ -315,6 +315,18 @@ def find_detail(details: Details, who: int, slot: int, predicate: int) -> int:
 
 
 @kernel
+def ask_room(heads: Array, owners: Array) -> bool:
+    """Set each block's need to a row more for each time that it is named. True if any is too small."""
+    short = False
+    for who in owners:
+        heads[who].need = heads[who].count
+    for who in owners:
+        heads[who].need = min(heads[who].need + 1, heads[who].most)
+        short |= heads[who].need > heads[who].room
+    return short
+
+
+@kernel
 def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
     """Write ``FACT`` records over what their keepers knew, and return how many found a slot.
 

@@ -25,14 +25,13 @@ class Gossiping:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._common = knowledge, knowledge.common
-        self._columns = Columns(manner=np.int32(0), stream=blank(STREAM), due=np.int64(0))
+        self._columns = Columns(manner=np.int32(0), stream=blank(STREAM), due=np.int64(0), spent=np.int64(0))
         self._tallies = Blocks(0.5, tally=blank(TALLY))
         self._settings: list[Gossip] = [Gossip()]
         self._indexes: dict[str, int] = {}
         self._tags: dict[str, int] = {}
         self._manners = np.zeros(0, MANNER)
         self._tagged = _NO_CELLS
-        self._members: Array | None = None
         self._trusted: tuple[Any, Array, Array] | None = None
         self._mapped: tuple[Any, Surroundings] | None = None
         self._desk = Desk(np.zeros(0, FACT), *np.zeros((3, 0), np.int64))
@@ -44,7 +43,7 @@ class Gossiping:
     def equip(self, ids: Ids, gossip: Gossip | None) -> None:
         """Give these characters these settings, or with ``None`` take their gossip away."""
         self._fit()
-        columns, common, self._members = self._columns, self._common, None
+        columns, common = self._columns, self._common
         if gossip is None:
             columns.clear(ids)
             self._tallies.release(ids)
@@ -52,7 +51,12 @@ class Gossiping:
         ids = np.atleast_1d(ids)
         new = ids[columns.manner[ids] == 0]
         columns.stream[new] = streams(common.seed, (common.names.of[who] for who in new.tolist()), "gossip")
-        columns.manner[ids] = self._enter(gossip)
+        columns.manner[ids], columns.spent[ids] = self._enter(gossip), 0
+        # Room made now spares the steps in which a rumour reaches thousands.
+        self._knowledge.facts.make_room(new)
+        self._knowledge.facts.make_room_for_stories(len(new))
+        self._tallies.heads["need"][new] = 1
+        self._tallies.grow(new)
         # The keys are as good as random, and spread first remarks over one interval.
         phase = (columns.stream["key"][ids] >> np.uint64(11)) * 2.0**-53
         columns.due[ids] = common.clock.now + (phase * gossip.interval * SECOND).astype(np.int64)
@@ -69,9 +73,7 @@ class Gossiping:
 
     @property
     def members(self) -> Array:
-        if self._members is None:
-            self._members = np.flatnonzero(self._columns.manner).astype(np.uint32)
-        return self._members
+        return np.flatnonzero(self._columns.manner).astype(np.uint32)
 
     @property
     def manners(self) -> Array:
@@ -128,7 +130,7 @@ class Gossiping:
         self._fit()
         facts.cover_names()
         gossips = Gossips(
-            *(self.manners, columns.manner, columns.stream, columns.due),
+            *(self.manners, columns.manner, columns.stream, columns.due, columns.spent),
             *(self._tallies.heads, self._tallies.columns["tally"]),
             *(self._guises(), facts.owners.own, common.predicates.tolerances),
         )

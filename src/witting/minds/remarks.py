@@ -36,6 +36,7 @@ _STRAY = 2
 class Gossips(NamedTuple):
     """By id: a row of ``manners``, a stream, when it next speaks, and a block of ``tallies``.
 
+    One that has run out of news is ``spent`` while its count of facts written stays at that.
     ``tagged[tag, guise]`` says whether a guise has a tag, and ``minded[id]`` is -1 but for characters.
     """
 
@@ -43,6 +44,7 @@ class Gossips(NamedTuple):
     manner: Array
     stream: Array
     due: Array
+    spent: Array
     heads: Array
     tallies: Array
     tagged: Array
@@ -70,14 +72,14 @@ class Desk(NamedTuple):
 
 @kernel
 def find_due(gossips: Gossips, ledger: Ledger, ids: Array, now: int, due: Array) -> int:
-    """List those whose turn has come and who know anything, and ask for room for one more tally each."""
+    """List those whose turn has come and who may have news, and ask for room for one more tally each."""
     count = 0
     for who in ids:
         if now >= gossips.due[who]:
             manner = gossips.manners[gossips.manner[who]]
             if manner.interval:
                 gossips.due[who] = now + int(manner.interval * (0.5 + draw(gossips.stream, who)))
-            if manner.topics and ledger.slots.heads[who].count:
+            if manner.topics and ledger.keepers[who].writes != gossips.spent[who]:
                 gossips.heads[who].need = gossips.heads[who].count + 1
                 due[count] = who
                 count += 1
@@ -100,6 +102,12 @@ def remark(
         _match_tallies(gossips, who, known, desk)
         best = _best_news(gossips, ledger, who, to, known, now, desk)
         if best < 0:
+            # A location can become news with no write, when its spot is found empty.
+            settled = True
+            for index in range(known):
+                settled &= desk.facts[index].predicate != LOCATION and desk.facts[index].subject != to
+            if settled:
+                gossips.spent[who] = ledger.keepers[who].writes
             continue
         fact, head, said = desk.facts[best], gossips.heads[who], speech[count]
         tally = gossips.tallies[desk.tally[best] if desk.tally[best] >= 0 else head.start + head.count]

@@ -1,7 +1,7 @@
 """Hearing. A sound follows openings, and tells a region but not who made it."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,14 @@ CATCH = record(listener="u4", sound="u4")
 _EDGE = 1 + 1e-12
 
 
+class Seating(NamedTuple):
+    """Place ``i``'s listeners are ``ears[starts[i]:starts[i + 1]]``. ``seats[id]`` is its index, or -1."""
+
+    ears: Array
+    starts: Array
+    seats: Array
+
+
 class HearingSense(SenseSystem):
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth, Hearing)
@@ -45,22 +53,33 @@ class HearingSense(SenseSystem):
         if space.dims:
             self._tiles = new_tiles(space, len(awake))
 
-    def catches(self, sounds: Array, only: Array | None = None) -> Array:
+    def gather(self) -> Any:
+        """The ears, sorted by where they are now: ``Tiles`` on a grid, and ``Seating`` among places."""
+        awake, truth = self.awake, self.truth
+        if truth.common.space.dims:
+            sort_into(self._tiles, truth.things.look, awake)
+            return self._tiles
+        starts, seats = (
+            np.zeros(len(truth.places) + 2, np.int64),
+            np.full(len(truth.common.names), -1, np.int32),
+        )
+        _seat(awake, truth.things.look, seating := Seating(np.empty_like(awake), starts, seats))
+        return seating
+
+    def catches(self, sounds: Array, only: Array | None = None, ears: Any = None) -> Array:
         """Who hears which of these sounds, as ``CATCH`` records in order of listener, then of sound.
 
-        ``only`` has for each sound the one id that may hear it, or -1 for all.
+        ``only`` has for each sound the one id that may hear it, or -1 for all. ``ears`` is from ``gather``.
         """
-        awake, truth = self.awake, self.truth
+        awake, truth, ears = self.awake, self.truth, ears or self.gather()
         only = np.full(len(sounds), -1, np.int32) if only is None else only.astype(np.int32)
-        space, look, ranges = truth.common.space, truth.things.look, self.roster.settings["range"].copy()
-        inputs: tuple[Any, ...]
+        space, ranges = truth.common.space, self.roster.settings["range"].copy()
         if space.dims:
-            sort_into(self._tiles, look, awake)
             carry: Any = _carry_over_cells
-            inputs = self._tiles, truth.doors.toll, truth.doors.deaf, space.cell_size
+            inputs = ears, truth.doors.toll, truth.doors.deaf, space.cell_size
         else:
             carry = _carry_over_links
-            inputs = *self._by_place(), space.links.first, space.links.to, space.links.sound
+            inputs = ears, space.links.first, space.links.to, space.links.sound
         pieces = []
 
         def job(lane: int, first: int, stop: int) -> int:
@@ -83,23 +102,15 @@ class HearingSense(SenseSystem):
         catches["listener"], catches["sound"] = caught >> 32, caught & 0xFFFFFFFF
         return catches
 
-    def _by_place(self) -> tuple[Array, Array, Array]:
-        """The ears in order of place, where each place's begin, and by id its index among them, or -1."""
-        awake, truth = self.awake, self.truth
-        ears, starts = np.empty_like(awake), np.zeros(len(truth.places) + 2, np.int64)
-        seats = np.full(len(truth.common.names), -1, np.int32)
-        _seat(awake, truth.things.look, ears, starts, seats)
-        return ears, starts, seats
-
-    def meet(self, sounds: Array, luck: Array) -> Array:
+    def meet(self, sounds: Array, luck: Array, gathered: Any) -> Array:
         """One listener a sound, picked by ``luck``, or -1: in its place, or on a grid in earshot."""
         if self.truth.common.space.dims:
-            catches = self.catches(sounds)
+            catches = self.catches(sounds, None, gathered)
             ears = catches["listener"][np.argsort(catches["sound"], kind="stable")]
             counts = np.bincount(catches["sound"], minlength=len(sounds))
             picks = np.cumsum(counts) - counts + (luck * counts).astype(int)
         else:
-            ears, starts, seats = self._by_place()
+            ears, starts, seats = gathered
             first, stop, own = starts[sounds["spot"]], starts[sounds["spot"] + 1], seats[sounds["source"]]
             among = (first <= own) & (own < stop)
             counts = stop - first - among
@@ -137,15 +148,16 @@ def earshot(loudness: float, hearing_range: float) -> float:
 
 
 @kernel
-def _seat(awake: Array, look: Array, ears: Array, starts: Array, seats: Array) -> None:
+def _seat(awake: Array, look: Array, seating: Seating) -> None:
+    ears, starts, seats = seating
     for who in awake:
-        starts[look[who].spot + 2] += 1
+        starts[unsigned(look[who].spot + 2)] += 1
     for spot in range(2, len(starts)):
         starts[spot] += starts[spot - 1]
     for who in awake:
-        seats[who] = starts[look[who].spot + 1]
-        ears[seats[who]] = who
-        starts[look[who].spot + 1] += 1
+        after = unsigned(look[who].spot + 1)
+        seat = starts[after]
+        seats[who], ears[unsigned(seat)], starts[after] = seat, who, seat + 1
 
 
 @kernel
@@ -201,9 +213,7 @@ def _carry_over_links(
     only: Array,
     ranges: Array,
     keenest: float,
-    ears: Array,
-    starts: Array,
-    seats: Array,
+    seating: Seating,
     links: Array,
     to: Array,
     permeability: Array,
@@ -213,7 +223,7 @@ def _carry_over_links(
     stop: int,
 ) -> tuple[int, int]:
     """As over cells. A place that gets a share ``s`` of a sound is as if ``1 / s`` away from it."""
-    count = 0
+    count, (ears, starts, seats) = 0, seating
     for index in range(first, stop):
         if count + len(ears) > len(out):
             return index, count

@@ -151,14 +151,14 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         _give_senses(engine, bare, brought["senses"], changes.functions)
     if "mind" in parts:
         engine.decision.equip(ids, parts["mind"])
-    if "gossip" in parts:
-        engine.talk.install().equip(ids, parts["gossip"])
     if "memory" in parts or parts.get("senses") or parts.get("mind") is not None or parts.get("gossip"):
         things.traits["character"][ids] = True
         if "memory" in parts:
             facts.give(ids, parts["memory"])
         elif len(bare):
             facts.give(bare, brought.get("memory", _DEFAULT_MEMORY))
+    if parts.get("gossip") or ("gossip" in parts and engine.talk.gossiping):
+        engine.talk.install().equip(ids, parts["gossip"])
     if "body" in parts or "body" in brought:
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))

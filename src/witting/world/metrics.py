@@ -6,6 +6,7 @@ import numpy as np
 
 from witting.core.clock import NEVER
 from witting.core.percepts import THING
+from witting.world.accuracy import assess
 from witting.world.engine import Engine
 
 
@@ -16,12 +17,15 @@ def metrics(engine: Engine) -> dict[str, float]:
     count, slots, keepers = max(len(characters), 1), facts.slots, facts.owners.keeper[characters]
     located = np.count_nonzero(slots.columns["observed"][slots.rows(characters)] != NEVER)
     seen = engine.knowledge.sensed.pairs() & 0xFFFFFFFF
+    accuracy = assess(engine, characters)
     found = {
         "characters": len(characters),
         "things": int(np.count_nonzero(things.traits["kind"] == THING)) - len(characters),
         "mean_perceived": int(np.count_nonzero(things.traits["kind"][seen] == THING)) / count,
         "mean_subjects": int(slots.heads["count"][characters].sum()) / count,
         "mean_facts": int(located + facts.details.heads["count"][characters].sum()) / count,
+        "share_true": accuracy.true,
+        "mean_fact_age": accuracy.age,
         "facts_written": int(keepers["writes"].sum()),
         "evictions": int(keepers["evictions"].sum()),
         "distance_walked": math.fsum(engine.arbiter.plans.walk["walked"].tolist()),

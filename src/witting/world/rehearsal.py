@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from witting.core.intents import Intent
+from witting.core.predicates import LOCATION
 from witting.core.senses import Hearing, Nearby, Sight
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
@@ -61,4 +64,5 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         crowd[0].sight.mask.any()
         space.sees(here, there)
     space.route(here, there)
+    world._engine.knowledge.facts.poll(np.zeros(0, int), 0, LOCATION)
     world.digest()

@@ -28,6 +28,8 @@ class Talk:
         self._truth, self._knowledge = truth, knowledge
         self.speak = Speak(truth, knowledge)
         self.gossiping: Gossiping | None = None
+        self._awake = np.zeros(0, np.uint32)
+        self._listed = -1
 
     def install(self) -> Gossiping:
         self.gossiping = self.gossiping or Gossiping(self._knowledge)
@@ -35,8 +37,13 @@ class Talk:
 
     def gossip(self) -> None:
         """Let those who gossip, and are awake, make their remarks."""
-        if self.gossiping and len(ids := self.gossiping.members):
-            self.speak.utter(self.gossiping.choose(ids[self._truth.things.traits["awake"][ids]]))
+        if self.gossiping:
+            things = self._truth.things
+            if self._listed != things.revision:
+                ids = self.gossiping.members
+                self._awake, self._listed = ids[things.traits["awake"][ids]], things.revision
+            if len(self._awake):
+                self.speak.utter(self.gossiping.choose(self._awake))
 
     def hear(self, hearing: HearingSense, speech: Array, remembering: bool) -> Array:
         """Bring speech to all who catch it, and return their ``HEARD`` records."""
@@ -44,12 +51,12 @@ class Talk:
         sounds["x"], sounds["y"], sounds["spot"] = speech["at_x"], speech["at_y"], speech["at"]
         sounds["source"], sounds["loudness"] = speech["speaker"], speech["loudness"]
         sounds["kind"] = self._truth.common.symbols.enter("speech")
-        to = speech["to"]
+        to, ears = speech["to"], hearing.gather()
         if len(chance := np.flatnonzero(to == SOMEONE)):
-            to[chance] = hearing.meet(sounds.take(chance), speech["luck"][chance])
+            to[chance] = hearing.meet(sounds.take(chance), speech["luck"][chance], ears)
         # Nobody hears its own sound, so what is meant for no ear is meant for the speaker's alone.
         only = np.where(to >= 0, to, speech["speaker"])
-        catches = hearing.catches(sounds, np.where(speech["private"] | (to == OWN_FACTION), only, -1))
+        catches = hearing.catches(sounds, np.where(speech["private"] | (to == OWN_FACTION), only, -1), ears)
         heard, which = hearing.heard(sounds, catches), catches["sound"]
         for field in ("speaker", "to", "subject", "predicate"):
             heard[field] = speech[field][which]
@@ -61,8 +68,10 @@ class Talk:
     def share(self, speech: Array) -> None:
         """Write what was meant for factions into their facts."""
         facts = self._knowledge.facts
+        if not (shared := speech["to"] == OWN_FACTION).any():
+            return
         factions = facts.owners.keeper["faction"][speech["speaker"]]
-        if len(which := np.flatnonzero((speech["to"] == OWN_FACTION) & (factions >= 0))):
+        if len(which := np.flatnonzero(shared & (factions >= 0))):
             where = {"spot": speech["at"][which], "x": speech["at_x"][which], "y": speech["at_y"][which]}
             verdicts = self._deliver(speech, which, factions[which], where)
             placed = which[(verdicts == BELIEVED) & (speech["predicate"][which] == LOCATION)]

@@ -1,6 +1,6 @@
 description: >
-  A day in a village of twelve. Each forages from what it remembers, and is wrong when the world has
-  changed behind it. Ten hours in, the bakehouse catches fire.
+  A day in a village of twelve. Each forages from what it remembers and is told, and is wrong when the
+  world has changed behind it. Ten hours in, the bakehouse catches fire, and the news goes round.
 dt: 1min
 ticks: 1440
 
@@ -45,7 +45,12 @@ space:
     - {between: [cottages, hill], light: 0.1, sound: 0.04, length: 112}
 
 types:
-  villager: {tags: [villager], faction: village, mind: {villager: {rest_time: 1h}}, speed: 1}
+  villager:
+    tags: [villager]
+    faction: village
+    speed: 1
+    mind: {villager: {rest_time: 1h}}
+    gossip: {interval: 4min, topics: {danger: 20, food_value: 1, water_level: 0.5, location: 0.3}}
   bush: {tags: [bush], food_value: 12, regrows_to: 18, regrow_every: 1800}
 
 cast:

@@ -1,0 +1,1 @@
+"""Studying worlds from outside: measures and checks."""
