@@ -53,6 +53,10 @@ def _tick(step) -> float:
 
 def measure(quick: bool = False) -> list[Row]:
     crowd_with_a_rumour(0).run(ticks=TICKS)
-    times = [(_tick(crowd_with_a_rumour(seed).step), _tick(Crowd(seed).step)) for seed in range(3 if quick else 9)]
+    times = [
+        (_tick(crowd_with_a_rumour(seed).step), _tick(Crowd(seed).step)) for seed in range(3 if quick else 9)
+    ]
     ours, theirs = map(statistics.median, zip(*times, strict=True))
-    return [Row(f"A rumour among {CROWD:,}, with provenance: one tick", "Mesa, without", ours, theirs, TARGET)]
+    return [
+        Row(f"A rumour among {CROWD:,}, with provenance: one tick", "Mesa, without", ours, theirs, TARGET)
+    ]

@@ -6,6 +6,7 @@ from statistics import mean
 
 import witting as w
 from experiments.harness import Finding
+from witting.study.measures import believers
 
 CROWD = 10_000
 #: The share who never hear a Maki-Thompson rumour, in the limit: the root of x = exp(-2 (1 - x)).
@@ -29,7 +30,7 @@ def _never_hear(seed: int, give_up_after: int) -> float:
     world, tellings = crowd_with_a_rumour(seed, give_up_after), -1
     while tellings < (tellings := world.metrics().get("told", 0)):
         world.run(ticks=10)
-    return 1 - len(w.believers(world, "mayor", "scandal")) / CROWD
+    return 1 - len(believers(world, "mayor", "scandal")) / CROWD
 
 
 def a_fifth_never_hear(seeds: Sequence[int]) -> Finding:
@@ -45,7 +46,7 @@ def a_fifth_never_hear(seeds: Sequence[int]) -> Finding:
 
 
 def echoes_convince_nobody(seeds: Sequence[int]) -> Finding:
-    """Twenty people tell each other one witness's news 1,000 times. In the control there are three witnesses."""
+    """Twenty people tell each other one witness's news 1,000 times. The control has three witnesses."""
 
     def surest(seed: int, witnesses: int) -> float:
         places = w.Places()

@@ -23,6 +23,12 @@ def count_idle(flags: Array) -> int:
     return int(wide(idle))
 
 
+@inline
+def _fade(age: int, rate: float) -> float:
+    """Rounded, so that equal confidences tie although their decay times differ."""
+    return float(np.float64(np.float32(age * rate)))
+
+
 @kernel
 def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scratch) -> None:
     """Put in ``scratch.victims[:want]`` the idle slots that are least worth keeping; there must be that many.
@@ -51,14 +57,14 @@ def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scra
     # A fade is minus the logarithm of a confidence. A slot in view has -1.
     rate = rates[LOCATION]
     for slot in range(used):
-        faded = math.inf if observed[slot] == NEVER else (now - observed[slot]) * rate
+        faded = math.inf if observed[slot] == NEVER else _fade(now - observed[slot], rate)
         fade[slot] = -1.0 if flags[slot] & IN_VIEW else faded
     told = len(slots.story) > 0
     for slot in range(used if told else 0):
         if fade[slot] >= 0:
             fade[slot] += ledger.stories[slots.story[unsigned(start + slot)]].doubt
     for row in range(rows.count):
-        faded = (now - dated[row]) * rates[predicate[row]]
+        faded = _fade(now - dated[row], rates[predicate[row]])
         if told:
             faded += ledger.stories[details.story[unsigned(rows.start + row)]].doubt
         fade[owner[row]] = min(fade[owner[row]], faded)

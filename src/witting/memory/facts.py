@@ -207,6 +207,11 @@ class Facts:
             self._ledger = None
         return short
 
+    def look_again(self, ids: Array) -> None:
+        """Have these characters check all that is in view in their next pass, since their senses changed."""
+        if self.slots.heads["count"][ids].any():
+            self.slots.columns["check"]["due"][self.slots.rows(ids)] = 0
+
     def lose_sight(self, ids: Ids, senses: int = IN_VIEW) -> None:
         """Take these characters' subjects out of the view of a mask of senses."""
         self.slots.columns["flags"][self.slots.rows(np.atleast_1d(ids))] &= np.uint16(0xFFFF & ~senses)

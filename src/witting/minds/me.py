@@ -1,16 +1,19 @@
 """One character's view: what it has sensed and what it knows."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from witting.core.clock import SECOND
-from witting.core.intents import OUTCOMES
+from witting.core.intents import OUTCOMES, Intent
 from witting.core.names import Name
 from witting.core.spelling import suggesting
 from witting.core.streams import Random
 from witting.memory.reading import Fact, oldest, position_at, sift, to_facts
 from witting.memory.recall import ANY
+from witting.minds.awareness import Glimpse, glimpses
+from witting.minds.history import Deliberation, weigh
 from witting.minds.knowledge import Knowledge
 
 if TYPE_CHECKING:
@@ -59,6 +62,9 @@ class Knower:
     def _subject(self, name: Any) -> int:
         return self._knowledge.common.names.find(name)
 
+    def _note(self, facts: list[Fact], subject: Any, predicate: str | None) -> None:
+        """Take note of a question and its answer."""
+
     @property
     def name(self) -> Name:
         return self._knowledge.common.names.of[self._id]
@@ -84,6 +90,16 @@ class Knower:
         return heard
 
     @property
+    def glimpses(self) -> list[Glimpse]:
+        """What has caught its eye, the fullest awareness first. Only a ``Sight`` that takes time has any."""
+        return glimpses(self._knowledge, self._who)
+
+    @property
+    def awareness(self) -> dict[Name, float]:
+        """From 0 to 1, by name: 1 for what it perceives, and the meter of what it has only glimpsed."""
+        return dict.fromkeys(self.perceived, 1.0) | {each.subject: each.awareness for each in self.glimpses}
+
+    @property
     def outcome(self) -> str | None:
         """How the last intent ended: ``"done"``, ``"blocked"`` or ``"failed"``; else ``None``."""
         outcomes, who = self._knowledge.agenda.outcome, self._who
@@ -96,8 +112,11 @@ class Knower:
         earliest = None if within is None else oldest(common, within)
         found = facts.recall(who, entity, 1 << index) if entity >= 0 and facts.has(who) else None
         if found is None or not len(found) or (earliest is not None and found[0]["observed"] < earliest):
+            self._note([], subject, predicate)
             return None
-        return to_facts(common, facts, who, found)[0]
+        read = to_facts(common, facts, who, found)
+        self._note(read, subject, predicate)
+        return read[0]
 
     def facts(
         self,
@@ -122,19 +141,44 @@ class Knower:
         if not facts.has(who) or (subject is not None and entity < 0):
             return []
         found = sift(common, facts.recall(who, entity, mask), tag, near, radius, within, gone)
-        return to_facts(common, facts, who, found)
+        read = to_facts(common, facts, who, found)
+        self._note(read, subject, predicate)
+        return read
 
 
 class Me(Knower):
     """What a mind is handed. A name that it has never met is simply unknown, whether or not it exists."""
 
-    __slots__ = ("_minds",)
+    __slots__ = ("_minds", "_noted")
 
     def __init__(self, minds: "FunctionMinds", who: int) -> None:
         self._knowledge, self._id, self._minds = minds.knowledge, who, minds
+        self._noted: Deliberation | None = None
 
     def __repr__(self) -> str:
         return f"<Me {self.name!r}>"
+
+    @property
+    def _thought(self) -> Deliberation:
+        if self._noted is None:
+            self._noted = self._minds.thought(self._id)
+        return self._noted
+
+    def _note(self, facts: list[Fact], subject: Any, predicate: str | None) -> None:
+        if facts:
+            self._thought.facts += facts
+        elif subject is not None:
+            self._thought.unknown.append((subject, predicate or "facts"))
+
+    def choose(self, options: Mapping[str, tuple[float, Intent | None]]) -> Intent | None:
+        """The intent with the highest score, of ``{name: (score, intent)}``; the first wins a tie.
+
+        ``why`` shows the others as runners-up.
+        """
+        weighed, intents = weigh(options)
+        best = max(range(len(weighed)), key=lambda index: weighed[index].score, default=None)
+        self._thought.options, self._thought.chosen = weighed, None if best is None else weighed[best].name
+        return None if best is None else intents[best]
 
     def _own(self, field: str) -> float:
         value: float = self._knowledge.selves.own[field].item(self._id)

@@ -102,6 +102,7 @@ class Engine:
             truth.announce(*self.knowledge.news.pop(0))
         if on["acts"]:
             self.arbiter.run(decision.actors)
+        decision.note()
         if truth.touches:
             touches, truth.touches = truth.touches, []
             if on["perception"] and on["memory"]:

@@ -11,7 +11,7 @@ from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError, brief, unknown
 from witting.core.percepts import THING
-from witting.core.predicates import DANGER, LOCATION, NUMBER
+from witting.core.predicates import BOUNDS, DANGER, LOCATION, NUMBER
 from witting.core.senses import SENSES, Nearby, Sense
 from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
@@ -171,7 +171,7 @@ def _attribute(engine: "Engine", index: int, value: Any, count: int | None) -> A
     name, holds = predicates.names[index], predicates.specs[index].holds
     _check_length(value, name, count)
     if isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and holds != "flag":
-        return checks.numbers(value, name)
+        return checks.numbers(value, name, *BOUNDS.get(index, ()))
     return tuple(predicates.check(index, each) for each in value)
 
 
@@ -207,6 +207,7 @@ def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any
             sense = mark if isinstance(mark, OwnSense) and not settings else OwnSense.of(settings)
         if name in senses:
             raise WittingError(f"a character has each sense once, but {name} is given twice")
+        engine.common.predicates.mask(getattr(sense, "reads", None) or ())
         if isinstance(sense, Nearby) and engine.common.space.dims:
             raise WittingError(
                 "Nearby senses along the links between places; on a grid, use Sight and Hearing"

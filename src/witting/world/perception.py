@@ -55,6 +55,7 @@ class Perception:
                 system.enrol(ids, senses[name])
             else:
                 system.dismiss(ids)
+        self._knowledge.facts.look_again(ids)
         if lost := sum(1 << channel for channel, name in enumerate(self._viewing) if name not in senses):
             self._knowledge.facts.lose_sight(ids, lost)
         if Hearing.keyword not in senses:
@@ -82,8 +83,8 @@ class Perception:
             if on[name] and len(due := sense.due()):
                 percepts = sense.sense(due)
                 if on["memory"]:
-                    reads = truth.common.predicates.read_by(name) & truth.things.used
-                    facts.remember(percepts, truth.things.looks, channel, reads)
+                    for part, reads in sense.readings(percepts, truth.common.predicates.read_by(name)):
+                        facts.remember(part, truth.things.looks, channel, reads & truth.things.used)
                     passes.append((sense, percepts))
         for sense, percepts in passes:
             for expected in facts.expected:

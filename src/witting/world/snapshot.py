@@ -13,6 +13,7 @@ from witting.core.percepts import HEARD
 from witting.core.predicates import Predicates
 from witting.core.senses import SENSES
 from witting.minds.functions import FunctionMinds
+from witting.minds.history import Deliberation
 from witting.space.grid import Grid
 from witting.space.places import Places
 from witting.truth.heat import Heat
@@ -35,6 +36,8 @@ def engine_state(engine: Engine) -> State:
         "seed": common.seed,
         "dt": engine.dt,
         "move": engine.move,
+        "ambient": common.ambient,
+        "history": engine.decision.history.state(count),
         "clock": [common.clock.now, common.clock.dt, common.clock.ticks],
         "names": list(common.names.of),
         "symbols": list(common.symbols.texts),
@@ -67,6 +70,7 @@ def whole_state(engine: Engine, saving: bool) -> State:
         except SaveError as error:
             raise SaveError(f"cannot save {owner}: {error}") from None
 
+    thoughts = engine.decision.history.thoughts if saving else {}
     states = sorted(minds.states.items()) if minds else []
     return engine_state(engine) | {
         "space": engine.common.space.state(),
@@ -76,6 +80,7 @@ def whole_state(engine: Engine, saving: bool) -> State:
         "script": [
             [*cue[:2], packed(cue.keywords, f"the script's {cue.action}")] for cue in engine.script.cues
         ],
+        "thoughts": [[who, each.packed()] for who, each in thoughts.items()],
         "functions": _function_names(engine) if saving else None,
     }
 
@@ -107,6 +112,7 @@ def _function_names(engine: Engine) -> list[list[Any]]:
 def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Plugins) -> Engine:
     common = Common(space, state["seed"], threads)
     common.clock.now, common.clock.dt, common.clock.ticks = state["clock"]
+    common.ambient, common.history = float(state["ambient"]), state["history"]["spells"].shape[1]
     common.names, common.symbols = Names(state["names"]), Symbols(state["symbols"])
     common.predicates = Predicates(common.symbols, state["predicates"])
     engine, count = Engine(world, common, state["dt"], state["move"], Heat()), len(common.names)
@@ -118,6 +124,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.talk.restore(state["gossip"], count)
     knowledge.sensed.heard = state["heard"].astype(HEARD)
     engine.arbiter.plans.restore(state["plans"], count)
+    engine.decision.history.restore(state["history"], count)
     engine.use(plugins)
     for kind in knowledge.agenda.kinds[1:]:
         if kind not in engine.arbiter.acts:
@@ -153,6 +160,7 @@ def fork(engine: Engine, world: "World") -> Engine:
     }
     twin = _rebuild(world, engine_state(engine), engine.common.space, engine.common.threads, plugins)
     twin.script.cues = list(engine.script.cues)
+    twin.decision.history.thoughts.update(engine.decision.history.thoughts)
     if (minds := _function_minds(engine)) and (copied := _function_minds(twin)):
         copied.functions = dict(minds.functions)
         for who, notes in minds.states.items():
@@ -188,5 +196,6 @@ def _revive(state: State, world: "World", threads: int, plugins: Plugins) -> Eng
             if name not in plugins.functions:
                 raise _missing(f"{brief(engine.common.names.of[who])}'s mind", name)
             minds.functions[who] = plugins.functions[name]
+        minds.history.thoughts.update({who: Deliberation.unpacked(each) for who, each in state["thoughts"]})
         minds.states = {who: unpack(notes) for who, notes in state["states"]}
     return engine
