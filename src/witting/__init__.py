@@ -27,9 +27,10 @@ from witting.world.world import World
 
 if TYPE_CHECKING:
     from witting.scenario import load_scenario
+    from witting.study.audit import audit
 
 #: Names whose modules are imported on first use.
-_LAZY = {"load_scenario": "witting.scenario"}
+_LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario"}
 
 __all__ = [
     "Crowd",
@@ -65,6 +66,7 @@ __all__ = [
     "WittingError",
     "World",
     "act",
+    "audit",
     "load_scenario",
     "load_space",
     "sense",
