@@ -28,9 +28,11 @@ from witting.world.world import World
 if TYPE_CHECKING:
     from witting.scenario import load_scenario
     from witting.study.audit import audit
+    from witting.study.measures import accuracy, believers, is_true, rumour_tree
 
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario"}
+_LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 
 __all__ = [
     "Crowd",
@@ -65,10 +67,14 @@ __all__ = [
     "WhyNot",
     "WittingError",
     "World",
+    "accuracy",
     "act",
     "audit",
+    "believers",
+    "is_true",
     "load_scenario",
     "load_space",
+    "rumour_tree",
     "sense",
 ]
 
