@@ -27,7 +27,7 @@ SAVE, RECORDING = "save", "recording"
 _INDEXES = {SAVE: "witting.json", RECORDING: "recording.json"}
 _OPENERS = {SAVE: "World.load", RECORDING: "Recording.load"}
 #: These only spare work, or name code. They are saved, but are no part of what a world is.
-_UNDIGESTED = frozenset({"version", "check", "lines", "functions", "kinds"})
+_UNDIGESTED = frozenset({"version", "check", "history", "thoughts", "functions", "kinds"})
 
 
 def digest(state: State, leaving_out: frozenset[str] = _UNDIGESTED) -> str:

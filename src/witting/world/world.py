@@ -9,20 +9,23 @@ import numpy as np
 
 from witting.core import checks
 from witting.core.clock import LONGEST, SECOND, micros
-from witting.core.common import Common
+from witting.core.common import DEFAULT_HISTORY, Common
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.events import EVENTS, Event
 from witting.core.intents import BLOCKED, Intent
 from witting.core.names import Name, new_name
 from witting.core.percepts import THING
+from witting.core.senses import Lighting
 from witting.core.spelling import check_call, suggesting
 from witting.core.threads import default_threads
+from witting.explain.why import Why
+from witting.explain.why_not import WhyNot
 from witting.space.grid import Grid
 from witting.space.places import Places
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
-from witting.world import cast, keywords, layout, saves, snapshot
+from witting.world import cast, explaining, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
@@ -34,6 +37,7 @@ from witting.world.rehearsal import rehearse
 from witting.world.script import Cue, as_data
 
 _MOST_THREADS = 1024
+_MOST_HISTORY = 1000
 
 
 @suggesting
@@ -41,7 +45,8 @@ class World:
     """Characters and things in a space. It never changes the space that it is given.
 
     ``dt`` is the default step in seconds. With ``move=False`` the host moves and turns everyone.
-    ``threads`` defaults to the free cores, and never changes a result.
+    ``threads`` defaults to the free cores, and never changes a result. ``history`` is how many of its
+    intents each character keeps for ``why``; at 0, nothing is kept.
     """
 
     #: The methods that a script can call.
@@ -52,6 +57,7 @@ class World:
         "set",
         "sound",
         "set_door",
+        "set_light",
         "edit",
         "learn",
         "forget",
@@ -73,12 +79,16 @@ class World:
         threads: int | None = None,
         plugins: Any = (),
         heat: Heat | dict[str, Any] | None = None,
+        lighting: Lighting | dict[str, Any] | None = None,
+        history: int = DEFAULT_HISTORY,
     ) -> None:
         if not isinstance(space, Grid | Places):
             raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
         if (step := micros(dt, "dt")) == 0:
             raise WittingError(f"dt must be at least a microsecond, not {dt}")
         common = Common(space, checks.whole(seed, "seed"), thread_count(threads))
+        common.ambient = Lighting.of(lighting).ambient
+        common.history = checks.whole(history, "history", 0, _MOST_HISTORY)
         self._engine = Engine(self, common, step, checks.flag(move, "move"), Heat.of(heat))
         self._engine.use(plugins)
         layout.adopt(self._engine, space)
@@ -151,6 +161,19 @@ class World:
     def near(self, position: Any, radius: float = 0) -> list[Name]:
         """What is truly within ``radius`` of a position, walls or not, nearest first."""
         return layout.near(self._engine, position, radius)
+
+    @property
+    def light(self) -> Array | None:
+        """The light that sight last used, as ``[y, x]`` or by place; ``None`` if there is no darkness."""
+        return explaining.light(self._engine)
+
+    def why(self, name: Name) -> Why:
+        """Why a character does what it does, as plain words and as data."""
+        return explaining.why(self._engine, name)
+
+    def why_not(self, name: Name, senses: Name) -> WhyNot:
+        """The first thing that stops each of a character's senses from giving the thing ``senses``."""
+        return explaining.why_not(self._engine, name, senses)
 
     def metrics(self) -> dict[str, float]:
         """Headline numbers, by name."""
@@ -272,6 +295,11 @@ class World:
     def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
         """Open, shut, lock or unlock a door. Opening unlocks it, and locking shuts it."""
         layout.set_door(self._engine, at, open, locked)
+
+    @journalled
+    def set_light(self, ambient: float) -> None:
+        """Change the light that is everywhere, from 0 to 1."""
+        self._engine.common.ambient = Lighting(ambient=ambient).ambient
 
     @journalled
     def edit(self, at: Any = None, **changes: Any) -> None:
