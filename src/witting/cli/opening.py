@@ -11,7 +11,8 @@ from typing import Any
 from witting.core.errors import UserCodeError, WittingError, brief
 from witting.scenario import Scenario
 from witting.scenario.document import Document
-from witting.scenario.loading import CROWD, USUAL_TICKS
+from witting.scenario.keys import USUAL_TICKS
+from witting.scenario.loading import CROWD
 from witting.world.world import World
 
 

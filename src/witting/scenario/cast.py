@@ -9,6 +9,7 @@ from witting.core.errors import WittingError, brief, unknown
 from witting.core.streams import draw_bits, streams
 from witting.scenario.document import MOST_DEPTH, Document, Keys
 from witting.scenario.merging import merged
+from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid
 from witting.space.places import Places
@@ -46,17 +47,17 @@ def add_cast(document: Document, world: World) -> None:
         entry, scopes = with_type(document, keys, given)
         knows = entry.pop("knows", None)
         with document.blaming(*scopes):
-            names = _add(world, keys[-1], entry, room)
+            names = _add(world, keys[-1], with_points(world, entry), room)
         room -= len(names)
         if knows is not None:
             lessons.append((names, knows, [(*scope, "knows") for scope in scopes]))
     for names, knows, scopes in lessons:
         for name in names:
-            _teach(document, world[name], knows, scopes)
+            _teach(document, world, world[name], knows, scopes)
     for keys, given in document.entries("factions"):
         with document.blaming(keys):
             knows = mapping(given, ["knows"]).get("knows")
-            _teach(document, world.faction(keys[-1]), knows, [(*keys, "knows")])
+            _teach(document, world, world.faction(keys[-1]), knows, [(*keys, "knows")])
 
 
 def member_of(document: Document, name: Any) -> Keys:
@@ -113,11 +114,11 @@ def _scatter(world: World, count: int, name: Any) -> list[Any]:
     return [space.centre(spots[draw_bits(stream, 0) % len(spots)]) for _ in range(count)]
 
 
-def _teach(document: Document, learner: Any, knows: Any, scopes: list[Keys]) -> None:
+def _teach(document: Document, world: World, learner: Any, knows: Any, scopes: list[Keys]) -> None:
     with document.blaming(*scopes):
         for subject, facts in mapping(knows).items():
             with document.blaming(*[(*scope, subject) for scope in scopes], *scopes):
-                values = mapping(facts)
+                values = with_points(world, mapping(facts), subject)
                 tags = values.pop("tags", None)
                 if tags is not None and not values:
                     raise WittingError("tags are known along with a fact, such as a location")

@@ -40,10 +40,13 @@ class ScenarioError(WittingError):
 class Document:
     """``data``, and the name of its ``source``. ``root`` is the YAML node that it came from, if any."""
 
-    def __init__(self, source: str, data: Any = None, root: Any = None) -> None:
+    def __init__(self, source: str, data: Any = None, root: Any = None, content: bytes = b"") -> None:
         self.source = source
         self.data = data
+        self.content = content
         self._root = root
+        #: The document that this one extends, whose data is merged into ``data``.
+        self.base: Document | None = None
         #: The places in ``data`` whose values no longer come from the source.
         self.overridden: list[Keys] = []
 
@@ -57,7 +60,7 @@ class Document:
             if root is None:
                 return cls(source)
             _measure(root, 0, {})
-            return cls(source, yaml.constructor.construct_document(root), root)
+            return cls(source, yaml.constructor.construct_document(root), root, content)
         except ReaderError as error:
             line = len(content[: error.position + 1].splitlines())
             raise _error(source, line, "this is not plain text; save the file as UTF-8") from None
@@ -81,12 +84,12 @@ class Document:
     def entries(self, *keys: Any) -> list[tuple[Keys, Any]]:
         """The full keys and the value of each entry in the mapping at ``keys``."""
         with self.blaming(keys):
-            return [((*keys, key), value) for key, value in mapping(self._value(keys)).items()]
+            return [((*keys, key), value) for key, value in mapping(self.value(keys)).items()]
 
     def items(self, *keys: Any) -> list[tuple[Keys, Any]]:
         """The full keys and the value of each item in the list at ``keys``."""
         with self.blaming(keys):
-            return [((*keys, index), item) for index, item in enumerate(sequence(self._value(keys)))]
+            return [((*keys, index), item) for index, item in enumerate(sequence(self.value(keys)))]
 
     def error(self, keys: Keys, message: str) -> ScenarioError:
         """The error for a fault in the value at ``keys``."""
@@ -95,7 +98,10 @@ class Document:
                 return _error(self.source, None, f"override {dotted(override)}: {message}")
         if self._root is None:
             return ScenarioError(message if self.source in message else f"{self.source}: {message}")
-        return _error(self.source, self._line(keys)[0], f"{dotted(keys)}: {message}" if keys else message)
+        holder = self._holder(keys)
+        return _error(
+            holder.source, holder._trace(keys)[0], f"{dotted(keys)}: {message}" if keys else message
+        )
 
     @contextmanager
     def blaming(self, keys: Keys, *fallbacks: Keys) -> Iterator[None]:
@@ -108,7 +114,7 @@ class Document:
             raise self.error(self._culprit(error, [keys, *fallbacks]), str(error)) from error.__cause__
 
     def _culprit(self, error: WittingError, scopes: Sequence[Keys]) -> Keys:
-        inside = [found for scope in scopes for found in _walk(self._value(scope), scope)]
+        inside = [found for scope in scopes for found in _walk(self.value(scope), scope)]
         if isinstance(error, UnknownNameError):
             for keys, value in inside:
                 if keys[-1] == error.name or (isinstance(value, str | int) and value == error.name):
@@ -120,7 +126,8 @@ class Document:
                     return keys
         return scopes[0]
 
-    def _value(self, keys: Keys) -> Any:
+    def value(self, keys: Keys) -> Any:
+        """The value at ``keys``, or ``None``."""
         value = self.data
         for key in keys:
             listed = isinstance(value, list) and isinstance(key, int)
@@ -129,12 +136,21 @@ class Document:
 
     def _written(self, keys: Keys, override: Keys) -> bool:
         """Whether ``keys`` lead to something in the file that is larger than the override."""
-        return len(keys) < len(override) and self._line(keys)[1]
+        return len(keys) < len(override) and self._holder(keys)._trace(keys)[1] == len(keys)
 
-    def _line(self, keys: Keys) -> tuple[int | None, bool]:
-        """The line of as much of ``keys`` as is in the file, and whether that is all of them."""
-        node, line = self._root, None
-        for key in keys:
+    def _holder(self, keys: Keys) -> "Document":
+        """This document or one that it extends: the one in which most of ``keys`` are written."""
+        _, depth, replaces = self._trace(keys)
+        if self.base is None or replaces:
+            return self
+        other = self.base._holder(keys)
+        return other if other._trace(keys)[1] > depth else self
+
+    def _trace(self, keys: Keys) -> tuple[int | None, int, bool]:
+        """The line of as many of ``keys`` as are in the file, their number, and whether they met a list."""
+        node, line, listed = self._root, None, False
+        for depth, key in enumerate(keys):
+            listed |= isinstance(node, SequenceNode)
             if isinstance(node, SequenceNode) and isinstance(key, int) and key < len(node.value):
                 label = node = node.value[key]
             elif isinstance(node, MappingNode) and (
@@ -142,9 +158,9 @@ class Document:
             ):
                 label, node = pairs[-1]
             else:
-                return line, False
+                return line, depth, listed
             line = label.start_mark.line + 1
-        return line, True
+        return line, len(keys), listed
 
 
 def _error(source: str, line: int | None, message: str) -> ScenarioError:

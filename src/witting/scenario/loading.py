@@ -1,34 +1,29 @@
 """From a name or a file to a world."""
 
-import inspect
 import os
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from witting.core.checks import whole
 from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.cast import add_cast
 from witting.scenario.document import Document, ScenarioError
+from witting.scenario.expectations import Verdict, read_expectations, run_expectations
+from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, read_extended
+from witting.scenario.keys import OWN_KEYS, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.merging import overridden
+from witting.scenario.points import add_lights
 from witting.scenario.script import schedule_script
+from witting.scenario.settings import Setting, list_settings
 from witting.scenario.shapes import call, mapping
 from witting.scenario.spaces import build_space, furnish_places
+from witting.scenario.writing import dump
 from witting.world.world import World
 
-USUAL_TICKS = 600
 #: The crowd that a bare map is given.
 CROWD = "walker"
-
-_BUNDLED = Path(__file__).parent / "bundled"
-_SUFFIXES = (".yaml", ".yml")
-#: How a world is run is the caller's choice; every other keyword of ``World`` may be in a file.
-_WORLD_KEYS = [
-    key
-    for key, parameter in inspect.signature(World).parameters.items()
-    if key not in ("space", "threads", "plugins") and parameter.kind is not parameter.VAR_KEYWORD
-]
-_OWN_KEYS = ["description", "space", "ticks", "predicates", "types", "cast", "factions", "script"]
 
 
 def load_scenario(
@@ -46,11 +41,6 @@ def load_scenario(
     return Scenario(name_or_path, overrides).build(seed, plugins=plugins)
 
 
-def bundled_names() -> list[str]:
-    """The scenarios that come with Witting."""
-    return sorted(path.stem for path in _BUNDLED.glob("*.yaml"))
-
-
 class Scenario:
     """A scenario as read and overridden, from which any number of worlds can be built."""
 
@@ -58,26 +48,35 @@ class Scenario:
         self, name_or_path: str | os.PathLike[str], overrides: Mapping[str, Any] | None = None
     ) -> None:
         path = _find(name_or_path)
-        self.is_bare_map = path.suffix.lower() not in _SUFFIXES
+        self.is_bare_map = path.suffix.lower() not in SUFFIXES
         self._folder = Path() if self.is_bare_map else path.parent
-        self.document = document = _crowd_on(path) if self.is_bare_map else Document.read(path)
-        if path.parent == _BUNDLED:
-            document.source = path.name
-        with document.blaming(()):
-            document.data = mapping(document.data)
+        self.document = _crowd_on(path) if self.is_bare_map else read_extended(path)
         self._override(overrides)
-        with document.blaming(()):
-            mapping(document.data, _OWN_KEYS + _WORLD_KEYS)
-            self.description = str(document.data.get("description") or "").strip()
-            self.ticks = whole(document.data.get("ticks", USUAL_TICKS), "ticks", 0)
-        for keys, entry in document.entries("types"):
-            with document.blaming(keys):
-                mapping(entry)
+
+    def with_overrides(self, overrides: Mapping[str, Any]) -> Self:
+        """A copy with more values replaced, by dotted path. Their values are checked by ``build``."""
+        twin = copy(self)
+        twin.document = copy(self.document)
+        twin.document.overridden = list(self.document.overridden)
+        twin._override(overrides)
+        return twin
+
+    def settings(self) -> list[Setting]:
+        """Every value that can be overridden, defaults included, with its path and its JSON Schema."""
+        return list_settings(self.document)
+
+    def dump(self) -> str:
+        """The scenario's own file with the overrides written in, and its comments kept."""
+        return dump(self.document)
+
+    def check(self, world: World) -> list[Verdict]:
+        """Judge each entry of ``expect``, by running a world that ``build`` has just made."""
+        return run_expectations(self.document, world, self.ticks)
 
     def build(self, seed: int | None = None, *, plugins: Any = (), threads: int | None = None) -> World:
         """A new world at time zero."""
         document = self.document
-        settings = {key: document.data[key] for key in _WORLD_KEYS if key in document.data}
+        settings = {key: document.data[key] for key in WORLD_KEYS if key in document.data}
         if seed is not None:
             settings["seed"] = seed
         space = build_space(document, self._folder)
@@ -87,6 +86,7 @@ class Scenario:
             with document.blaming(keys):
                 call(world.predicate, keys[-1], keywords=keywords)
         furnish_places(document, world)
+        add_lights(world)
         add_cast(document, world)
         schedule_script(document, world)
         return world
@@ -100,6 +100,19 @@ class Scenario:
             except WittingError as error:
                 raise ScenarioError(f"{self.document.source}: override {path}: {error}") from None
             self.document.overridden.append(keys)
+        self._read_outline()
+
+    def _read_outline(self) -> None:
+        document = self.document
+        with document.blaming(()):
+            if "extends" in mapping(document.data, OWN_KEYS + WORLD_KEYS):
+                raise WittingError("extends must be written in the file, and cannot be overridden")
+            self.description = str(document.data.get("description") or "").strip()
+            self.ticks = whole(document.data.get("ticks", USUAL_TICKS), "ticks", 0)
+        for keys, entry in document.entries("types"):
+            with document.blaming(keys):
+                mapping(entry)
+        read_expectations(document)
 
 
 def _find(name_or_path: str | os.PathLike[str]) -> Path:
@@ -108,7 +121,7 @@ def _find(name_or_path: str | os.PathLike[str]) -> Path:
         raise WittingError(f"a scenario is given by its name or its path, not {brief(name_or_path)}")
     name = os.fspath(name_or_path)
     if name in bundled_names() and not os.path.isfile(name):
-        return _BUNDLED / f"{name}.yaml"
+        return BUNDLED / f"{name}.yaml"
     path = Path(name)
     if os.path.isdir(name):
         raise ScenarioError(f"{name} is a folder; name a scenario or a map in it")

@@ -20,7 +20,7 @@ def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     """Merge mappings at every depth. Any other value, and a different mind, replaces what was there."""
     result = dict(base)
     for key, value in over.items():
-        under = _spelt_out(key, base.get(key))
+        under = spelt_out(key, base.get(key))
         both = isinstance(under, dict) and isinstance(value, dict)
         if both and (key != "mind" or under.keys() == value.keys()):
             value = merged(under, value)
@@ -36,7 +36,7 @@ def overridden(data: Any, path: str, value: Any) -> tuple[Any, Keys]:
     keys: Keys = ()
     holders = []
     for step in steps:
-        data = {} if data is None else _spelt_out(keys[-1] if keys else None, data)
+        data = {} if data is None else spelt_out(keys[-1] if keys else None, data)
         key = _key(data, step, keys)
         holders.append(data.copy())
         data = data[key] if isinstance(data, list) else data.get(key)
@@ -59,7 +59,8 @@ def _key(holder: Any, step: str, above: Keys) -> Any:
     return keys.get(step, step)
 
 
-def _spelt_out(key: Any, value: Any) -> Any:
+def spelt_out(key: Any, value: Any) -> Any:
+    """Senses or a mind that are given by name alone, as names with no settings."""
     names = [value] if isinstance(value, str) else value
     if key in _PARTS and isinstance(names, list) and all(isinstance(name, str) for name in names):
         return {name: {} for name in names}

@@ -6,6 +6,7 @@ from witting.core.clock import SECOND, micros
 from witting.core.errors import WittingError
 from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys
+from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.world.world import World
 
@@ -43,5 +44,7 @@ def schedule_script(document: Document, world: World) -> None:
     rehearsal = world.fork() if cues else world
     for cue in cues:
         with document.blaming(*cue.scopes):
-            call(getattr(rehearsal, cue.action), keywords=cue.keywords)
-            world.schedule(cue.time, cue.action, **cue.keywords)
+            subject = cue.keywords.get("subject", cue.keywords.get("name"))
+            keywords = with_points(rehearsal, cue.keywords, subject, inside=subject is not None)
+            call(getattr(rehearsal, cue.action), keywords=keywords)
+            world.schedule(cue.time, cue.action, **keywords)

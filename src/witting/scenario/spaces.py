@@ -9,9 +9,10 @@ from witting.scenario.shapes import call, mapping
 from witting.space.files import load_space
 from witting.space.grid import Grid
 from witting.space.places import Places
+from witting.space.sources import referred_to
 from witting.world.world import World
 
-_FORMS = ("file", "text", "places")
+FORMS = ("file", "text", "places")
 _LAYOUT_KEYS = ("temperature", "ambient", "position")
 
 
@@ -19,9 +20,9 @@ def build_space(document: Document, folder: Path) -> Grid | Places:
     """The space of a scenario whose map files are found from ``folder``."""
     with document.blaming(("space",)):
         options = mapping(document.data.get("space"))
-        forms = [form for form in _FORMS if form in options]
+        forms = [form for form in FORMS if form in options]
         if options and not forms:
-            raise unknown("kind of space", next(iter(options)), _FORMS)
+            raise unknown("kind of space", next(iter(options)), FORMS)
         if len(forms) != 1:
             raise WittingError("a scenario needs a space, with just one of file:, text: and places:")
         if forms == ["places"]:
@@ -34,7 +35,7 @@ def build_space(document: Document, folder: Path) -> Grid | Places:
             if not isinstance(given, str) or (" " in given.strip() and "\n" not in given.strip()):
                 raise WittingError("write `text: |` and then the map, indented, with a row on each line")
             return call(Grid.from_text, given, keywords=options)
-        return call(load_space, folder / word(given, "file"), keywords=options)
+        return call(load_space, referred_to(folder, word(given, "file")), keywords=options)
 
 
 def furnish_places(document: Document, world: World) -> None:

@@ -1,0 +1,76 @@
+"""The top-level keys of a scenario, and help for the keys that no group of settings describes."""
+
+import inspect
+
+from witting.world.world import World
+
+USUAL_TICKS = 600
+#: How a world is run is the caller's choice; every other keyword of ``World`` may be in a file.
+WORLD_KEYS = [
+    key
+    for key, parameter in inspect.signature(World).parameters.items()
+    if key not in ("space", "threads", "plugins") and parameter.kind is not parameter.VAR_KEYWORD
+]
+OWN_KEYS = [
+    "description",
+    "extends",
+    "space",
+    "ticks",
+    "predicates",
+    "types",
+    "cast",
+    "factions",
+    "script",
+    "expect",
+]
+
+HELP = {
+    "description": "A line or two on what the scenario shows.",
+    "extends": "A scenario to start from: a bundled name, or a path from this file.",
+    "ticks": "How many steps a run takes.",
+    "seed": "The same seed gives the same run.",
+    "dt": "The length of a step, in seconds or as text such as 1min.",
+    "move": "If false, only a host moves and turns the characters.",
+    "space": "The map: one of file, text and places.",
+    "file": "A map file, by its path from this file.",
+    "text": "A drawn map: # is a wall, . floor and + a shut door.",
+    "walls": "The layers of a Tiled or LDtk map that hold its walls.",
+    "level": "The level of an LDtk project, by name or by number from 0.",
+    "cost": "Rows of numbers that multiply the length of a step into each cell.",
+    "doors": "The positions of further doors.",
+    "thin_walls": "Pairs of cells with a wall between them.",
+    "ways": "With 4, there are no diagonal steps.",
+    "cell_size": "The width of a cell in the units of positions. With 1, whole numbers are cell centres.",
+    "places": "Named places.",
+    "links": "What joins the places.",
+    "between": "The two places that it joins.",
+    "light": "The share of light that passes, from 0 to 1.",
+    "length": "The distance to walk.",
+    "position": "Where it is drawn, as [x, y].",
+    "temperature": "In degrees Celsius.",
+    "ambient": "The temperature that it settles to, in degrees Celsius.",
+    "predicates": "Attributes of your own, which things can have and characters can know.",
+    "types": "Keys that members of the cast share.",
+    "cast": "The characters and things, by name.",
+    "factions": "The facts that all the members of each faction hold.",
+    "script": "What is made to happen: each entry has a time and one action.",
+    "time": "When, in seconds or as text such as 1h 30min.",
+    "expect": "What witting check runs the scenario to test.",
+    "type": "An entry of types to start from.",
+    "count": "Makes a crowd of this many, each named with a number from 0.",
+    "knows": "Facts held from the start, as {subject: {predicate: value}}.",
+    "at": "A position [x, y], a point of the map, a place, a thing to be inside, or random.",
+    "facing": "In degrees: 0 is +x, and 90 is +y.",
+    "speed": "How far it walks in a second.",
+    "turn_rate": "How many degrees it turns in a second.",
+    "eye_height": "How far above its feet it sees from.",
+    "awake": "If false, it senses and decides nothing.",
+    "tags": "What it is.",
+    "appears": "The tags that others see, if not its own.",
+    "faction": "The faction whose facts it shares.",
+    "squad": "The squad that it reports to.",
+    "senses": "Names of senses, or names with their settings.",
+    "mind": "The name of a mind, or one name with its settings.",
+    "body": "Named levels from 0 to 1, such as hunger.",
+    "loudness": "At 1, a sound carries as far as a listener's hearing range.",
+}

@@ -1,0 +1,52 @@
+"""A map's named points and paths, which stand for positions in a scenario, and its lights."""
+
+from typing import Any
+
+from witting.core.errors import unknown
+from witting.space.grid import Grid
+from witting.world.world import World
+
+#: A map's lights are things, named this and a number from 0.
+LIGHT = "map_light"
+#: The keys, at any depth, that hold a position or a list of them.
+_POSITION_KEYS = ("at", "location", "to", "post", "route", "patrol")
+
+
+def add_lights(world: World) -> None:
+    """Make a thing of each light on the map."""
+    if isinstance(world.space, Grid) and world.space.features.lights:
+        positions, radii, brightnesses = zip(*world.space.features.lights, strict=True)
+        world.add_many(LIGHT, list(positions), tags=["light"], light_radius=radii, brightness=brightnesses)
+
+
+def with_points(
+    world: World, keywords: dict[str, Any], subject: Any = None, *, inside: bool = True
+) -> dict[str, Any]:
+    """Keywords with the positions of the points and paths that they name.
+
+    If ``inside``, the name of a thing in the world other than ``subject`` is left, as what to be inside.
+    """
+    if not isinstance(world.space, Grid):
+        return keywords
+    features = world.space.features
+
+    def placed(value: Any, may_hold: bool) -> Any:
+        if isinstance(value, list):
+            return [placed(each, False) for each in value]
+        if not isinstance(value, str) or (may_hold and value != subject and value in world):
+            return value
+        if value in features.points:
+            return list(features.points[value])
+        if value in features.paths:
+            return [list(point) for point in features.paths[value]]
+        if value not in world and (features.points or features.paths):
+            raise unknown("point", value, [*features.points, *features.paths, *world.names[:1000]])
+        return value
+
+    def searched(key: Any, value: Any, may_hold: bool) -> Any:
+        if isinstance(value, dict):
+            return {inner: searched(inner, each, False) for inner, each in value.items()}
+        named = key in _POSITION_KEYS or (key == "value" and keywords.get("predicate") == "location")
+        return placed(value, may_hold) if named and value != "random" else value
+
+    return {key: searched(key, value, inside) for key, value in keywords.items()}

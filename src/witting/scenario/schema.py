@@ -1,0 +1,231 @@
+"""The JSON Schema of a scenario file, made from the settings and signatures that its keys stand for."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, get_args, get_type_hints
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from witting.core.clock import parse_seconds
+from witting.core.names import Symbols
+from witting.core.predicates import Predicate, Predicates
+from witting.core.senses import SENSES
+from witting.core.settings import Settings
+from witting.memory.settings import Memory
+from witting.minds.catalog import MINDS
+from witting.scenario.expectations import Expectation
+from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
+from witting.space.places import Places
+from witting.truth.bodies import Level
+from witting.world.keywords import KEYWORDS
+from witting.world.world import World
+
+Schema = dict[str, Any]
+
+_TEXT, _NUMBER, _FLAG = {"type": "string"}, {"type": "number"}, {"type": "boolean"}
+_NAME = {"type": ["string", "integer"]}
+_AMOUNT = {"type": "number", "minimum": 0}
+_WORDS = {"type": ["array", "string", "null"], "items": _TEXT}
+_TIME = {"type": ["number", "string"], "minimum": 0, "pattern": r"^\s*\.?([0-9]|inf)", "unit": "s"}
+#: The keys that no annotation describes. The defaults are those of ``world.add``.
+_PLAIN: dict[str, Schema] = {
+    "at": {"type": ["array", "string", "integer", "null"]},
+    "facing": _NUMBER | {"unit": "degrees", "default": 0},
+    "speed": _AMOUNT | {"default": 1.5},
+    "turn_rate": _AMOUNT | {"unit": "degrees/s", "default": 360},
+    "eye_height": _AMOUNT | {"unit": "m", "default": 1.6},
+    "salience": {"type": ["integer", "null"], "minimum": 0},
+    "awake": _FLAG | {"default": True},
+    "tags": _WORDS,
+    "appears": _WORDS,
+    "faction": {"type": ["string", "null"]},
+    "squad": {"type": ["string", "null"]},
+    "type": _TEXT,
+    "count": {"anyOf": [{"type": "integer", "minimum": 0}, {"const": "auto"}]},
+    "dt": _TIME,
+    "time": _TIME,
+    "age": _TIME,
+    "description": _TEXT,
+    "extends": _TEXT,
+    "ticks": {"type": "integer", "minimum": 0, "default": USUAL_TICKS},
+    "file": _TEXT,
+    "text": _TEXT,
+    "walls": {"type": ["string", "array"], "items": _TEXT},
+    "level": _NAME,
+    "cost": {"type": "array"},
+    "doors": {"type": "array"},
+    "thin_walls": {"type": "array"},
+    "ways": {"enum": [4, 8], "default": 8},
+    "cell_size": {"type": "number", "exclusiveMinimum": 0, "default": 1},
+    "between": {"type": "array", "items": _NAME, "minItems": 2, "maxItems": 2},
+}
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+
+
+def scenario_schema() -> Schema:
+    """A JSON Schema for editors. A ``unit`` stands beside the description of a time or an angle."""
+    maker = _Maker()
+    member = maker.member()
+    knows = _named(_named({}))
+    maker.defs["member"] = _mapping(member | _plain("type", "count") | {"knows": knows}, _VALUE)
+    maker.defs["changes"] = _mapping(member | _plain("type") | {"name": _NAME}, _VALUE)
+    actions = {name: _mapping(*maker.keywords(getattr(World, name))) for name in World.ACTIONS}
+    actions |= dict.fromkeys(("add", "set"), _ref("changes"))
+    for name in actions:
+        actions[name] = actions[name] | _first_line(getattr(World, name))
+    cue = _mapping(_plain("time") | actions) | {"required": ["time"], "minProperties": 2, "maxProperties": 2}
+    world = maker.keywords(World.__init__)[0]
+    keys = _plain("description", "extends", "ticks") | {key: world[key] for key in WORLD_KEYS}
+    keys |= {
+        "space": maker.space(),
+        "predicates": _named(maker.model(Predicate)),
+        "types": _named(_ref("member")),
+        "cast": _named(_ref("member")),
+        "factions": _named(_mapping({"knows": knows})),
+        "script": _list(cue),
+        "expect": _list(maker.model(Expectation)),
+    }
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Witting scenario"}
+    return head | _mapping(keys) | {"type": "object", "$defs": _tidied(maker.defs)}
+
+
+class _AsWritten(GenerateJsonSchema):
+    """Describes what a file may say, which is more than what a setting holds once it is read."""
+
+    def function_before_schema(self, schema: Any) -> Schema:
+        inner, reader = super().function_before_schema(schema), schema["function"]["function"]
+        if reader is parse_seconds:
+            return _TIME | inner | {"type": _TIME["type"]}
+        if inner.get("type") == "object" and "properties" not in inner:
+            return {"anyOf": [inner, inner["additionalProperties"]]}
+        return inner
+
+    def model_schema(self, schema: Any) -> Schema:
+        return super().model_schema(schema) | {"type": ["object", "null"]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+class _Maker:
+    """Gathers the definitions that the parts of one schema refer to."""
+
+    def __init__(self) -> None:
+        self.defs: Schema = {}
+
+    def model(self, model: type[Settings]) -> Schema:
+        made = model.model_json_schema(schema_generator=_AsWritten)
+        self.defs |= made.pop("$defs", {}) | {model.__name__: made}
+        return _ref(model.__name__)
+
+    def keywords(self, function: Callable[..., Any]) -> tuple[Schema, Schema | bool]:
+        """The schemas of a method's keywords, and of any others that it takes."""
+        hints, found, others = get_type_hints(function), {}, False
+        for key, parameter in list(inspect.signature(function).parameters.items())[1:]:
+            if parameter.kind is parameter.VAR_KEYWORD:
+                others = key != "misspelt"
+            elif key != "space":
+                found[key] = self._annotated(key, hints.get(key, Any))
+                if isinstance(parameter.default, int | float | str):
+                    found[key] = found[key] | {"default": parameter.default}
+        return found, others
+
+    def _annotated(self, key: str, hint: Any) -> Schema:
+        if model := settings_in(hint):
+            return self.model(model)
+        return _PLAIN[key] if key in _PLAIN else TypeAdapter(hint).json_schema()
+
+    def member(self) -> Schema:
+        """The keywords of ``world.add``."""
+        senses = self._parts(SENSES)
+        parts = {
+            "senses": {"anyOf": [*senses, {"type": "array", "items": {"anyOf": senses}}]},
+            "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
+            "memory": self.model(Memory),
+            "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
+        }
+        predicates = Predicates(Symbols())
+        holds = {
+            "number": {"type": ["number", "array", "null"]},
+            "flag": {"type": ["boolean", "array", "null"]},
+        }
+        attributes = {
+            name: holds.get(spec.holds, _VALUE)
+            for name, spec in zip(predicates.names, predicates.specs, strict=True)
+            if name not in ("location", "danger")
+        }
+        keywords = {key: parts.get(key) or _PLAIN.get(key, {}) for key in KEYWORDS}
+        return {key: _or_one_each(each) for key, each in keywords.items()} | attributes
+
+    def _parts(self, built_in: Mapping[str, type[Settings]], **limits: int) -> list[Schema]:
+        """Names with settings, or a name alone. A name that is not built in is a plugin's."""
+        models = {name: self.model(model) for name, model in built_in.items()}
+        return [_mapping(models, True) | limits, _TEXT | {"examples": list(built_in)}]
+
+    def space(self) -> Schema:
+        place, link = self.keywords(Places.add)[0], self.keywords(Places.connect)[0]
+        del place["name"], link["a"], link["b"]
+        grid = _plain("file", "text", "walls", "level", "cost", "doors", "thin_walls", "ways", "cell_size")
+        links = _list(_mapping(_plain("between") | link) | {"required": ["between"]})
+        return _mapping(grid | {"places": _named(_mapping(place, _VALUE)), "links": links})
+
+
+def settings_in(hint: Any) -> type[Settings] | None:
+    """The group of settings that an annotation allows, if there is one."""
+    kinds = (hint, *get_args(hint))
+    return next((kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, Settings)), None)
+
+
+#: What an attribute may hold.
+_VALUE = {"type": ["number", "string", "boolean", "array", "null"]}
+
+
+def _or_one_each(schema: Schema) -> Schema:
+    """A crowd may give a list in place of a number or a flag."""
+    return schema | {"type": [schema["type"], "array"]} if "default" in schema else schema
+
+
+def _plain(*keys: str) -> Schema:
+    return {key: _PLAIN[key] for key in keys}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _mapping(properties: Schema, others: Schema | bool = False) -> Schema:
+    described = {key: _help(key) | each for key, each in properties.items()}
+    return {"type": ["object", "null"], "properties": described, "additionalProperties": others}
+
+
+def _named(each: Schema) -> Schema:
+    return {"type": ["object", "null"], "additionalProperties": each}
+
+
+def _list(each: Schema) -> Schema:
+    return {"type": ["array", "null"], "items": each}
+
+
+def _help(key: str) -> Schema:
+    return {"description": HELP[key]} if key in HELP else {}
+
+
+def _first_line(function: Callable[..., Any]) -> Schema:
+    return (
+        {"description": text.split("\n")[0].replace("``", "`")} if (text := inspect.getdoc(function)) else {}
+    )
+
+
+def _tidied(schema: Any) -> Any:
+    """Pydantic's schema as plain JSON Schema: with standard names for bounds, and no infinite number."""
+    if isinstance(schema, list):
+        return [_tidied(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        _BOUNDS.get(key, key) if isinstance(each, int | float) else key: _tidied(each)
+        for key, each in schema.items()
+        if each not in (math.inf, -math.inf)
+    }

@@ -1,0 +1,87 @@
+import pytest
+
+from witting.scenario import Scenario, ScenarioError
+
+HOUSE = """\
+ticks: 30
+predicates: {wearing: {}}
+cast:
+  maid: {at: [1, 1], senses: [sight]}
+  thief: {at: [7, 1], wearing: cloak}
+  chest: {at: [3, 3]}
+  coin: {at: chest}
+script:
+  - {time: 1s, place: {name: thief, at: [2.2, 2]}}
+  - {time: 2s, place: {name: thief, at: [7, 3]}}
+  - {time: 2s, remove: {name: chest}}
+expect:
+"""
+
+
+@pytest.fixture
+def judge(write):
+    def judge(*expectations):
+        scenario = Scenario(write(HOUSE + "".join(f"  - {{{each}}}\n" for each in expectations)))
+        return scenario.check(scenario.build())
+
+    return judge
+
+
+def test_expectations_that_hold_are_judged_in_order_of_time(judge):
+    verdicts = judge(
+        "who: maid, knows: {thief: {wearing: cloak, location: [2, 2]}}, does_not_perceive: thief",
+        "time: 0.9s, who: maid, does_not_know: [thief]",
+        "time: 1s, who: maid, perceives: [thief, chest], knows: thief",
+        "who: maid, does_not_know: {thief: {wearing: hat}}, knows: {chest: {location: }}",
+        "who: thief, at: [6, 3], within: 1",
+        "time: 0, who: coin, at: chest",
+        "metric: characters, at_least: 1, at_most: 1",
+    )
+    assert all(verdict.held for verdict in verdicts)
+    assert [verdict.words.split("line ")[1][:2] for verdict in verdicts] == [
+        "18",
+        "14",
+        "15",
+        "13",
+        "16",
+        "17",
+        "19",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("expectation", "words"),
+    [
+        ("time: 0.5s, who: maid, knows: thief", "line 13: expect.0: at 0.5s, maid knows nothing of thief"),
+        ("who: maid, does_not_know: thief", "at 3s, maid knows of thief"),
+        ("who: maid, knows: {thief: {wearing: hat}}", "wearing of thief is 'cloak', not 'hat'"),
+        ("who: maid, knows: {thief: {location: [7, 3]}}", "location of thief is (2.2, 2), not (7, 3)"),
+        ("who: maid, knows: {thief: {food_value: }}", "does not know the food_value of thief"),
+        ("who: maid, perceives: thief", "maid does not perceive thief"),
+        ("time: 1s, who: maid, does_not_perceive: thief", "maid perceives thief"),
+        ("who: thief, at: [6, 3]", "thief is at (7, 3), not (6, 3)"),
+        ("who: chest, at: [3, 3]", "chest is not in the world"),
+        ("metric: characters, at_least: 2", "characters is 1, below 2"),
+        ("metric: characters, at_most: 0", "characters is 1, above 0"),
+    ],
+)
+def test_a_failure_says_what_was_so_instead(judge, expectation, words):
+    [verdict] = judge(expectation)
+    assert not verdict.held and words in verdict.words
+
+
+@pytest.mark.parametrize(
+    ("expectation", "cause"),
+    [
+        ("who: maid, does_not_know: theif", "did you mean 'thief'"),
+        ("who: maid, does_not_know: {thief: {waering: }}", "did you mean 'wearing'"),
+        ("metric: charcters, at_most: 1", "did you mean 'characters'"),
+        ("who: maid, nows: thief", "did you mean 'knows'"),
+        ("who: maid", "needs who with any of"),
+        ("metric: characters", "at_least or at_most"),
+        ("who: maid, at: [70, 1]", "off the map"),
+    ],
+)
+def test_an_expectation_that_could_test_nothing_is_an_error(judge, expectation, cause):
+    with pytest.raises(ScenarioError, match=f"line 13.*{cause}"):
+        judge(expectation)
