@@ -64,7 +64,7 @@ def test_a_bad_file_is_refused_with_its_name_line_and_cause(tmp_path, content, c
 def test_a_wrong_path_suffix_or_option_is_explained(tmp_path):
     with pytest.raises(WittingError, match=r"absent\.map: cannot read"):
         load_space(tmp_path / "absent.map")
-    with pytest.raises(WittingError, match=r"use \.txt or \.map"):
+    with pytest.raises(WittingError, match=r"use \.txt, \.map, \.tmx"):
         load_space(tmp_path / "level.png")
     with pytest.raises(WittingError, match="did you mean 'ways'"):
         load(tmp_path, MAP, way=4)

@@ -11,6 +11,7 @@ import numpy as np
 from witting.core.errors import WittingError, brief
 from witting.space.grid import Grid, check_options
 from witting.space.layers import MOST_CELLS, check_size, read_rows, split_lines
+from witting.space.sources import read_bytes
 
 #: Room for the largest grid, with its line endings and some indentation.
 _MOST_BYTES = MOST_CELLS + 2**22
@@ -19,18 +20,17 @@ _HEADER = {"type": r"\S+", "height": "[0-9]{1,9}", "width": "[0-9]{1,9}"}
 
 
 def load_space(path: str | os.PathLike[str], **options: Any) -> Grid:
-    """Read a map file, by its suffix: ``.txt`` as ``Grid.from_text`` does, ``.map`` as a Moving AI map.
+    """Read a map file, by its suffix: text (``.txt``), Moving AI (``.map``), Tiled or LDtk.
 
-    The options are those of ``Grid``: ``cost``, ``doors``, ``ways`` and ``cell_size``.
+    The options are those of ``Grid``. For Tiled and LDtk, ``walls`` names the layer or layers that hold the
+    walls, in place of the map's own markings, and ``level`` picks an LDtk level by name or number.
     """
     if not isinstance(path, str | os.PathLike):
         raise WittingError(f"a map's path must be text or a Path, not {brief(path)}")
     file = Path(path)
     reader = READERS.get(file.suffix.lower())
     if reader is None:
-        raise WittingError(
-            f"{file}: this is not a kind of map that Witting reads; use {' or '.join(READERS)}"
-        )
+        raise WittingError(f"{file}: this is not a kind of map that Witting reads; use {', '.join(READERS)}")
     try:
         return reader(file, options)
     except WittingError as error:
@@ -40,16 +40,10 @@ def load_space(path: str | os.PathLike[str], **options: Any) -> Grid:
 
 def _text(file: Path) -> str:
     try:
-        with file.open("rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise WittingError(f"the file is too large: the limit is {MOST_CELLS:,} cells")
-        return data.decode("utf-8-sig")
+        return read_bytes(file, _MOST_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise WittingError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None
-    except (OSError, ValueError) as error:
-        raise WittingError(f"cannot read the map: {getattr(error, 'strerror', error)}") from None
 
 
 def _read_drawing(file: Path, options: dict[str, Any]) -> Grid:
@@ -95,5 +89,15 @@ def _read_header(lines: list[str]) -> tuple[int, int, int]:
     raise WittingError("a Moving AI map needs a line that says 'map' before its rows, and this has none")
 
 
+def _read_drawn(file: Path, options: dict[str, Any]) -> Grid:
+    from witting.space.editors.loading import load_drawn
+
+    return load_drawn(file, options)
+
+
 #: The reader for each suffix.
-READERS: dict[str, Callable[[Path, dict[str, Any]], Grid]] = {".txt": _read_drawing, ".map": _read_moving_ai}
+READERS: dict[str, Callable[[Path, dict[str, Any]], Grid]] = {
+    ".txt": _read_drawing,
+    ".map": _read_moving_ai,
+    **dict.fromkeys((".tmx", ".tmj", ".json", ".ldtk"), _read_drawn),
+}

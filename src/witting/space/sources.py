@@ -1,7 +1,7 @@
 """Reading a map's files, and finding the files that one file names."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path, PureWindowsPath
@@ -9,6 +9,14 @@ from pathlib import Path, PureWindowsPath
 from witting.core.errors import WittingError
 
 _ONLY_IN: ContextVar[Path | None] = ContextVar("only_in", default=None)
+
+
+class UnmarkedMapError(WittingError):
+    """A map in which nothing says where the walls are. ``layers`` are what ``walls=`` could name."""
+
+    def __init__(self, message: str, layers: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.layers = layers
 
 
 @contextmanager

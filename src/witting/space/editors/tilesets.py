@@ -1,0 +1,121 @@
+"""What Tiled's tilesets and templates say of a map's tiles and objects."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.space.editors.drawing import Labelled, Shape
+from witting.space.editors.geometry import Projection, outline, pair, placed
+from witting.space.editors.gids import TILE_BITS
+from witting.space.editors.opening import Files
+
+
+@dataclass(kw_only=True)
+class Picture(Labelled):
+    """A tile of a tileset. The points of its ``outlines`` are shares of its ``size``, from its top left."""
+
+    size: Array
+    #: How many pixels it is drawn from where it would be.
+    offset: Array
+    #: Which of its points an object's position stands for, as Tiled names it.
+    alignment: str
+    outlines: list[Shape]
+
+
+class Tilesets:
+    """The tilesets that one file lists. ``described`` numbers the tiles that they say anything of."""
+
+    def __init__(self, listed: list[dict[str, Any]], folder: Path, files: Files, usual: Projection) -> None:
+        self._files, self._usual = files, usual
+        self._sets: list[tuple[int, dict[str, Any], dict[int, Any], Path]] = []
+        self._pictures: dict[int, Picture] = {}
+        for entry in sorted(listed, key=lambda entry: int(entry.get("firstgid", 1))):
+            data, home = files.follow(folder, entry["source"]) if "source" in entry else (entry, folder)
+            tiles = _tiles_of(data or {})
+            files.budget.spend(len(tiles), "tile descriptions")
+            self._sets.append((int(entry.get("firstgid", 1)), data or {}, tiles, home))
+        self._firsts = [first for first, *_ in self._sets]
+        self.described = np.array(
+            [first + index for first, _, tiles, _ in self._sets for index in tiles], np.int64
+        )
+
+    def picture(self, gid: int) -> Picture:
+        """The tile with a number, whatever its flips."""
+        gid &= TILE_BITS
+        if gid not in self._pictures:
+            index = bisect_right(self._firsts, gid) - 1
+            first, tileset, tiles, home = self._sets[index] if index >= 0 else (0, {}, {}, Path())
+            self._pictures[gid] = self._read(tileset, tiles.get(gid - first, {}), home)
+        return self._pictures[gid]
+
+    def _read(self, tileset: dict[str, Any], tile: dict[str, Any], home: Path) -> Picture:
+        size = pair(tileset, "tilewidth", "tileheight", self._usual[:2])
+        size = pair(tile, "width", "height", pair(tile, "imagewidth", "imageheight", size)).clip(min=1)
+        grid, corner = tileset.get("grid", {}), np.zeros(2)
+        across, down = pair(grid, "width", "height", size).clip(min=1)
+        projection = Projection(across, down, grid.get("orientation") == "isometric")
+        if projection.isometric:
+            corner = np.array([0, size[1]]) - projection.foot
+        outlines = []
+        for given in (tile.get("objectgroup") or {}).get("objects", []):
+            data = with_template(given, home, self._files)[0]
+            form, points = outline(data)
+            self._files.budget.spend(len(points), "corners of shapes")
+            screen = placed(data, projection.to_screen(points), projection) + corner
+            if form != "point":
+                outlines.append(Shape(form=form, points=screen / size, **labels(data)))
+        if tileset.get("tilerendersize") == "grid":
+            size = np.array(self._usual[:2])
+        offset, alignment = pair(tileset.get("tileoffset", {}), "x", "y"), tileset.get("objectalignment", "")
+        return Picture(size=size, offset=offset, alignment=alignment, outlines=outlines, **labels(tile))
+
+
+def _tiles_of(tileset: dict[str, Any]) -> dict[int, Any]:
+    """Before Tiled 1.2, JSON kept tiles in a mapping, and their properties apart."""
+    listed = tileset.get("tiles", [])
+    pairs = listed.items() if isinstance(listed, dict) else ((tile["id"], tile) for tile in listed)
+    tiles = {int(index): tile for index, tile in pairs}
+    for index, properties in tileset.get("tileproperties", {}).items():
+        tiles[int(index)] = tiles.get(int(index), {}) | {"properties": properties}
+    return tiles
+
+
+def with_template(
+    data: dict[str, Any], folder: Path, files: Files
+) -> tuple[dict[str, Any], tuple[Any, Path] | None]:
+    """An object over its template; and, if its tile is the template's, that one's tileset and folder."""
+    template, home = files.follow(folder, data["template"]) if "template" in data else (None, folder)
+    if template is None:
+        return data, None
+    base = template["object"]
+    merged = base | data | {"properties": properties_of(base) | properties_of(data)}
+    return merged, (template["tileset"], home) if "tileset" in template and "gid" not in data else None
+
+
+def labels(data: dict[str, Any], *, typed: bool = True) -> dict[str, Any]:
+    """The fields of ``Labelled``. A class is ``class``, or ``type`` if ``typed``, or a property."""
+    properties = properties_of(data)
+    kinds = data.get("class"), typed and data.get("type"), properties.get("class"), properties.get("type")
+    return {
+        "name": str(data.get("name") or ""),
+        "kind": str(next(filter(None, kinds), "")),
+        "properties": properties,
+    }
+
+
+def properties_of(data: dict[str, Any]) -> dict[str, Any]:
+    """An element's properties by name, with the members of any that is a class brought up beside them."""
+    given = data.get("properties") or {}
+    waiting = [given if isinstance(given, dict) else {each["name"]: each.get("value") for each in given}]
+    found: dict[str, Any] = {}
+    for level in waiting:
+        for name, value in level.items():
+            if isinstance(value, dict):
+                waiting.append(value)
+            else:
+                found.setdefault(str(name), value)
+    return found

@@ -1,0 +1,102 @@
+"""What the names and properties in a map mean. Case, separators, camelCase and numbers make no difference."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from witting.space.editors.drawing import Labelled
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})(?:e?s)?\b")
+
+
+#: Said of collision data, and of nothing else.
+COLLISION = re.compile(r"coll?i[sd]|\bblock(?:ing|ed|ers?)\b|\bsolids?\b|\b(?:im|un|non?|not) ?(?:pass|walk)")
+NO_COLLISION = re.compile(r"\b(?:non?|not|un|without) ?(?:block|coll?i|solid|wall)|\b(?:pass|walk)able\b")
+#: Said of walls, and also of pictures of them.
+WALL = _any_of("wall obstacle barrier block")
+ARTWORK = _any_of(
+    "shadow shading top level upper above over overlay behind back background bg "
+    "deco decor decoration detail art"
+)
+#: What stops a walker but not sight.
+LOW = _any_of("water river lake sea ocean lava acid pit hole chasm fence window glass")
+#: The values of a collision layer that stop no one.
+OPEN = _any_of(
+    "ladder rope vine stair bridge floor path road empty air open none spawn start "
+    "exit coin pickup trigger light"
+)
+DOOR = _any_of("door doorway gate")
+LIGHT = _any_of("light lamp torch lantern candle pointlight spotlight")
+#: What makes "door" or "light" the name of something else.
+ACCESSORY = _any_of("key switch trigger button lever sign spawn frame mat shadow top")
+#: A tile's shapes that sense a body, and do not stop it.
+SENSOR = _any_of("sensor trigger hitbox hurtbox occluder navigation")
+PATH = _any_of("patrol path route waypoint")
+WALKERS = _any_of("character npc guard enemy enemie mob")
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_FILLER = re.compile(r"^(?:is|has|can|ge|tile) ")
+_BLOCKS = re.compile(
+    r"(?:coll?i[sd]\w*|block(?:ing|ed|s)?(?: move\w*)?|solid|wall|obstacle|(?:im|un)(?:pass|walk)able)"
+)
+_PASSES = re.compile(r"walkable|passable|traversable")
+
+
+@lru_cache(4096)
+def plain(name: str) -> str:
+    """The words of a name, in lower case."""
+    return " ".join(_WORD.findall(name[:200])).lower()
+
+
+def says(thing: Labelled, words: re.Pattern[str]) -> bool:
+    """Whether a thing's name or class holds one of the words."""
+    return bool(words.search(plain(thing.name)) or words.search(plain(thing.kind)))
+
+
+def is_a(thing: Labelled, words: re.Pattern[str]) -> bool:
+    """Whether a thing's class or, if it has none, its name calls it one of the words; or a property does."""
+    for name, value in thing.properties.items():
+        if words.fullmatch(_key(name)) and isinstance(value, bool | str) and _truth(value) is not None:
+            return bool(_truth(value))
+    called = plain(thing.kind or thing.name)
+    return bool(words.search(called)) and not ACCESSORY.search(called)
+
+
+def blocking(thing: Labelled) -> tuple[str, bool] | None:
+    """The first property that says whether a thing blocks the way, and what it says."""
+    for name, value in thing.properties.items():
+        key, truth = _key(name), _truth(value)
+        if truth is not None and (_BLOCKS.fullmatch(key) or _PASSES.fullmatch(key)):
+            return name, truth != bool(_PASSES.fullmatch(key))
+        if key == "body type" and value == "static":
+            return name, True
+    return None
+
+
+def see_through(*things: Labelled) -> bool:
+    """Whether the first of these to speak of sight lets it pass."""
+    for thing in things:
+        for name, value in thing.properties.items():
+            if _key(name) in ("transparent", "opaque", "blocks sight") and _truth(value) is not None:
+                return _truth(value) == (_key(name) == "transparent")
+    return any(says(thing, LOW) and not says(thing, WALL) for thing in things)
+
+
+def amount(thing: Labelled, *keys: str) -> tuple[str, float] | None:
+    """The first of these properties that a thing has a number for, and the number."""
+    values = {plain(name): value for name, value in thing.properties.items()}
+    for key in keys:
+        if re.fullmatch(r"\d{1,9}(?:\.\d*)?|\.\d+", text := str(values.get(key)).strip()):
+            return key, float(text)
+    return None
+
+
+def _key(name: str) -> str:
+    return _FILLER.sub("", plain(name))
+
+
+def _truth(value: Any) -> bool | None:
+    text = str(value).strip().lower()
+    return None if value is None or not text else text not in ("false", "no", "none", "off", "0", "0.0")
