@@ -1,0 +1,34 @@
+"""The workbench: a page that shows a world beside what one of its characters believes."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from witting.core.errors import WittingError, brief
+from witting.workbench.source import Source
+from witting.world.world import World
+
+if TYPE_CHECKING:
+    from witting.workbench.server import Workbench
+
+_NEEDS = ("starlette", "uvicorn", "websockets")
+
+
+def watch(world: World, *, port: int = 0, browser: bool = True) -> "Workbench":
+    """Show a world that your own loop runs, and return at once. The page never changes it.
+
+    The result has the page's ``url``, and ``close()``. By default it takes any free port.
+    """
+    if not isinstance(world, World):
+        raise WittingError(f"watch takes a World, not {brief(world)}")
+    return start(Source("your world", world=world), port, browser, world._engine.plugins)
+
+
+def start(source: Source, port: int, browser: bool, plugins: Any = ()) -> "Workbench":
+    """Serve the page from other threads. ``plugins`` are for whatever is opened from it."""
+    if not all(map(find_spec, _NEEDS)):
+        raise WittingError(
+            'the workbench is an extra; in a clone of Witting, run: pip install ".[workbench]"'
+        )
+    from witting.workbench.server import Workbench
+
+    return Workbench(source, port, browser, plugins)

@@ -1,0 +1,108 @@
+"""What happened in a run: its events, its sounds and its measures."""
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.events import Event
+from witting.core.names import Name
+from witting.truth.truth import SOUND
+from witting.world.world import World
+
+#: The kind of an entry that tells of something done from the page.
+YOURS = "you"
+#: With more characters than this, building the commonest events would cost more than the run itself.
+MOST_FOLLOWED = 200
+_COMMON = ("noticed", "lost", "heard", "gone", "outcome", "told", "awareness", "bumped", "consumed", "door")
+_MOST_ENTRIES, _MOST_SAMPLES, _MOST_SOUNDS = 4000, 600, 4000
+_Timed = TypeVar("_Timed", bound=tuple[object, ...])
+
+
+class Entry(NamedTuple):
+    tick: int
+    time: float
+    kind: str
+    text: str
+    character: Name | None
+
+
+class Chronicle:
+    """Each list is in order of tick, and bounded. A common kind of event never pushes out a rare one."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, list[Entry]] = {}
+        self.counts: Counter[str] = Counter()
+        #: The measures, and how many events of each kind there had been.
+        self.samples: list[tuple[int, dict[str, float]]] = []
+        self.sounds: list[tuple[int, Array]] = []
+        self.kinds: list[str] = []
+        self._stride = 5
+
+    def until(self, tick: int) -> Self:
+        """A copy that ends at a tick."""
+        twin = type(self)()
+        twin.entries = {kind: up_to(entries, tick) for kind, entries in self.entries.items()}
+        twin.counts = self.counts - Counter(
+            {kind: len(self.entries[kind]) - len(kept) for kind, kept in twin.entries.items()}
+        )
+        twin.samples, twin.sounds = up_to(self.samples, tick), up_to(self.sounds, tick)
+        twin._stride = self._stride
+        return twin
+
+    def follow(self, world: World) -> None:
+        self._world, count = world, len(world.characters)
+        self._stride = max(self._stride, 5 * (count // 250))
+        self.kinds = [kind for kind in World.EVENTS if count <= MOST_FOLLOWED or kind not in _COMMON]
+        for kind in self.kinds:
+            world.on(kind, self._hear)
+
+    def leave(self) -> None:
+        while self.kinds:
+            self._world.off(self.kinds.pop(), self._hear)
+
+    def _hear(self, event: Event) -> None:
+        self.note(event.kind, str(event), event.character)
+
+    def note(self, kind: str, text: str, character: Name | None = None) -> None:
+        entries = self.entries.setdefault(kind, [])
+        entries.append(Entry(self._world.ticks, self._world.time, kind, text, character))
+        self.counts[kind] += 1
+        if len(entries) > _MOST_ENTRIES:
+            del entries[: _MOST_ENTRIES // 4]
+
+    def look(self) -> None:
+        """Take what there is to keep, after a step or an input."""
+        world, tick = self._world, self._world.ticks
+        waiting = list(world._engine.truth.sounds)
+        if len(speech := world._engine.knowledge.facts.speech()):
+            waiting.append(_as_sounds(speech))
+        if waiting:
+            if self.sounds and self.sounds[-1][0] == tick:
+                self.sounds.pop()
+            self.sounds.append((tick, np.concatenate(waiting, dtype=SOUND)))
+            del self.sounds[:-_MOST_SOUNDS]
+        if tick % self._stride == 0 and (not self.samples or self.samples[-1][0] < tick):
+            self.samples.append((tick, world.metrics() | {f"{k}_events": n for k, n in self.counts.items()}))
+            if len(self.samples) > _MOST_SAMPLES:
+                self._stride *= 2
+                self.samples = [sample for sample in self.samples if sample[0] % self._stride == 0]
+
+    def latest(self, tick: int, kinds: list[str], each: int | None = None) -> list[Entry]:
+        """The entries of some kinds up to a tick, newest first, with at most ``each`` of a kind."""
+        lists = (up_to(self.entries.get(kind, []), tick)[-(each or 0) :] for kind in kinds)
+        return sorted(chain.from_iterable(lists), key=itemgetter(0))[::-1]
+
+
+def up_to(items: list[_Timed], tick: int) -> list[_Timed]:
+    return items[: bisect_right(items, tick, key=itemgetter(0))]
+
+
+def _as_sounds(speech: Array) -> Array:
+    sounds = np.zeros(len(speech), SOUND)
+    sounds[["x", "y", "spot", "loudness"]] = speech[["at_x", "at_y", "at", "loudness"]]
+    return sounds

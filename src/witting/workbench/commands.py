@@ -1,0 +1,235 @@
+"""All that the page can do to a bench. Each is called on the bench's thread, with the message's keywords."""
+
+import base64
+import math
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from witting.core import checks
+from witting.core.errors import WittingError, brief, unknown
+from witting.core.names import Name
+from witting.scenario import Scenario
+from witting.scenario.document import Document
+from witting.workbench.beliefs import where
+from witting.workbench.bench import Bench
+from witting.workbench.chronicle import YOURS
+from witting.workbench.ground import position_of
+from witting.workbench.panels import editable
+from witting.workbench.steering import Steering
+from witting.world.world import World
+
+COMMANDS: dict[str, Callable[..., Any]] = {}
+#: A door can be worked from this many cells away.
+_ARM = 1.6
+
+
+def command(function: Callable[..., Any]) -> Callable[..., Any]:
+    COMMANDS[function.__name__] = function
+    return function
+
+
+# Time
+
+
+@command
+def play(bench: Bench) -> None:
+    bench.playing, bench.fault = True, None
+    if bench.run.hosted:
+        bench.run.seek(bench.run.recording.last)
+
+
+@command
+def pause(bench: Bench) -> None:
+    bench.playing = False
+
+
+@command
+def speed(bench: Bench, speed: float) -> None:
+    bench.speed = checks.number(speed, "the speed", 0, 1000)
+
+
+@command
+def step(bench: Bench, ticks: int) -> None:
+    if checks.whole(ticks, "ticks", -1, 1) > 0:
+        bench.advance()
+        bench.playing = False
+    else:
+        seek(bench, bench.run.world.ticks - 1)
+
+
+@command
+def seek(bench: Bench, tick: int) -> None:
+    bench.run.seek(checks.whole(tick, "the tick"))
+    bench.playing = False
+
+
+@command
+def fork(bench: Bench) -> None:
+    bench.add(bench.run.fork())
+
+
+@command
+def switch(bench: Bench, run: int) -> None:
+    runs = {each.id: each for each in bench.runs}
+    if checks.whole(run, "the run") not in runs:
+        raise WittingError("that run has been dropped to make room for newer ones")
+    bench.show(runs[run])
+    bench.playing = False
+
+
+@command
+def reset(bench: Bench, seed: str | None = None) -> None:
+    """Start a new run from the beginning. The old one stays."""
+    source, scenario = bench.source, bench.run.scenario
+    if source.hosted:
+        raise WittingError("only your own program can start this world again")
+    if scenario is None:
+        bench.begin(None, source.world, "from the start")
+        return
+    number = bench.run.head.seed if seed is None else checks.whole(_typed("the seed", seed), "the seed")
+    bench.begin(scenario, source.build(scenario, number), f"seed {number}")
+
+
+# Settings
+
+
+@command
+def replay(bench: Bench, changes: dict[str, str]) -> None:
+    """Run again with other settings, and all the inputs that this run had."""
+    old = bench.run
+    scenario = _changed(bench, changes)
+    world = bench.source.build(scenario, old.head.seed)
+    label = ", ".join(f"{path.rpartition('.')[2]} = {text}" for path, text in changes.items())
+    bench.begin(scenario, world, label, old.recording).baseline = old
+    bench.run.chronicle.entries[YOURS] = list(old.chronicle.entries.get(YOURS, []))
+    bench.run.chronicle.counts[YOURS] = old.chronicle.counts[YOURS]
+
+
+def _changed(bench: Bench, changes: dict[str, str]) -> Scenario:
+    if (scenario := bench.run.scenario) is None:
+        raise WittingError("this world did not come from a scenario, so it has no settings to change")
+    paths = {setting.path for setting in editable(scenario)}
+    for path in changes.keys() - paths:
+        raise unknown("setting", path, paths)
+    return scenario.with_overrides({path: _typed(path, text) for path, text in changes.items()})
+
+
+def _typed(what: str, text: Any) -> Any:
+    """What was typed in a box, read as it would be in a scenario file."""
+    if not isinstance(text, str):
+        raise WittingError(f"{what} must be given as text, not {brief(text)}")
+    return Document.parse(what, text.encode(errors="replace")).data if text.strip() else None
+
+
+@command
+def export(bench: Bench, kind: str, changes: dict[str, str] | None = None) -> dict[str, str]:
+    """The contents of a file, for the browser to save."""
+    run, source = bench.run, bench.source
+    suffixes = {"yaml": ".yaml", "save": ".witting", "recording": "-recording.witting"}
+    if kind not in suffixes:
+        raise unknown("kind of file", kind, suffixes)
+    if kind == "yaml":
+        scenario = _changed(bench, changes or {})
+        if source.build(scenario, None).seed != run.head.seed:
+            scenario = scenario.with_overrides({"seed": run.head.seed})
+        contents = source.without_folder(scenario.dump()).encode()
+    else:
+        with tempfile.TemporaryDirectory() as folder, run.reading():
+            path = Path(folder, "export.witting")
+            (run.world if kind == "save" else run.recording).save(path)
+            contents = path.read_bytes()
+    return {"name": Path(source.name).stem + suffixes[kind], "contents": base64.b64encode(contents).decode()}
+
+
+# Changing the world
+
+
+def _change(bench: Bench, words: str | None, change: Callable[[World], object]) -> None:
+    """Make a change and log it. If it is refused, no fork is left behind."""
+    if not bench.run.is_live:
+        change(bench.run.world.fork())
+    run = bench.changeable()
+    change(run.head)
+    if words:
+        run.chronicle.note(YOURS, f"you {words}")
+    run.chronicle.look()
+
+
+def _position(bench: Bench, at: Any) -> Any:
+    """A point that was clicked, or a position that was typed."""
+    if not isinstance(at, str):
+        return position_of(bench.run.world.space, at)
+    typed = _typed("the position", f"[{at.strip('()[] ')}]") if bench.run.world.space.dims else at.strip()
+    places = {} if bench.run.world.space.dims else {str(name): name for name in bench.run.world.space.names}
+    return tuple(typed) if isinstance(typed, list) else places.get(typed, typed)
+
+
+@command
+def place(bench: Bench, name: Name, at: Any) -> None:
+    position, space = _position(bench, at), bench.run.world.space
+    spot = space.locate(position)[0]
+    if space.dims and not space.walkable[divmod(spot, 1 << 16)] and name in bench.run.world.characters:
+        raise WittingError(f"{name} cannot stand in a wall")
+    _change(bench, f"moved {name} to {where(position)}", lambda world: world.place(name, position))
+
+
+@command
+def sound(bench: Bench, at: Any) -> None:
+    position = _position(bench, at)
+    bench.run.world.space.locate(position)
+    _change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+
+
+@command
+def door(bench: Bench, at: Any, open: bool) -> None:
+    _set_door(bench, _position(bench, at), open)
+
+
+def _set_door(bench: Bench, position: Any, open: bool) -> None:
+    words = f"{'opened' if open else 'shut'} the door at {where(position)}"
+    _change(bench, words, lambda world: world.set_door(position, open=open))
+
+
+@command
+def system(bench: Bench, name: str, on: bool) -> None:
+    switch = World.enable if on else World.disable
+    _change(bench, f"switched {name} {'on' if on else 'off'}", lambda world: switch(world, name))
+
+
+@command
+def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> None:
+    """Take a character over and walk it one way, or with no name hand it back to its mind."""
+    across, down = (checks.whole(each, "a way", -1, 1) for each in way)
+    if (held := bench.steering) and held.name != name:
+        if held.name in bench.run.world:
+            _change(bench, f"let go of {held.name}", lambda world: world.order(held.name, None))
+        bench.steering = None
+    if name is None:
+        return
+    if not bench.steering or not bench.run.is_live:
+        _change(bench, f"took over {name}", lambda world: world[name])
+        bench.steering = Steering(name)
+    bench.steering.turn(bench.run.head, (across, down))
+    bench.playing |= bool(across or down)
+
+
+@command
+def shout(bench: Bench, name: Name) -> None:
+    position = bench.run.world[name].position
+    _change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+
+
+@command
+def use_door(bench: Bench, name: Name) -> None:
+    """Open or shut the nearest door that a character can reach."""
+    world, here = bench.run.world, bench.run.world[name].position
+    doors = world.space.doors if world.space.dims else []
+    nearest = min(doors, key=lambda at: math.dist(at, here), default=None)
+    if nearest is None or math.dist(nearest, here) > _ARM * world.space.cell_size:
+        raise WittingError(f"there is no door within reach of {name}")
+    truth = world._engine.truth
+    if truth.doors.is_locked(truth.doors.at(nearest)):
+        raise WittingError("that door is locked")
+    _set_door(bench, nearest, bool(truth.things.look["shut"][truth.doors.at(nearest)]))

@@ -1,0 +1,202 @@
+"""Overlays: fields laid over the map. To add one, write a function here; the page draws any field."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.predicates import TEMPERATURE
+from witting.core.senses import Hearing, Nearby, Sight
+from witting.space.sightlines import blocker
+from witting.space.spread import cell_scratch, spread_cells
+from witting.workbench.chronicle import up_to
+from witting.workbench.ground import encoded
+from witting.workbench.look import Look
+from witting.world.handles import Entity
+from witting.world.world import World
+
+#: With more characters than this, only the chosen one's cone is drawn.
+_MOST_CONES = 40
+#: A sound stays on the map for this many ticks, and this many are drawn: the nearest to the character.
+_ECHO, _MOST_SOUNDS = 7, 3
+#: The temperatures at which a place is first, and fully, tinted.
+_MILD, _ABLAZE = 20, 300
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a field is drawn. On a grid, ``outline`` rings the cells whose values are at least that."""
+
+    colour: tuple[int, int, int]
+    opacity: float = 0.5
+    smooth: bool = False
+    outline: float | None = None
+
+
+#: Gives values from 0 to 1, as ``[y, x]`` or by place.
+Field = Callable[[Look], Array | None]
+
+
+class Overlay(NamedTuple):
+    title: str
+    style: Style
+    applies: Callable[[World], bool]
+    field: Field
+
+
+OVERLAYS: dict[str, Overlay] = {}
+_IN_VIEW = Style((108, 182, 255), opacity=0.2, outline=0.99)
+
+
+def overlay(title: str, style: Style, applies: Callable[[World], bool]) -> Callable[[Field], Field]:
+    """Offer a field in the worlds where it ``applies``. Its docstring is its help."""
+
+    def register(field: Field) -> Field:
+        OVERLAYS[field.__name__] = Overlay(title, style, applies, field)
+        return field
+
+    return register
+
+
+def offered(look: Look) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "title": each.title, "colour": each.style.colour, "help": each.field.__doc__}
+        for name, each in OVERLAYS.items()
+        if each.applies(look.world)
+    ]
+
+
+def fields(look: Look) -> list[dict[str, Any]]:
+    shown = (each for name, each in OVERLAYS.items() if name not in look.view.overlays_off)
+    drawn = (_drawn(each.field(look), each.style) for each in shown if each.applies(look.world))
+    return [each for each in drawn if each]
+
+
+def in_view(look: Look) -> dict[str, Any] | None:
+    """What the character's senses cover, to light up its own map."""
+    return _drawn(_covered(look.world, look.character), _IN_VIEW)
+
+
+def _drawn(values: Array | None, style: Style) -> dict[str, Any] | None:
+    """A field as bytes; on a grid, only the window that holds something."""
+    if values is None or not values.any():
+        return None
+    window = {}
+    if values.ndim == 2:
+        rows, columns = (np.flatnonzero(values.any(axis)) for axis in (1, 0))
+        values = values[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        window = {"x": int(columns[0]), "y": int(rows[0]), "width": values.shape[1], "height": len(values)}
+    levels = (np.clip(values.astype(np.float32), 0, 1) * 255).round().astype(np.uint8)
+    return window | vars(style) | {"values": encoded(levels)}
+
+
+def _sense(character: Entity | None, kind: type[Any]) -> Any:
+    return next((each for each in (character.senses if character else ()) if isinstance(each, kind)), None)
+
+
+def _has_sense(*kinds: type[Any]) -> Callable[[World], bool]:
+    return lambda world: any(kind.keyword in world._engine.perception.senses for kind in kinds)
+
+
+def _by_place(places: Any, values: dict[Any, float]) -> Array:
+    field = np.zeros(len(places.names))
+    field[places.locate_many(list(values))[0]] = list(values.values())
+    return field
+
+
+def _covered(world: World, character: Entity | None) -> Array | None:
+    if character is None or not character.awake:
+        return None
+    if world.space.dims:
+        return character.sight.mask if _sense(character, Sight) else None
+    if nearby := _sense(character, Nearby):
+        reach = world.space.spread(character.position, nearby.hops, min_signal=nearby.min_signal)
+    elif _sense(character, Sight):
+        reach = world.space.spread(character.position, 1, "light", 0)
+    else:
+        return None
+    return 0.4 * (signal := _by_place(world.space, reach)) + 0.6 * (signal > 0)
+
+
+@overlay("Light", Style((255, 190, 90), 0.4, smooth=True), lambda world: world._engine.common.ambient < 1)
+def light(look: Look) -> Array | None:
+    """The light that sight uses, above what is everywhere."""
+    ambient, lit = look.world._engine.common.ambient, look.world.light
+    return None if lit is None else (lit - ambient).clip(0) / (1 - ambient)
+
+
+@overlay("In view", _IN_VIEW, _has_sense(Sight, Nearby))
+def cones(look: Look) -> Array | None:
+    """What the chosen character's senses cover, and more faintly what the others' do."""
+    world, field = look.world, _covered(look.world, look.character)
+    if world.space.dims and len(world.characters) <= _MOST_CONES:
+        for name in world.characters:
+            if name != look.cast.player and (mask := _covered(world, world[name])) is not None:
+                faint = mask * np.float32(0.45)
+                field = faint if field is None else np.maximum(field, faint)
+    return field
+
+
+@overlay("Sound", Style((195, 166, 255), 0.3, outline=0.003), _has_sense(Hearing))
+def sound(look: Look) -> Array | None:
+    """Where the latest sounds could be heard, by ears like the chosen character's."""
+    world, me = look.world, look.character
+    with look.run.reading():
+        recent = up_to(look.run.chronicle.sounds, world.ticks)[-_ECHO:]
+    made = [
+        (world.ticks - tick, each) for tick, sounds in recent if world.ticks - tick < _ECHO for each in sounds
+    ]
+    if not made:
+        return None
+    if me and world.space.dims:
+        made.sort(key=lambda pair: math.dist(pair[1][["x", "y"]].item(), me.position))
+    hearing, field = _sense(me, Hearing) or Hearing(), None
+    for age, each in made[:_MOST_SOUNDS]:
+        heard = carried(world, each, hearing.range) * np.float32(1 - age / _ECHO)
+        field = heard if field is None else np.maximum(field, heard)
+    return field
+
+
+def carried(world: World, made: Any, hearing_range: float) -> Array:
+    """Above zero wherever a ``SOUND`` would be heard, and the higher the shorter its path."""
+    space, limit = world.space, float(made["loudness"]) * hearing_range
+    if not space.dims:
+        least = min(1 / limit, 1) if limit else 1
+        return _by_place(space, space.spread(space.centre(made["spot"]), through="sound", min_signal=least))
+    doors, (row, column) = world._engine.truth.doors, divmod(int(made["spot"]), 1 << 16)
+    reach = min(limit / space.cell_size, 8.0 * (space.width + space.height))
+    top, left = (max(each - math.ceil(reach), 0) for each in (row, column))
+    window = np.s_[top : row + math.ceil(reach) + 1, left : column + math.ceil(reach) + 1]
+    toll = doors.toll[window].copy()
+    scratch = cell_scratch(*toll.shape)
+    spread_cells(toll, column - left, row - top, 1.1 * reach, scratch)
+    ys, xs = np.indices(toll.shape)
+    x, y = (made[axis] / space.cell_size + space.offset - 0.5 for axis in "xy")
+    path, straight = scratch.distance, np.hypot(xs + left - x, ys + top - y)
+    # A path of steps is up to a tenth longer than a clear line, along which a sound goes straight.
+    for down, across in np.argwhere((straight <= reach) & (path > reach) & np.isfinite(path)).tolist():
+        if blocker(doors.deaf, column, row, across + left, down + top)[0] < 0:
+            path[down, across] = reach
+    field = np.zeros(doors.toll.shape, np.float32)
+    field[window] = np.where((straight <= reach) & (path <= reach), 1 - 0.8 * path / max(reach, 1), 0)
+    return field
+
+
+@overlay("Heat", Style((255, 130, 50), 0.7), lambda world: not world.space.dims)
+def heat(look: Look) -> Array | None:
+    """Each place's temperature, which is what danger and warmth are felt from."""
+    truth = look.world._engine.truth
+    if not truth.things.used >> TEMPERATURE & 1:
+        return None
+    return np.asarray(np.sqrt(((truth.things.value[truth.places, TEMPERATURE] - _MILD) / _ABLAZE).clip(0)))
+
+
+@overlay("Terrain", Style((230, 220, 120), 0.3), lambda world: getattr(world.space, "cost", None) is not None)
+def terrain(look: Look) -> Array | None:
+    """What each cell costs to walk, from the cheapest to the dearest."""
+    cost, walkable = look.space.cost, look.space.walkable
+    least, most = cost[walkable].min(initial=np.inf), cost[walkable].max(initial=0)
+    return np.where(walkable, (cost - least) / (most - least), 0) if most > least else None

@@ -1,0 +1,174 @@
+"""What the side panels show. Each function here feeds the module of its name in ``static/panels``."""
+
+import json
+from collections.abc import Callable
+from itertools import groupby, islice
+from typing import Any
+
+from witting.core.names import DOOR
+from witting.scenario import Scenario
+from witting.scenario.settings import Setting
+from witting.workbench.beliefs import is_layout, is_sound, mistake, shown, where
+from witting.workbench.chronicle import MOST_FOLLOWED, YOURS, up_to
+from witting.workbench.look import Look
+from witting.workbench.run import Run
+
+PANELS: dict[str, Callable[[Look], Any]] = {}
+#: The kinds of event that the log hides at first, and that the timeline never marks.
+ROUTINE = ("lost", "outcome", "awareness")
+_MOST_ROWS, _MOST_POINTS, _MOST_SUBJECTS, _MOST_SETTINGS = 150, 120, 80, 3000
+
+
+def panel(function: Callable[[Look], Any]) -> Callable[[Look], Any]:
+    """Register a function that gives JSON values. It is called only for tabs that have its panel open."""
+    PANELS[function.__name__] = function
+    return function
+
+
+@panel
+def mind(look: Look) -> Any:
+    me = look.character
+    if me is None:
+        return None
+    subjects = [(subject, list(facts)) for subject, facts in groupby(look.facts, lambda fact: fact.subject)]
+    subjects.sort(key=lambda pair: _rank(look, pair[0]))
+    return {
+        "why": look.world.why(me.name).lines,
+        "perceived": sorted(me.perceived, key=lambda name: _rank(look, name))[:_MOST_SUBJECTS],
+        "noticing": [
+            [name, level]
+            for name, level in me.awareness.items()
+            if name in look.cast.characters and level < 1
+        ][:8],
+        "heard": [f"{each.speaker} speaking" if each.speaker else each.kind for each in me.heard[:8]],
+        "body": me.body,
+        "more": max(len(subjects) - _MOST_SUBJECTS, 0),
+        "facts": [
+            _fact_row(look, fact)
+            for _, facts in subjects[:_MOST_SUBJECTS]
+            for fact in facts
+            if not _is_fixed(look, fact)
+        ],
+    }
+
+
+def _rank(look: Look, name: Any) -> tuple[bool, ...]:
+    """The player comes first, then characters, and doors last."""
+    return name != look.cast.player, name not in look.cast.characters, str(name).startswith(DOOR)
+
+
+def _is_fixed(look: Look, fact: Any) -> bool:
+    """Where a door or a place is goes without saying."""
+    return bool(fact.predicate == "location" and is_layout(look, fact.subject))
+
+
+def _fact_row(look: Look, fact: Any) -> dict[str, Any]:
+    if fact.predicate == "location":
+        verb = "near" if is_sound(fact) else "at" if fact.gone_at is None else "gone from"
+        claim = f"{verb} {where(fact.value)}" if fact.inside is None else f"in {fact.inside}"
+    else:
+        claim = f"{fact.predicate.replace('_', ' ')}: {shown(fact.value)}"
+    return {
+        "subject": fact.subject,
+        "predicate": fact.predicate,
+        "claim": claim,
+        "confidence": round(fact.confidence, 2),
+        "age": round(look.world.time - fact.observed_at, 1),
+        "provenance": fact.provenance,
+        "truth": mistake(look, fact),
+    }
+
+
+@panel
+def events(look: Look) -> Any:
+    chronicle, words = look.run.chronicle, look.view.search.casefold().split()
+    hidden = ROUTINE if look.view.hidden is None else look.view.hidden
+    with look.run.reading():
+        counts = dict(chronicle.counts)
+        kinds = [kind for kind in counts if kind not in hidden]
+        entries = chronicle.latest(look.world.ticks, kinds, None if words else _MOST_ROWS)
+    matching = (entry for entry in entries if all(word in entry.text.casefold() for word in words))
+    return {
+        "counts": counts,
+        "hidden": hidden,
+        "rows": [entry._asdict() for entry in islice(matching, _MOST_ROWS)],
+        "limit": MOST_FOLLOWED if "noticed" not in chronicle.kinds else None,
+    }
+
+
+@panel
+def measures(look: Look) -> Any:
+    """Each measure up to the tick shown, beside another run's at the same ticks."""
+    run, against = look.run, look.view.against
+    other = run.baseline if against is None else next((r for r in look.bench.runs if r.id == against), None)
+    other = None if other is run else other
+    ours, theirs = _samples(run, look.world.ticks), _samples(other, look.world.ticks)
+    ticks = list(ours)[:: -(len(ours) // _MOST_POINTS + 1)][::-1]
+    shared = [tick for tick in ours if tick in theirs]
+    names = dict.fromkeys(name for each in (ours, theirs) if each for name in each[max(each)])
+    names.pop(f"{YOURS}_events", None)
+    if shared:
+        ticks = sorted({*ticks, shared[-1]})
+    return {
+        "ticks": ticks,
+        "against": other and other.id,
+        "compared_at": shared[-1] if shared else None,
+        "parted_at": next(
+            (t for t in shared if any(ours[t].get(n) != theirs[t].get(n) for n in names)), None
+        ),
+        "series": [
+            {
+                "name": name,
+                "ours": [ours[tick].get(name, 0) for tick in ticks],
+                "theirs": [theirs[tick].get(name, 0) if tick in theirs else None for tick in ticks],
+            }
+            for name in names
+        ],
+    }
+
+
+def _samples(run: Run | None, tick: int) -> dict[int, dict[str, float]]:
+    if run is None:
+        return {}
+    with run.reading():
+        return dict(up_to(run.chronicle.samples, tick))
+
+
+@panel
+def world(look: Look) -> Any:
+    scenario = look.run.scenario
+    return {
+        "description": scenario and scenario.description,
+        "systems": dict(look.world.systems),
+        "reading": look.space.features.reading if look.space.dims else [],
+    }
+
+
+@panel
+def settings(look: Look) -> Any:
+    if look.run.scenario is None:
+        return None
+    if look.run.form is None:
+        look.run.form = [_field(setting) for setting in editable(look.run.scenario)[:_MOST_SETTINGS]]
+    return look.run.form
+
+
+def editable(scenario: Scenario) -> list[Setting]:
+    """The settings that the page may change: none that names a file, and no drawing or paragraph."""
+    return [
+        setting
+        for setting in scenario.settings()
+        if setting.path not in ("space.file", "space.text", "description", "seed")
+    ]
+
+
+def _field(setting: Setting) -> dict[str, Any]:
+    value = setting.value
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, default=str)
+    return {
+        "path": setting.path,
+        "text": text.replace("Infinity", ".inf") if isinstance(value, float) else text,
+        "written": setting.written,
+        "schema": json.loads(json.dumps(setting.schema), parse_constant=lambda _: None),
+    }

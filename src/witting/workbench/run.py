@@ -1,0 +1,166 @@
+"""One history of a world: its newest state, its recording, and the moment that is shown."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from witting.scenario import Scenario
+from witting.workbench.chronicle import YOURS, Chronicle
+from witting.world.journal import set_gate
+from witting.world.recording import EVERY, Recording
+from witting.world.world import World
+
+
+class Run:
+    """``head`` is the world at the recording's end. ``world`` is the one shown, which may be a past copy."""
+
+    hosted = False
+
+    def __init__(
+        self,
+        head: World,
+        label: str,
+        scenario: Scenario | None = None,
+        past: tuple[Recording, Chronicle] | None = None,
+    ) -> None:
+        #: Its number on its bench.
+        self.id = 0
+        self.label, self.scenario = label, scenario
+        self.head = self.world = head
+        self.recording, self.chronicle = past or (head.record(), Chronicle())
+        #: The run that this one was made from, to compare it with.
+        self.baseline: Run | None = None
+        #: A recording whose inputs it has yet to replay.
+        self.script: Recording | None = None
+        #: The settings panel's fields, once they have been listed.
+        self.form: list[dict[str, Any]] | None = None
+        self.chronicle.follow(head)
+        self.chronicle.look()
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the world shown is the one that goes on, and so can be changed."""
+        return self.world is self.head
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Hold this while reading the recording or the chronicle."""
+        yield
+
+    def advance(self) -> None:
+        """Show the next tick."""
+        if self.world.ticks < self.recording.last:
+            self.seek(self.world.ticks + 1)
+            return
+        try:
+            if self.script:
+                self._replay(self.script)
+            else:
+                self.head.step()
+        finally:
+            self.chronicle.look()
+
+    def _replay(self, script: Recording) -> None:
+        head = self.head
+        refused = script.replay(head, min(head.ticks + 1, script.last), strict=False)
+        if head.ticks == script.last:
+            self.script = None
+            refused += script.replay(head, strict=False)
+        for given, error in refused:
+            self.chronicle.note(YOURS, f"{given.name} could not be replayed: {error}")
+
+    def seek(self, tick: int) -> None:
+        with self.reading():
+            tick = min(max(tick, self.recording.first), self.recording.last)
+            if tick == self.recording.last:
+                self.world = self._newest()
+            elif self.recording.first <= self.world.ticks <= tick < self.world.ticks + EVERY // 2:
+                self.recording.replay(self.world, tick)
+            else:
+                self.world = self.recording.at(tick)
+
+    def _newest(self) -> World:
+        return self.head
+
+    def fork(self) -> "Run":
+        """A new run that goes on from the moment shown, and shares this one's past."""
+        with self.reading():
+            tick = max(self.world.ticks, self.recording.first)
+            world, recording = self.recording.branch(tick, inputs=self.is_live)
+            twin = Run(
+                world, f"forked at tick {tick:,}", self.scenario, (recording, self.chronicle.until(tick))
+            )
+        twin.baseline = self
+        return twin
+
+    def close(self) -> None:
+        with self.reading():
+            self.chronicle.leave()
+            self.recording.stop()
+
+
+class HostedRun(Run):
+    """A world that the user's own loop runs. Only copies of it are shown, so reading cannot disturb it.
+
+    It is the world's gate: the host enters it for each input and step, and a copy is taken between them.
+    """
+
+    hosted = True
+
+    def __init__(self, head: World) -> None:
+        super().__init__(head, "your program")
+        self.world = head.fork()
+        self._lock, self._depth, self._changed = threading.Lock(), 0, False
+        #: A reader waits for the lock with this in hand, so a host in a tight loop cannot shut it out.
+        self._turn = threading.Lock()
+        self._holder: int | None = None
+        set_gate(head, self)
+
+    def __enter__(self) -> None:
+        if self._holder != threading.get_ident():
+            with self._turn:
+                self._lock.acquire()
+            self._holder = threading.get_ident()
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._leave(changed=True)
+
+    def _leave(self, changed: bool) -> None:
+        self._depth -= 1
+        if not self._depth:
+            try:
+                if changed:
+                    self._changed = True
+                    self.chronicle.look()
+            finally:
+                self._holder = None
+                self._lock.release()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        self.__enter__()
+        try:
+            yield
+        finally:
+            self._leave(changed=False)
+
+    @property
+    def has_news(self) -> bool:
+        return self._changed
+
+    def advance(self) -> None:
+        self.seek(self.world.ticks + 1)
+
+    def catch_up(self) -> None:
+        with self.reading():
+            self.world = self._newest()
+
+    def _newest(self) -> World:
+        self._changed = False
+        return self.head.fork()
+
+    def close(self) -> None:
+        super().close()
+        set_gate(self.head, None)

@@ -1,0 +1,84 @@
+// Opening a world: a bundled scenario, one that is open already, or the user's files.
+
+import { h, hint, iconButton, render } from "./dom.js";
+import { upload } from "./files.js";
+import { camera } from "./map/camera.js";
+import { penOf } from "./map/pane.js";
+import { drawTruth } from "./map/scenes.js";
+import { ask, attach, state } from "./state.js";
+import { label } from "./words.js";
+
+const THUMBNAIL = { width: 272, height: 170 };
+const dialog = document.querySelector("#gallery");
+let shelf, problem, busy;
+
+export async function showGallery() {
+  problem = null;
+  draw();
+  if (!dialog.open) dialog.showModal();
+  shelf = (await ask("gallery")).result;
+  draw();
+}
+
+async function open(asking) {
+  [busy, problem] = [true, null];
+  draw();
+  const { result, error } = await asking;
+  [busy, problem] = [false, error];
+  if (error) return draw();
+  dialog.close();
+  attach(result);
+}
+
+function openFiles(files) {
+  if (files.length && shelf) open(upload(files, shelf.most_bytes));
+}
+
+export function acceptDrops() {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", async (event) => {
+    event.preventDefault();
+    const files = [...event.dataTransfer.files];
+    if (!files.length) return;
+    await showGallery();
+    openFiles(files);
+  });
+}
+
+function card({ name, description, contents, picture }) {
+  const paint = (canvas) => {
+    const own = Object.create(camera);
+    own.fit(picture.layout);
+    const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
+    drawTruth(penOf(canvas, lens), lens, picture);
+  };
+  return h("button.card", { key: name, disabled: busy, onclick: () => open(ask("open", { name })) },
+    h("canvas", { paint }), h("b", {}, label(name)), h("span", {}, description), h("small", {}, contents));
+}
+
+function openWorld({ id, name, ticks }) {
+  const close = async () => {
+    await ask("close", { bench: id });
+    showGallery();
+  };
+  return h("span.open", { key: id },
+    h("button", { "aria-pressed": id === state.frame.status?.id, onclick: () => open({ result: id }) }, `${name}, tick ${ticks.toLocaleString("en")}`),
+    shelf.open.length > 1 && iconButton("close", `Close ${name}`, close));
+}
+
+function draw() {
+  const onchange = ({ target }) => {
+    openFiles([...target.files]);
+    target.value = "";
+  };
+  render(dialog,
+    h("header", {}, h("h2", {}, "Open a world"), iconButton("close", "Close", () => dialog.close())),
+    h("div.cards", {}, shelf ? shelf.bundled.map(card) : hint("Loading…"),
+      h("label.card.drop", { key: " files" },
+        h("input", { type: "file", multiple: true, disabled: busy || !shelf, "aria-label": "Choose files", onchange }),
+        h("b", {}, busy ? "Opening…" : "Your own"),
+        h("span", {}, "Choose or drop a scenario, a map, a save or a recording."),
+        h("small", {}, "YAML, Tiled, LDtk, Moving AI or text. Include the files that it refers to, such as its map and tilesets."))),
+    problem && h("p.problem", { key: "problem", role: "alert" }, problem),
+    shelf && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)));
+}

@@ -1,0 +1,90 @@
+// The keyboard, and the sheet that lists its keys.
+
+import { h, iconButton, render } from "./dom.js";
+import { showGallery } from "./gallery.js";
+import { choose, pan, steerable, zoom } from "./stage.js";
+import { look, notify, state, tell } from "./state.js";
+import { changeSpeed, step, togglePlay } from "./transport.js";
+
+const WAYS = { KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0], ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowRight: [1, 0] };
+const KEYS = [
+  [" ", "Play or pause", togglePlay],
+  [".", "Step", () => step(1)],
+  [",", "Step back", () => step(-1)],
+  ["]", "Faster", () => changeSpeed(1)],
+  ["[", "Slower", () => changeSpeed(-1)],
+  ["r", "Reset", () => tell("reset")],
+  ["f", "Fork the run here", () => tell("fork")],
+  ["n", "Next character", nextCharacter],
+  ["e", "Open or shut the nearest door", () => tell("use_door", { name: steerable() })],
+  ["q", "Make a sound where you stand", () => tell("shout", { name: steerable() })],
+  ["+", "Zoom in", () => zoom(1.5)],
+  ["-", "Zoom out", () => zoom(1 / 1.5)],
+  ["0", "Fit the map", () => zoom()],
+  ["o", "Open a world", showGallery],
+  ["Escape", "Clear the question", clear],
+  ["?", "These keys", showHelp],
+];
+const held = new Set();
+
+function nextCharacter() {
+  const { characters } = state.frame.cast;
+  if (characters.length) choose(characters[(characters.indexOf(state.frame.belief?.name) + 1) % characters.length]);
+}
+
+function clear() {
+  state.tool = "select";
+  notify(null);
+  look({ subject: null, predicate: null });
+}
+
+function walk() {
+  const way = [0, 1].map((axis) => Math.sign([...held].reduce((sum, code) => sum + WAYS[code][axis], 0)));
+  tell("steer", { name: steerable(), way });
+}
+
+/** Whether the focused control has its own use for a key. */
+function isTaken({ target, key }) {
+  if (target.closest("dialog[open]") || target.matches("textarea, input:not([type=range], [type=checkbox])")) return true;
+  if (key === " ") return target.matches("button, summary, select, [type=checkbox]");
+  return key.startsWith("Arrow") && target.matches("select, [type=range], [role=tab]");
+}
+
+function press(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || !state.frame.layout || isTaken(event)) return;
+  const key = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const action = KEYS.find(([each]) => each === key)?.[2];
+  if (action) action();
+  else if (!WAYS[event.code]) return;
+  else if (event.shiftKey) pan(...WAYS[event.code]);
+  else if (!held.has(event.code) && held.add(event.code)) walk();
+  event.preventDefault();
+}
+
+export function listenToKeys() {
+  addEventListener("keydown", press);
+  addEventListener("keyup", ({ code }) => held.delete(code) && walk());
+  for (const leaving of ["blur", "pagehide"]) {
+    addEventListener(leaving, () => {
+      if (!held.size) return;
+      held.clear();
+      walk();
+    });
+  }
+  // After a click, Space should play or pause, not press the same button again.
+  addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
+}
+
+export function showHelp() {
+  const dialog = document.querySelector("#help");
+  const rows = [
+    ["Arrows or WASD", "Steer"],
+    ["Shift + arrows", "Pan"],
+    ...KEYS.map(([key, words]) => [{ " ": "Space", Escape: "Esc" }[key] ?? key.toUpperCase(), words]),
+    ["Shift + click", "Ask about another character"],
+  ];
+  render(dialog,
+    h("header", {}, h("h2", {}, "Keys"), iconButton("close", "Close", () => dialog.close())),
+    h("dl", {}, rows.map(([key, words]) => h("div", {}, h("dt", {}, words), h("dd", {}, h("kbd", {}, key))))));
+  dialog.showModal();
+}

@@ -1,0 +1,141 @@
+// The marks that are drawn over any ground: figures, ghosts, regions, labels and chains. All is in pixels.
+
+import { INK, colourOf } from "./palette.js";
+
+const FONT = 'Inter, system-ui, "Segoe UI", sans-serif';
+const LONGEST_LABEL = 36;
+/** Smaller figures than this are plain dots. */
+export const DETAILED = 4;
+
+export function circle(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Centred text, with a dark edge so that it reads over anything. */
+function write(pen, text, x, y, colour) {
+  Object.assign(pen, { font: `500 12px ${FONT}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: INK.night, lineWidth: 3.5, fillStyle: colour });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/** Characters are discs that point the way they face, and things are diamonds. */
+function outline(pen, { x, y, character, facing }, radius) {
+  pen.beginPath();
+  if (!character) {
+    for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) pen.lineTo(x + dx * radius * 0.8, y + dy * radius * 0.8);
+  } else if (facing == null) {
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+  } else {
+    const angle = (facing * Math.PI) / 180;
+    pen.arc(x, y, radius, angle + 0.8, angle - 0.8);
+    pen.lineTo(x + 1.45 * radius * Math.cos(angle), y + 1.45 * radius * Math.sin(angle));
+  }
+  pen.closePath();
+}
+
+function initial(pen, { name, x, y, character }, radius, colour) {
+  if (!character || radius < 6) return;
+  Object.assign(pen, { font: `700 ${Math.round(radius * 1.2)}px ${FONT}`, textAlign: "center", textBaseline: "middle", fillStyle: colour });
+  pen.fillText([...String(name)][0].toUpperCase(), x, y + 0.5);
+}
+
+export function drawFigure(pen, figure, radius) {
+  if (figure.glows) {
+    pen.fillStyle = INK.glow;
+    circle(pen, figure.x, figure.y, radius);
+    pen.fill();
+  }
+  pen.fillStyle = colourOf(figure.kind);
+  if (radius < DETAILED) return pen.fillRect(figure.x - radius * 0.7, figure.y - radius * 0.7, radius * 1.4, radius * 1.4);
+  pen.globalAlpha = figure.hidden ? 0.45 : 1;
+  outline(pen, figure, figure.character ? radius : radius * 0.85);
+  Object.assign(pen, { strokeStyle: INK.night, lineWidth: 2.5 });
+  if (!figure.glows) pen.stroke();
+  pen.fill();
+  initial(pen, figure, radius, INK.night);
+  pen.globalAlpha = 1;
+}
+
+/** Something remembered, which fades with confidence. */
+export function drawGhost(pen, ghost, radius) {
+  const [colour, strength] = [colourOf(ghost.kind), ghost.gone ? 0.1 : ghost.confidence];
+  outline(pen, ghost, ghost.character ? radius : radius * 0.85);
+  Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: radius < DETAILED ? 1 : 1.5, globalAlpha: 0.25 * strength });
+  pen.fill();
+  pen.globalAlpha = 0.3 + 0.7 * strength;
+  pen.setLineDash(radius < DETAILED ? [] : [3, 2.5]);
+  pen.stroke();
+  pen.setLineDash([]);
+  initial(pen, ghost, radius, colour);
+  pen.globalAlpha = 1;
+}
+
+/** Where a sound is believed to have come from. */
+export function drawRegion(pen, { x, y, confidence }, radius) {
+  Object.assign(pen, { fillStyle: INK.sound, strokeStyle: INK.sound, lineWidth: 1.5, globalAlpha: 0.04 + 0.12 * confidence });
+  circle(pen, x, y, radius);
+  pen.fill();
+  pen.globalAlpha = 0.25 + 0.6 * confidence;
+  pen.setLineDash([1.5, 4]);
+  pen.stroke();
+  pen.setLineDash([]);
+  pen.globalAlpha = 1;
+}
+
+export function drawCross(pen, x, y, size) {
+  pen.beginPath();
+  for (const lean of [1, -1]) {
+    pen.moveTo(x - size, y - size * lean);
+    pen.lineTo(x + size, y + size * lean);
+  }
+  for (const [strokeStyle, lineWidth] of [[INK.night, size + 2], [INK.wrong, Math.min(size * 0.6, 2.5)]]) {
+    Object.assign(pen, { strokeStyle, lineWidth, lineCap: "round" });
+    pen.stroke();
+  }
+  pen.lineCap = "butt";
+}
+
+export function drawRing(pen, { x, y }, radius, colour) {
+  circle(pen, x, y, radius * 1.45 + 2.5);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5 });
+  pen.stroke();
+}
+
+export function drawLine(pen, points, colour, dash = []) {
+  pen.beginPath();
+  for (const { x, y } of points) pen.lineTo(x, y);
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5 });
+  pen.setLineDash(dash);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+/** Numbered stops, joined in order. */
+export function drawChain(pen, stops) {
+  drawLine(pen, stops, INK.text);
+  stops.forEach((stop, index) => {
+    circle(pen, stop.x, stop.y, 8);
+    pen.fillStyle = INK.text;
+    pen.fill();
+    initial(pen, { ...stop, name: index < 9 ? index + 1 : "·", character: true }, 9, INK.night);
+  });
+}
+
+/** Write labels in order of importance, below or above their marks, and leave out those with no room. */
+export function drawLabels(pen, lens, labels) {
+  const taken = [];
+  pen.font = `500 12px ${FONT}`;
+  for (const { text, x, y, gap, colour } of labels) {
+    if (x < 0 || y < 0 || x > lens.width || y > lens.height) continue;
+    const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    const half = pen.measureText(shown).width / 2 + 3;
+    const middle = Math.min(Math.max(x, half), lens.width - half);
+    const isFree = (row) => row > 7 && row < lens.height - 7 && taken.every((box) => Math.abs(box.middle - middle) > box.half + half || Math.abs(box.row - row) > 13);
+    const row = [y + gap + 10, y - gap - 10].find(isFree);
+    if (row === undefined) continue;
+    taken.push({ middle, half, row });
+    write(pen, shown, middle, row, colour);
+  }
+}

@@ -1,0 +1,114 @@
+// One of the two maps: its canvas, and what the pointer does on it.
+
+import { changed, look, state, tell } from "../state.js";
+import { camera } from "./camera.js";
+import { groundOf } from "./scenes.js";
+
+/** A press that moves fewer pixels than this is a click. */
+const SLACK = 4;
+
+export class Pane {
+  /** `draw` paints it. Things are moved, and doors opened, only on the pane that is `real`. */
+  constructor(canvas, draw, real) {
+    Object.assign(this, { canvas, draw, real, figures: [] });
+    new ResizeObserver(changed).observe(canvas);
+    canvas.onpointerdown = (event) => this.press(event);
+    canvas.onpointermove = (event) => this.move(event);
+    canvas.onpointerup = (event) => this.release(event);
+    canvas.onpointercancel = canvas.onpointerleave = () => {
+      this.held = this.dragged = this.hovered = undefined;
+      changed();
+    };
+    canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  get lens() {
+    return camera.lens(this.canvas.clientWidth, this.canvas.clientHeight);
+  }
+
+  paint() {
+    const { lens } = this;
+    this.figures = this.draw(penOf(this.canvas, lens), lens, state.frame, this);
+  }
+
+  /** The nearest figure under the pointer. Characters come before the things that they stand on. */
+  figureAt({ offsetX, offsetY }) {
+    const reach = Math.max(groundOf(state.frame.layout).radius(this.lens) + 2, 6);
+    const away = ({ x, y }) => Math.hypot(x - offsetX, y - offsetY);
+    const near = this.figures.filter((figure) => away(figure) <= reach);
+    return near.sort((a, b) => away(a) - away(b) + (Boolean(b.character) - Boolean(a.character)) * 2)[0];
+  }
+
+  spotAt({ offsetX, offsetY }) {
+    return groundOf(state.frame.layout).spot(this.lens.point(offsetX, offsetY));
+  }
+
+  doorAt(event) {
+    const spot = this.real && this.spotAt(event);
+    return spot && state.frame.doors.find(({ at }) => at[0] === spot[0] && at[1] === spot[1]);
+  }
+
+  press(event) {
+    if (event.button || !state.frame.layout) return;
+    this.canvas.setPointerCapture(event.pointerId);
+    this.held = { x: event.offsetX, y: event.offsetY, figure: this.figureAt(event), moved: false };
+  }
+
+  move(event) {
+    if (!state.frame.layout) return;
+    const { held } = this;
+    const { offsetX: x, offsetY: y } = event;
+    if (!held) {
+      const name = this.figureAt(event)?.name;
+      this.canvas.style.cursor = this.real && state.tool === "sound" ? "crosshair" : name !== undefined || this.doorAt(event) ? "pointer" : "grab";
+      if (name === this.hovered) return;
+      this.hovered = name;
+    } else if ((held.moved ||= Math.hypot(x - held.x, y - held.y) > SLACK)) {
+      if (held.figure && this.real) this.dragged = { name: held.figure.name, x, y };
+      else camera.pan((held.x - x) / this.lens.scale, (held.y - y) / this.lens.scale);
+      Object.assign(held, { x, y });
+    }
+    changed();
+  }
+
+  release(event) {
+    const { held, dragged } = this;
+    this.held = this.dragged = undefined;
+    if (dragged && this.spotAt(event)) tell("place", { name: dragged.name, at: this.spotAt(event) });
+    else if (held && !held.moved) this.click(event, held.figure);
+    changed();
+  }
+
+  click(event, figure) {
+    const door = this.doorAt(event);
+    if (this.real && state.tool === "sound") {
+      if (this.spotAt(event)) tell("sound", { at: this.spotAt(event) });
+      state.tool = "select";
+    } else if (figure?.character && this.real && !event.shiftKey) {
+      look({ character: figure.name, subject: null, predicate: null, panel: "mind" });
+    } else if (figure) {
+      look({ subject: figure.name, predicate: null, panel: "mind" });
+    } else if (door) {
+      tell("door", { at: door.at, open: door.closed });
+    } else {
+      look({ subject: null, predicate: null });
+    }
+  }
+
+  wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    camera.zoomBy(Math.exp(-pixels / 400), this.lens, this.lens.point(event.offsetX, event.offsetY));
+    changed();
+  }
+}
+
+/** A cleared drawing context that measures in CSS pixels. */
+export function penOf(canvas, size) {
+  const [width, height] = [size.width, size.height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}

@@ -1,0 +1,138 @@
+// The two pictures: the world as it is, and as one character believes it to be.
+// Each returns the figures that it drew, in pixels, for clicks to find.
+
+import { ago, bytes } from "../words.js";
+import { GridGround } from "./grid.js";
+import { DETAILED, drawChain, drawCross, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
+import { INK } from "./palette.js";
+import { PlacesGround } from "./places.js";
+
+const GROUNDS = { grid: GridGround, places: PlacesGround };
+const [CHARACTER, HIDDEN, GLOWS] = [1, 2, 4];
+const grounds = new WeakMap();
+
+export function groundOf(layout) {
+  if (!grounds.has(layout)) grounds.set(layout, new GROUNDS[layout.kind](layout));
+  return grounds.get(layout);
+}
+
+function projected(lens, figures) {
+  for (const figure of figures) [figure.x, figure.y] = [lens.x(figure.at[0]), lens.y(figure.at[1])];
+  return figures.filter(({ x, y, radius }) => radius || (x > -20 && y > -20 && x < lens.width + 20 && y < lens.height + 20));
+}
+
+function pixel(lens, ground, at) {
+  const [x, y] = ground.point(at);
+  return { x: lens.x(x), y: lens.y(y) };
+}
+
+export function figuresOf({ cast, poses }) {
+  const [numbers, flags] = [new Float32Array(bytes(poses.numbers).buffer), bytes(poses.flags)];
+  return cast.names.map((name, index) => ({
+    name,
+    kind: cast.kinds[index],
+    at: [numbers[3 * index], numbers[3 * index + 1]],
+    facing: numbers[3 * index + 2],
+    character: flags[index] & CHARACTER,
+    hidden: flags[index] & HIDDEN,
+    glows: flags[index] & GLOWS,
+    x: 0,
+    y: 0,
+  }));
+}
+
+export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
+  const ground = groundOf(frame.layout);
+  const radius = ground.radius(lens);
+  ground.drawFloor(pen, lens);
+  for (const field of frame.fields ?? []) ground.drawField(pen, lens, field);
+  ground.drawWalls(pen, lens);
+  ground.drawDoors(pen, lens, frame.doors);
+  const labels = drawFeatures(pen, lens, ground, frame.features);
+
+  const figures = projected(lens, ground.arrange(figuresOf(frame)));
+  const named = (name) => figures.find((figure) => figure.name === name);
+  if (dragged) Object.assign(named(dragged.name) ?? {}, dragged);
+  const [chosen, subject] = [named(frame.belief?.name), named(frame.question?.subject)];
+  if (chosen && subject) drawLine(pen, [chosen, subject], INK.faint, [4, 4]);
+  if (frame.belief?.headline.truth && !subject) drawMistake(pen, lens, ground, frame.belief, named(frame.belief.headline.subject), radius);
+  for (const character of [0, CHARACTER]) {
+    for (const figure of figures) if (figure.character === character) drawFigure(pen, figure, radius);
+  }
+  if (chosen) drawRing(pen, chosen, radius, INK.text);
+  if (subject) drawRing(pen, subject, radius, INK.faint);
+  for (const at of frame.question?.blockers ?? []) {
+    const { x, y } = pixel(lens, ground, at);
+    drawCross(pen, x, y, 5);
+    labels.unshift({ text: "in the way", x, y, gap: 4, colour: INK.wrong });
+  }
+  if (frame.belief) {
+    const others = ground.named(figures, chosen);
+    const shown = new Set([named(hovered), subject, ...others].filter(Boolean));
+    labels.unshift(...[...shown].map((figure) => ({ ...figure, text: String(figure.name), gap: radius + 3, colour: INK.text })));
+  }
+  drawLabels(pen, lens, [...labels, ...ground.labels(lens)]);
+  return figures;
+}
+
+/** A line from where something is believed to be to where it is. */
+function drawMistake(pen, lens, ground, belief, real, radius) {
+  const ghost = belief.things.find(({ name }) => name === belief.headline.subject);
+  if (!ghost || !real) return;
+  const from = pixel(lens, ground, ghost.at);
+  drawLine(pen, [from, real], `${INK.wrong}b0`, [2, 4]);
+  drawCross(pen, from.x, from.y, Math.min(radius * 0.45, 4));
+}
+
+/** The named points and paths that were read from a map file. Returns their labels. */
+function drawFeatures(pen, lens, ground, features) {
+  return (features ?? []).map(({ name, points }) => {
+    const stops = points.map((at) => pixel(lens, ground, at));
+    drawLine(pen, stops, INK.faint, [6, 4]);
+    for (const stop of stops) drawRing(pen, stop, 0, INK.faint);
+    return { ...stops[0], text: name, gap: 2, colour: INK.faint };
+  });
+}
+
+export function drawBelief(pen, lens, frame, { hovered } = {}) {
+  const ground = groundOf(frame.layout);
+  const radius = ground.radius(lens);
+  const { belief, question } = frame;
+  ground.drawFloor(pen, lens);
+  pen.fillStyle = `${INK.night}60`;
+  pen.fillRect(0, 0, lens.width, lens.height);
+  if (belief?.view) ground.drawField(pen, lens, belief.view);
+  ground.drawWalls(pen, lens, true);
+  if (!belief) return [];
+  ground.drawDoors(pen, lens, frame.doors.map(({ at, upright, name }) => ({ at, upright, ...belief.doors[name] })));
+
+  const regions = belief.sounds.map((sound) => ({ ...sound, ...pixel(lens, ground, sound.at) }));
+  const reach = (region) => Math.max(region.radius * lens.scale, radius);
+  for (const region of regions) drawRegion(pen, region, reach(region));
+  const figures = projected(lens, ground.arrange(belief.things.map((thing) => ({ ...thing }))));
+  for (const figure of figures) (figure.perceived ? drawFigure : drawGhost)(pen, figure, radius);
+  const named = (name) => figures.find((figure) => figure.name === name);
+  const [self, focus] = [named(belief.name), named(question?.subject ?? belief.headline.subject)];
+  if (self) drawRing(pen, self, radius, INK.text);
+  if (focus && question) drawRing(pen, focus, radius, INK.faint);
+  for (const { x, y, wrong } of figures) {
+    if (wrong) drawCross(pen, x + radius * 0.9, y - radius * 0.9, radius < DETAILED ? 1.5 : Math.min(radius * 0.4, 4));
+  }
+  const stops = (question?.chain ?? []).filter((stop) => stop.at).map((stop) => ({ ...stop, ...pixel(lens, ground, stop.at) }));
+  if (stops.length > 1) drawChain(pen, stops);
+
+  const others = ground.named(figures, focus, self);
+  const caption = (figure) => ({
+    ...figure,
+    text: figure.perceived ? String(figure.name) : `${figure.name} · ${figure.gone ? "gone" : ago(figure.age)}`,
+    gap: radius + 3,
+    colour: figure.wrong ? INK.wrong : figure.perceived ? INK.text : INK.faint,
+  });
+  drawLabels(pen, lens, [
+    ...(stops.length > 1 ? stops.map((stop) => ({ ...stop, gap: 9, colour: INK.text })) : []),
+    ...[...new Set([named(hovered), question && focus, ...others].filter(Boolean))].map(caption),
+    ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) - 4, colour: INK.sound })),
+    ...ground.labels(lens),
+  ]);
+  return [...regions, ...figures];
+}

@@ -1,0 +1,108 @@
+// The two maps side by side, with their titles, tools and legend.
+
+import { choice, h, iconButton, render } from "./dom.js";
+import { camera } from "./map/camera.js";
+import { Pane } from "./map/pane.js";
+import { drawBelief, drawTruth } from "./map/scenes.js";
+import { changed, look, state, tell } from "./state.js";
+import { ago, counted } from "./words.js";
+
+/** A list of names holds this many; the rest are found on the map. */
+const MOST_LISTED = 300;
+const find = (selector) => document.querySelector(selector);
+export const panes = {
+  truth: new Pane(find("#truth canvas"), drawTruth, true),
+  belief: new Pane(find("#belief canvas"), drawBelief, false),
+};
+let fitted;
+
+export function zoom(factor) {
+  if (factor) camera.zoomBy(factor, panes.truth.lens);
+  else camera.fit();
+  changed();
+}
+
+export function pan(across, down) {
+  const step = 60 / panes.truth.lens.scale;
+  camera.pan(across * step, down * step);
+  changed();
+}
+
+/** Options for `choice`, from a list of names that may be very long. */
+export function nameOptions(names, chosen) {
+  const listed = names.slice(0, MOST_LISTED);
+  if (chosen != null && !listed.includes(chosen)) listed.unshift(chosen);
+  return listed.map((name) => [name, name]);
+}
+
+export function choose(character) {
+  look({ character, subject: null, predicate: null });
+}
+
+export function drawStage() {
+  const { layout, belief, cast, status } = state.frame;
+  const shape = `${status.id} ${layout.width} ${layout.height}`;
+  if (shape !== fitted) camera.fit(layout);
+  fitted = shape;
+  render(find("#tools"), tools());
+  render(find("#truth header"), h("h2", {}, "The world as it ", h("em", {}, "is")));
+  render(find("#truth footer"), truthCaption());
+  const who = belief ? choice("Character", nameOptions(cast.characters, belief.name), belief.name, choose) : "nobody";
+  render(find("#belief header"), h("h2", {}, "The world as ", who, " ", h("em", {}, "believes"), " it"));
+  render(find("#belief footer"), belief ? headline(belief) : h("p", {}, "Nobody here has senses, a memory or a mind."));
+  render(find("#legend"), legend());
+  panes.truth.paint();
+  panes.belief.paint();
+}
+
+function tools() {
+  const { overlays } = state.frame;
+  const off = state.view.overlays_off;
+  const toggle = (name) => look({ overlays_off: off.includes(name) ? off.filter((each) => each !== name) : [...off, name] });
+  const arm = () => {
+    state.tool = state.tool === "sound" ? "select" : "sound";
+    changed();
+  };
+  return [
+    h("div.group", { role: "group", "aria-label": "Overlays" }, h("span.faint", {}, "Show"),
+      overlays.map(({ name, title, help, colour }) =>
+        h("button.chip", { key: name, title: help, "aria-pressed": !off.includes(name), style: `--tint: rgb(${colour})`, onclick: () => toggle(name) }, title))),
+    h("div.group", {},
+      h("button", { "aria-pressed": state.tool === "sound", onclick: arm }, state.tool === "sound" ? "Click the map…" : "Make a sound"),
+      iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.5)),
+      iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
+      iconButton("fit", "Fit the map (0)", () => zoom())),
+  ];
+}
+
+function truthCaption() {
+  const { status, cast } = state.frame;
+  if (status.hosted) return h("p", {}, `${counted(cast.characters.length, "character")}, run by your own program. Click one to see inside its head.`);
+  if (status.steered != null) {
+    return [
+      h("p", {}, "You are steering ", h("b", {}, status.steered), ". Walk with the arrow keys or ", h("kbd", {}, "WASD"), "; ", h("kbd", {}, "E"), " works a door, ", h("kbd", {}, "Q"), " makes a sound."),
+      h("button", { onclick: () => tell("steer", { name: null }) }, "Let go"),
+    ];
+  }
+  const name = steerable();
+  return [
+    h("p", {}, `Click a character to see inside its head. Drag anything${state.frame.doors.length ? ", or click a door," : ""} and see who notices.`),
+    name != null && h("button.steer", { onclick: () => tell("steer", { name }) }, `Steer ${name}`),
+  ];
+}
+
+/** Whom the keys would take over: the scenario's player, or else the chosen character. */
+export function steerable() {
+  const { status, cast, belief } = state.frame;
+  return status.steered ?? cast.player ?? belief?.name;
+}
+
+function headline({ name, headline: { subject, claim, source, age, truth, facts } }) {
+  if (claim == null) return h("p", {}, h("b", {}, name), facts ? ` holds ${counted(facts, "fact")}, and is wrong about nobody’s whereabouts.` : " has noticed nothing yet.");
+  return h("p", {}, h("b", {}, name), ` ${claim}`, source && h("span.faint", {}, ` (${source} ${ago(age)})`), ". ", truth && h("b.wrong", {}, `✕\u00a0Wrong: ${truth}.`));
+}
+
+function legend() {
+  const item = (shape, words) => h("span", {}, h("i", { class: shape }), words);
+  return [item("perceived", "Perceived now"), item("remembered", "Remembered, and fading"), item("heard", "Heard somewhere here"), item("mistaken", "No longer true")];
+}

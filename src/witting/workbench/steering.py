@@ -1,0 +1,68 @@
+"""Walking a character by the keys. It is all done by orders, so a recording replays it."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from witting.core.intents import Intent
+from witting.core.names import Name
+from witting.space.thin import EAST, NORTH, SOUTH, WEST
+from witting.workbench.ground import place_points
+from witting.world.world import World
+
+#: A link is taken if it leads within this cosine of the way that is pressed.
+_ROUGHLY = 0.35
+
+
+class Steering:
+    """While a key is held, it aims one cell or place ahead. Between keys, it waits."""
+
+    def __init__(self, name: Name) -> None:
+        self.name, self._way, self._from = name, (0, 0), -1
+
+    def turn(self, world: World, way: tuple[int, int]) -> None:
+        """A step that has begun is finished, so that a tap moves one cell."""
+        self._way = way
+        if any(way) or self._from < 0:
+            self._order(world)
+
+    def drive(self, world: World) -> None:
+        """Call before each step."""
+        if self.name in world and (
+            world[self.name].outcome or (any(self._way) and self._spot(world) != self._from)
+        ):
+            self._order(world)
+
+    def _spot(self, world: World) -> int:
+        return int(world.space.locate(world[self.name].position)[0])
+
+    def _order(self, world: World) -> None:
+        self._from, goal = self._spot(world), None
+        if any(self._way):
+            goal = (_cell_ahead if world.space.dims else _place_ahead)(world.space, self._from, self._way)
+        facing = math.degrees(math.atan2(self._way[1], self._way[0])) if any(self._way) else None
+        world.order(self.name, Intent("wait", facing=facing) if goal is None else Intent("go", to=goal))
+
+
+def _cell_ahead(grid: Any, spot: int, way: tuple[int, int]) -> Any:
+    """The next cell that way; against a wall, a slanting way slides along it."""
+    row, column = divmod(spot, 1 << 16)
+    for dx, dy in (way, (way[0], 0), (0, way[1])):
+        x, y = column + dx, row + dy
+        if not (dx or dy) or not (0 <= x < grid.width and 0 <= y < grid.height):
+            continue
+        if grid.walkable[[y, y, row], [x, column, x]].all() or (grid.walkable[y, x] and not (dx and dy)):
+            walled = 0 if grid.sides is None else grid.sides[row, column]
+            if not walled & ((0, EAST, WEST)[dx] | (0, SOUTH, NORTH)[dy]):
+                return grid.centre(y << 16 | x)
+    return None
+
+
+def _place_ahead(places: Any, spot: int, way: tuple[int, int]) -> Any:
+    links, points = places.links, place_points(places)
+    rows = slice(links.first[spot], links.first[spot + 1])
+    ends = links.to[rows][np.isfinite(links.length[rows])]
+    offsets = points[ends] - points[spot]
+    cosines = offsets @ way / np.maximum(np.hypot(*offsets.T) * math.hypot(*way), 1e-9)
+    return places.centre(int(ends[cosines.argmax()])) if cosines.max(initial=-1) > _ROUGHLY else None

@@ -1,0 +1,109 @@
+"""The conversation with one tab.
+
+A tab sends ``{"do": name, ...keywords}``. With an ``id`` it is answered by ``result`` or ``error``.
+It is sent frames unasked, one for each time that it says ``drawn``.
+"""
+
+import asyncio
+import json
+from collections.abc import Awaitable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from witting.core.errors import WittingError, unknown
+from witting.core.spelling import check_call
+from witting.workbench.bench import Bench, words_for
+from witting.workbench.commands import COMMANDS
+from witting.workbench.frames import Viewer
+from witting.workbench.look import View
+from witting.workbench.shelf import Shelf
+
+_SHELF_COMMANDS = ("gallery", "open", "upload", "close")
+
+
+class Tab:
+    def __init__(self, socket: WebSocket, shelf: Shelf) -> None:
+        self._socket, self._shelf, self._loop = socket, shelf, asyncio.get_running_loop()
+        self._outbox: asyncio.Queue[str] = asyncio.Queue()
+        self._viewer = Viewer(self._send)
+        self._bench: Bench | None = None
+
+    async def serve(self) -> None:
+        await self._socket.accept()
+        tasks = {asyncio.create_task(self._deliver())}
+        try:
+            while (message := await self._socket.receive())["type"] == "websocket.receive":
+                task = asyncio.create_task(self._answer(message.get("text") or ""))
+                tasks.add(task)
+                task.add_done_callback(tasks.discard)
+        finally:
+            self._detach()
+            for task in tasks:
+                task.cancel()
+
+    def _send(self, message: dict[str, Any]) -> None:
+        """Any thread may call this."""
+        text = json.dumps(message, separators=(",", ":"), allow_nan=False)
+        with suppress(RuntimeError):  # The server has stopped.
+            self._loop.call_soon_threadsafe(self._outbox.put_nowait, text)
+
+    async def _deliver(self) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                await self._socket.send_text(await self._outbox.get())
+
+    async def _answer(self, text: str) -> None:
+        """Tasks start in the order of their messages, so a bench gets its commands in that order too."""
+        number = None
+        try:
+            message = _read(text)
+            number = message.pop("id", None)
+            waiting = self._start(message.pop("do"), message)
+            reply = {"result": await waiting if isinstance(waiting, Awaitable) else waiting}
+        except Exception as error:
+            words = words_for(error)
+            reply = {"error": self._bench.source.without_folder(words) if self._bench else words}
+        if number is not None or "error" in reply:
+            self._send({"id": number, **reply})
+
+    def _start(self, name: str, keywords: dict[str, Any]) -> Any:
+        if name in _SHELF_COMMANDS:
+            check_call(getattr(self._shelf, name), name, (), keywords)
+            return asyncio.to_thread(getattr(self._shelf, name), **keywords)
+        if name == "attach":
+            return self._attach(self._shelf.find(keywords.get("bench")))
+        if (bench := self._bench) is None:
+            raise WittingError("attach to a world first")
+        if name == "drawn":
+            job = bench.submit(partial(setattr, self._viewer, "is_ready", True), changes=False)
+        elif name == "look":
+            job = bench.submit(partial(self._viewer.look, View.model_validate(keywords.get("view"))))
+        elif name in COMMANDS:
+            check_call(COMMANDS[name], name, (bench,), keywords)
+            job = bench.submit(partial(COMMANDS[name], bench, **keywords))
+        else:
+            raise unknown("command", name, COMMANDS)
+        return asyncio.shield(asyncio.wrap_future(job))
+
+    def _attach(self, bench: Bench) -> str:
+        self._detach()
+        self._bench, self._viewer = bench, Viewer(self._send)
+        bench.submit(partial(bench.viewers.append, self._viewer), changes=False)
+        return bench.id
+
+    def _detach(self) -> None:
+        if self._bench:
+            self._bench.submit(partial(self._bench.viewers.remove, self._viewer), changes=False)
+
+
+def _read(text: str) -> dict[str, Any]:
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict) or not isinstance(message.get("do"), str):
+        raise WittingError('a message is a JSON object, such as {"do": "pause"}')
+    return message

@@ -1,0 +1,84 @@
+"""The world as it is, in the form that the page draws."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from witting.core.compile import Array
+from witting.core.percepts import THING
+from witting.core.predicates import BURNING, LIGHT_RADIUS
+from witting.workbench.ground import door_frames, encoded
+from witting.world.world import World
+
+#: The first thing with one of these tags is the one that the keys steer.
+_PLAYER_TAGS = ("player", "intruder")
+_CHARACTER, _HIDDEN, _GLOWS = 1, 2, 4
+
+
+class Cast:
+    """Who and what is in a world. Each first tag is a *kind*, which has a colour; characters' come first."""
+
+    def __init__(self, world: World) -> None:
+        things, common = world._engine.truth.things, world._engine.common
+        self.revision = things.revision
+        self.ids: Array = np.flatnonzero(things.traits["kind"] == THING)
+        traits, names = things.traits[self.ids], world.names
+        symbols = traits["tags"].tolist()
+        order = traits["tags"][np.argsort(~traits["character"], kind="stable")].tolist()
+        tags = {symbol: common.symbols[symbol] or () for symbol in dict.fromkeys(order)}
+        self._kinds = list(dict.fromkeys(each[0] for each in tags.values() if each))
+        kinds = {symbol: self.kind_of(each) for symbol, each in tags.items()}
+        played = {symbol for symbol, each in tags.items() if set(each) & set(_PLAYER_TAGS)}
+        self.player = next((name for name, tag in zip(names, symbols, strict=True) if tag in played), None)
+        self.characters = set(world.characters)
+        self.part = {
+            "names": names,
+            "kinds": [kinds[symbol] for symbol in symbols],
+            "characters": world.characters,
+            "player": self.player,
+        }
+
+    def kind_of(self, tags: tuple[str, ...]) -> int:
+        return self._kinds.index(tags[0]) if tags and tags[0] in self._kinds else -1
+
+
+_CASTS: WeakKeyDictionary[World, Cast] = WeakKeyDictionary()
+
+
+def cast_of(world: World) -> Cast:
+    if world not in _CASTS or _CASTS[world].revision != world._engine.truth.things.revision:
+        _CASTS[world] = Cast(world)
+    return _CASTS[world]
+
+
+def poses(world: World) -> dict[str, str]:
+    """For each of the cast, three numbers (its point and its facing) and a byte of flags."""
+    things, space, ids = world._engine.truth.things, world.space, cast_of(world).ids
+    things.settle()
+    look, traits = things.look.take(ids), things.traits.take(ids)
+    numbers = np.zeros((len(ids), 3), "<f4")
+    if space.dims:
+        numbers[:, 0], numbers[:, 1] = (look[axis] / space.cell_size + space.offset for axis in "xy")
+    else:
+        numbers[:, 0] = look["spot"]
+    numbers[:, 2] = traits["facing"]
+    glows = np.zeros(len(ids), np.bool_)
+    for predicate in (BURNING, LIGHT_RADIUS):
+        if things.used >> predicate & 1:
+            glows |= things.value[ids, predicate] > 0
+    flags = traits["character"] * _CHARACTER | ((look["shows"] == 0) | ~traits["awake"]) * _HIDDEN
+    flags |= (glows & ~traits["character"]) * _GLOWS
+    return {"numbers": encoded(numbers), "flags": encoded(flags.astype(np.uint8))}
+
+
+def doors(world: World) -> list[dict[str, Any]]:
+    if not world.space.dims:
+        return []
+    truth, names = world._engine.truth, world._engine.common.names.of
+    ids = [truth.doors.ids[spot] for spot in world.space.door_spots.tolist()]
+    states = zip(door_frames(world.space), ids, truth.things.look["shut"][ids].tolist(), strict=True)
+    return [
+        frame | {"name": names[door], "closed": shut, "locked": truth.doors.is_locked(door)}
+        for frame, door, shut in states
+    ]
