@@ -5,13 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from witting.core.clock import NEVER
 from witting.core.columns import Columns, Ids, blank, record
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.intents import FAILED
-from witting.core.predicates import BLOCKS, CLOSED, LOCKED
-from witting.memory.ledger import Ledger
-from witting.memory.recall import ANY, recall
+from witting.memory.obstacles import believed_obstacles, hindered
 from witting.minds.knowledge import Knowledge
 
 #: A walker is between spots ``here`` and ``step``, heading for waypoint ``leg`` of ``legs``; ``goal`` is -1
@@ -28,8 +25,6 @@ WALK = record(
 )
 #: A longer route is planned again from its last waypoint.
 _WAYPOINTS = 12
-_HINDRANCES = 1 << BLOCKS | 1 << LOCKED | 1 << CLOSED
-_DOUBTED = 1 / math.e
 
 
 class Plans(Columns):
@@ -45,25 +40,13 @@ class Plans(Columns):
         self.fit(len(self._knowledge.common.names))
         self.walk["goal"][ids] = -1
 
-    @property
-    def _hindered(self) -> bool:
-        """Whether anyone could believe in an obstacle."""
-        knowledge = self._knowledge
-        return bool(knowledge.common.space.dims and knowledge.facts.written & (1 << BLOCKS | 1 << LOCKED))
-
     def _obstacles(self, ids: Array) -> tuple[Array, Array]:
-        """The spots that each walker believes it cannot enter, as ``space.plan`` takes them."""
-        first, spots = np.zeros(len(ids) + 1, np.int32), np.zeros(len(ids), np.int32)
-        if self._hindered:
-            facts, intents = self._knowledge.facts, self._knowledge.agenda.intent
-            found, now = facts.room_to_recall(ids), self._knowledge.common.clock.now
-            while _list_obstacles(facts.ledger, ids, intents, now, found, first, spots) > len(spots):
-                spots = np.zeros(first[-1], np.int32)
-        return first, spots[: first[-1]]
+        knowledge = self._knowledge
+        return believed_obstacles(knowledge.common, knowledge.facts, ids, knowledge.agenda.intent)
 
     def review(self, ids: Array) -> None:
         """Drop the routes on which a walker has learnt of an obstacle."""
-        if self._hindered:
+        if hindered(self._knowledge.common, self._knowledge.facts):
             _review(ids, *self._obstacles(ids), self.walk, self.route)
 
     def make(self, ids: Array, look: Array) -> Array:
@@ -86,34 +69,6 @@ class Plans(Columns):
             space.plan(starts[barred], goals[barred], none, spots[:0], again, lengths, shared=shared)
             routes[barred], counts[barred] = again, lengths
         _adopt(ids, starts, goals, routes, counts, first, spots, self.walk, self.route, agenda.outcome)
-
-
-@kernel
-def _list_obstacles(
-    ledger: Ledger, ids: Array, intents: Array, now: int, found: Array, first: Array, spots: Array
-) -> int:
-    """Returns how many there are in all, which may be more than fitted."""
-    total = 0
-    for i in range(len(ids)):
-        count = recall(ledger, wide(ids[i]), wide(ANY), wide(_HINDRANCES), now, found)
-        for fact in found[:count]:
-            if fact.predicate == CLOSED or not fact.value or fact.subject == ids[i]:
-                continue
-            if fact.spot < 0 or fact.spot == intents[ids[i]].to:
-                continue
-            believed = fact.confidence > _DOUBTED
-            if fact.predicate == BLOCKS:
-                believed = (believed or fact.in_view) and fact.gone == NEVER and fact.holder < 0
-            else:
-                for later in found[:count]:
-                    if later.subject == fact.subject and later.predicate == CLOSED and not later.value:
-                        believed &= later.observed < fact.observed
-            if believed:
-                if total < len(spots):
-                    spots[total] = fact.spot
-                total += 1
-        first[i + 1] = total
-    return total
 
 
 @inline

@@ -22,6 +22,10 @@ EVENTS = {
     "consumed": "{character} {verb} from {subject}",
     "emptied": "nothing was left of {subject}",
     "fled": "{character} fled from {subject}",
+    "engaged": "{character} went after {subject}",
+    "caught": "{character} caught {subject}",
+    "searching": "{character} began to search for {subject}",
+    "gave_up": "{character} gave up the search for {subject}",
     "ignited": "{subject} caught fire",
     "burnt_out": "{subject} burnt out",
 }

@@ -11,6 +11,7 @@ import numpy as np
 
 from witting.core.columns import Blocks, Columns, Ids, State, record
 from witting.core.compile import Array, inline, kernel
+from witting.core.gaze import Gaze
 
 #: The kinds of entity that can be sensed, as bits.
 THING, DOOR, PLACE = 1, 2, 4
@@ -131,6 +132,8 @@ class Sensed:
         self.views: dict[str, Views] = {}
         #: ``HEARD`` records, in order of listener.
         self.heard: Array = np.zeros(0, HEARD)
+        #: The points that searchers watch, once a world has any.
+        self.gaze: Gaze | None = None
 
     def perceived(self, who: int) -> list[int]:
         return sorted({subject for views in self.views.values() for subject in views.of(who)} - {who})

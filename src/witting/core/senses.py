@@ -71,6 +71,8 @@ class Hearing(Sense):
 
     range: Distance = 16
     """How far a sound of loudness 1 carries along open floor."""
+    through_walls: tuple[str, ...] = ()
+    """The kinds of sound that it hears in a straight line, whatever is between. Not among places."""
 
 
 class Nearby(Sense):

@@ -7,8 +7,9 @@ import numpy as np
 
 from witting.core.compile import Array, kernel, wide
 from witting.core.maths import bearing
-from witting.senses.eyes import EYE, Murk, in_cone, in_range, light_at, open_eye
+from witting.senses.eyes import EYE, Murk, light_at, open_eye
 from witting.senses.noticing import clarity_of, hiding_of
+from witting.space.cones import in_cone, in_range
 from witting.space.sightlines import blocker
 from witting.space.spread import cell_scratch, spread_cells
 from witting.truth.truth import SOUND, Truth

@@ -10,7 +10,11 @@ from witting.memory.facts import Facts
 from witting.minds.agenda import Agenda
 
 #: What a character feels of itself.
-SELF = record(**dict.fromkeys(("x", "y", "facing", "speed", "danger", "warmth"), "f8"), spot="i4")
+SELF = record(
+    **dict.fromkeys(("x", "y", "facing", "speed", "turn_rate", "eye_height", "danger", "warmth"), "f8"),
+    spot="i4",
+    squad="i4",
+)
 
 
 class Knowledge:

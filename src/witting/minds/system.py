@@ -1,6 +1,7 @@
 """What every built-in mind has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from witting.core.columns import Ids, State, blank
@@ -19,9 +20,19 @@ class Mind(Settings):
     #: Whether it needs places, and cannot live on a grid.
     needs_places: ClassVar[bool] = False
 
-    def equipment(self) -> dict[str, Any]:
-        """The ``senses``, ``memory`` and ``body`` that a character gets with it, unless given its own."""
+    #: Whether it needs a grid or a level, and cannot live among places.
+    needs_floor: ClassVar[bool] = False
+
+    def equipment(self, space: Any) -> dict[str, Any]:
+        """The ``senses``, ``memory`` and ``body`` that a character gets with it, unless given its own.
+
+        It raises if the settings do not suit the space.
+        """
         return {}
+
+    def doubts(self, character: Any) -> Iterator[str]:
+        """Settings that cancel out, its own or its character's, each worded to follow a name."""
+        return iter(())
 
     @classmethod
     def system(cls, knowledge: Knowledge) -> "MindSystem":

@@ -56,7 +56,7 @@ class Villager(Mind):
     horizon: Whole = Field(default=256, ge=2, le=1_000_000)
     """How many of the nearest places it considers. This bounds its cost on a large map."""
 
-    def equipment(self) -> dict[str, Any]:
+    def equipment(self, space: Any) -> dict[str, Any]:
         body = {
             "hunger": {"level": 0.3, "drift": 1 / (12 * _HOUR)},
             "thirst": {"level": 0.3, "drift": 1 / (8 * _HOUR)},

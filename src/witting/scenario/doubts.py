@@ -9,6 +9,7 @@ from witting.scenario.loading import Scenario
 from witting.scenario.script import read_script
 from witting.space.grid import Grid
 from witting.world.handles import Entity
+from witting.world.views import MindView
 from witting.world.world import World
 
 
@@ -41,6 +42,8 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
             yield f"has {sense.keyword} with a range of 0"
     if member.mind and member.speed == 0:
         yield "has a mind but a speed of 0"
+    if isinstance(member.mind, MindView):
+        yield from member.mind.doubts(member)
     if senses and memory and memory.capacity == 0:
         yield "has senses but a memory with a capacity of 0"
     if memory and any(decay < memory.refresh for decay in memory.decay_time.values()):

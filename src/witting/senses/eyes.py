@@ -14,6 +14,7 @@ from witting.core.compile import Array, inline, unsigned
 from witting.core.maths import direction
 from witting.core.meters import METER
 from witting.senses.light import FULL
+from witting.space.cones import EDGE, in_cone, in_range, spread_of
 
 #: An eye as it was in its last pass. ``limit`` is the range squared.
 #: ``spread`` and ``focus`` are for the outer and the central cone: the cosine of half of it, times its own
@@ -24,8 +25,6 @@ EYE = record(
 #: What noticing needs of a character's settings; times are in microseconds.
 KEEN = record(**dict.fromkeys(("min_light", "close", "peripheral", "delay", "notice", "fade"), "f8"))
 NO_EYES = np.zeros(0, EYE)
-WHOLE_CIRCLE = -2.0
-_EDGE = 1e-12
 #: What ``clarity`` gives for a thing that cannot be made out.
 PERIPHERAL, DARK, CONCEALED = -1.0, -2.0, -3.0
 
@@ -51,33 +50,14 @@ CLEAR_AIR = Murk(
 
 
 @inline
-def _spread(fov: float) -> float:
-    if fov >= 360:
-        return WHOLE_CIRCLE
-    cosine = direction(fov / 2)[0]
-    return cosine * abs(cosine) - _EDGE
-
-
-@inline
 def open_eye(eye: Any, own: Any, facing: float, sight: Any, cell_size: float, farthest: int) -> None:
     """Fill an ``EYE`` from a character's ``LOOK`` and its settings."""
     eye.x, eye.y, eye.spot = own.x, own.y, own.spot
-    eye.limit = sight.range * sight.range * (1 + _EDGE)
+    eye.limit = sight.range * sight.range * (1 + EDGE)
     eye.reach = math.ceil(min(sight.range / cell_size, farthest))
-    eye.focus = _spread(sight.fov)
-    eye.spread = eye.focus if math.isnan(sight.peripheral_fov) else _spread(sight.peripheral_fov)
+    eye.focus = spread_of(sight.fov)
+    eye.spread = eye.focus if math.isnan(sight.peripheral_fov) else spread_of(sight.peripheral_fov)
     eye.ahead_x, eye.ahead_y = direction(facing) if sight.fov < 360 else (0.0, 0.0)
-
-
-@inline
-def in_range(limit: float, dx: float, dy: float) -> bool:
-    return dx * dx + dy * dy <= limit
-
-
-@inline
-def in_cone(ahead_x: float, ahead_y: float, spread: float, dx: float, dy: float) -> bool:
-    along = dx * ahead_x + dy * ahead_y
-    return along * abs(along) >= spread * (dx * dx + dy * dy)
 
 
 @inline
@@ -107,7 +87,7 @@ def _clarity(keen: Any, share: float, close: bool, central: bool, light: float, 
         light = 1.0
     if light < keen.min_light:
         return DARK
-    if hiding >= 1 or share > edge * (1 - hiding) + _EDGE:
+    if hiding >= 1 or share > edge * (1 - hiding) + EDGE:
         return CONCEALED
     return float(light * (1 - hiding) * edge * (1 - share / 2))
 
@@ -118,7 +98,7 @@ def clarity_of_point(murk: Murk, who: int, eye: Any, x: float, y: float, spot: i
     dx, dy, keen = x - eye.x, y - eye.y, murk.keen[who]
     share = math.sqrt((dx * dx + dy * dy) / eye.limit) if eye.limit > 0 else 0.0
     central = in_cone(eye.ahead_x, eye.ahead_y, eye.focus, dx, dy)
-    close = in_range(keen.close * keen.close * (1 + _EDGE), dx, dy)
+    close = in_range(keen.close * keen.close * (1 + EDGE), dx, dy)
     return _clarity(keen, share, close, central, light_at(murk, spot), hiding)
 
 

@@ -47,11 +47,20 @@ class HearingSense(SenseSystem):
     def survey(self, awake: Array) -> None:
         space = self.truth.common.space
         self._keenest = float(self.roster.settings["range"][awake].max(initial=0))
+        self._lists, self._list_of = np.unique(self.roster.settings["through_walls"], return_inverse=True)
         if space is not self._space:
             self._space = space
             self._scratch.clear()
         if space.dims:
             self._tiles = new_tiles(space, len(awake))
+
+    def _piercing(self, sounds: Array) -> tuple[Array, Array]:
+        """By id, a row; and ``[row, sound]``, whether that listener hears that sound through walls."""
+        symbols, table = self.truth.common.symbols, np.zeros((len(self._lists), len(sounds)), np.bool_)
+        for row, listed in zip(table, self._lists.tolist(), strict=True):
+            if kinds := symbols[listed]:
+                row[:] = [symbols[kind] in kinds for kind in sounds["kind"].tolist()]
+        return self._list_of, table
 
     def gather(self) -> Any:
         """The ears, sorted by where they are now: ``Tiles`` on a grid, and ``Seating`` among places."""
@@ -76,7 +85,7 @@ class HearingSense(SenseSystem):
         space, ranges = truth.common.space, self.roster.settings["range"].copy()
         if space.dims:
             carry: Any = _carry_over_cells
-            inputs = ears, truth.doors.toll, truth.doors.deaf, space.cell_size
+            inputs = ears, *self._piercing(sounds), truth.doors.toll, truth.doors.deaf, space.cell_size
         else:
             carry = _carry_over_links
             inputs = ears, space.links.first, space.links.to, space.links.sound
@@ -167,6 +176,8 @@ def _carry_over_cells(
     ranges: Array,
     keenest: float,
     tiles: Tiles,
+    list_of: Array,
+    pierces: Array,
     toll: Array,
     deaf: Array,
     cell_size: float,
@@ -195,7 +206,8 @@ def _carry_over_cells(
                 limit = earshot(sound.loudness, ranges[ear.who])
                 if ear.who == sound.source or (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
                     continue
-                if blocker(deaf, column, row, ear.spot & 0xFFFF, ear.spot >> 16)[0] >= 0:
+                muffled = not pierces[list_of[ear.who], index]
+                if muffled and blocker(deaf, column, row, ear.spot & 0xFFFF, ear.spot >> 16)[0] >= 0:
                     if not spread:
                         spread_cells(toll, column, row, farthest, scratch)
                         spread = True

@@ -7,6 +7,7 @@ import numpy as np
 
 from witting.core.columns import Ids, blank
 from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.meters import MeteredViews
 from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
@@ -14,13 +15,10 @@ from witting.core.senses import Sight
 from witting.core.threads import Scratch, share
 from witting.senses.eyes import (
     EYE,
-    WHOLE_CIRCLE,
     Murk,
     clarity_of_point,
     cover_at,
     faces,
-    in_cone,
-    in_range,
     is_dawning,
     open_eye,
 )
@@ -29,6 +27,7 @@ from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
 from witting.senses.tiles import Tiles, new_tiles, run_of, sort_into, tile_rows
 from witting.space.cells import centre_of
+from witting.space.cones import WHOLE_CIRCLE, in_cone, in_range
 from witting.space.sightlines import WINDOW
 from witting.truth.truth import Truth
 
@@ -50,7 +49,7 @@ class GridSight(ViewingSense):
         self.views = views = MeteredViews()
         self.noticing = Noticing(truth, self.roster, views.meters)
         self._keeper = LineKeeper(truth)
-        self._work = Scratch(_new_work)
+        self._work, self._watching = Scratch(_new_work), Scratch(_new_work)
         self._window = 0
 
     def survey(self, awake: Array) -> None:
@@ -98,6 +97,12 @@ class GridSight(ViewingSense):
             )
 
         share(job, len(percepts.due), 200, common.threads)
+
+    def watch(self, due: Array, watched: Watched) -> None:
+        work, roster = self._watching.of(0, int(watched.heads["count"].max(initial=0))), self.roster
+        _watch(
+            due, watched, roster.eye, roster.settings, *self._last_used(), self.truth.common.clock.now, work
+        )
 
     def _last_used(self) -> tuple[Lines, Murk]:
         """The lines and the murk of the last pass; in a world that has just been loaded, as they stand."""
@@ -220,6 +225,28 @@ def _find_absences(
                         continue
                 find_absent(expected, percepts, look, who, slot, now)
     return 0
+
+
+@kernel
+def _watch(
+    due: Array,
+    watched: Watched,
+    eyes: Array,
+    settings: Array,
+    lines: Lines,
+    murk: Murk,
+    now: int,
+    work: _Work,
+) -> None:
+    for who in due:
+        points, eye, count = note_pass(watched, who, settings[who], murk, now), eyes[who], 0
+        for n in range(len(points)):
+            x, y, spot = points[n].x, points[n].y, points[n].spot
+            work.items[count], work.spots[count] = n, spot
+            count += faces(eye, x, y) and _makes_out(murk, who, eye, x, y, spot)
+        if count:
+            for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
+                points[work.items[n]].seen = now
 
 
 @kernel

@@ -8,6 +8,7 @@ import numpy as np
 from witting.core.clock import SECOND
 from witting.core.columns import Ids, State
 from witting.core.compile import Array, kernel
+from witting.core.gaze import Watched
 from witting.core.percepts import Expected, Percepts, Views
 from witting.core.roster import Roster
 from witting.core.senses import Sense
@@ -109,6 +110,9 @@ class ViewingSense(SenseSystem, ABC):
 
     def find_absences(self, percepts: Percepts, expected: Expected) -> None:
         """Mark the remembered subjects that the pass would have found at their spots, and did not."""
+
+    def watch(self, due: Array, watched: Watched) -> None:
+        """Stamp the watched points at which the pass would have shown someone."""
 
     def state(self, count: int) -> State:
         return super().state(count) | {"views": self.views.state(count)}

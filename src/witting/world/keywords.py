@@ -71,7 +71,7 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
             index = attribute_id(engine, key)
             changes.attributes[index] = _attribute(engine, index, value, count)
     if isinstance(mind := changes.parts.get("mind"), Mind):
-        changes.brought = read(engine, mind.equipment(), count).parts
+        changes.brought = read(engine, mind.equipment(engine.common.space), count).parts
         engine.truth.bodies.check_room(changes.brought.get("body", {}) | changes.parts.get("body", {}))
     return changes
 
@@ -250,6 +250,8 @@ def _mind(engine: "Engine", given: Any) -> Any:
         )
     if isinstance(mind, Mind) and mind.needs_places and engine.common.space.dims:
         raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid")
+    if isinstance(mind, Mind) and mind.needs_floor and not engine.common.space.dims:
+        raise WittingError(f"{type(mind).__name__} needs a grid or a level, and this world is made of places")
     return mind if mind is None or isinstance(mind, Mind) else _function(engine, "mind", mind, MINDS)
 
 

@@ -82,6 +82,8 @@ class Perception:
         for channel, (name, sense) in enumerate(list(self._viewing.items())):
             if on[name] and len(due := sense.due()):
                 percepts = sense.sense(due)
+                if gaze := self._knowledge.sensed.gaze:
+                    sense.watch(due, gaze.watched)
                 if on["memory"]:
                     for part, reads in sense.readings(percepts, truth.common.predicates.read_by(name)):
                         facts.remember(part, truth.things.looks, channel, reads & truth.things.used)

@@ -53,8 +53,8 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     crowd = world.add_many("actor", at=[here], senses=senses, mind=actor, faction="cast", body={"hunger": 0})
     world.add_many("gossip", at=[here] * 2, senses=senses, gossip=Gossip(interval=0, to="anyone"))
     for keyword, mind in MINDS.items():
-        if like.dims == 0 or not mind.needs_places:
-            world.add(keyword, at=here, mind=keyword)
+        if not (mind.needs_places if like.dims else mind.needs_floor):
+            world.add_many(keyword, at=[here] * 2, mind=keyword, squad=keyword, tags=["intruder"])
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
     world.step(SUB_STEP)
