@@ -174,10 +174,10 @@ def test_check_warns_and_still_succeeds(witting):
     assert "warning: hall.yaml, line 10" in result.out
 
 
-def test_with_no_command_it_prints_help(witting):
-    result = witting("")
+def test_the_help_lists_the_commands(witting):
+    result = witting("--help")
     assert result.status == 0
-    assert "witting run village" in result.out
+    assert "workbench" in result.out
 
 
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_run_so_far(witting):

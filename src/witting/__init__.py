@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from witting.scenario import load_scenario
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
+    from witting.workbench import watch
 
 #: Names whose modules are imported on first use.
-_LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario"}
+_LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 
 __all__ = [
@@ -76,6 +77,7 @@ __all__ = [
     "load_space",
     "rumour_tree",
     "sense",
+    "watch",
 ]
 
 

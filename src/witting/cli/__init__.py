@@ -50,14 +50,37 @@ def _witting(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Characters who know only what they have sensed. Try: witting run village"""
+    """Characters who know only what they have sensed. With no command, it opens the workbench."""
     if version:
         from importlib.metadata import version as installed
 
         say(f"witting {installed('witting')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        say(context.get_help())
+        open_workbench()
+
+
+@app.command("open")
+def open_workbench(
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[WHAT]", help="A scenario, a map, a save or a recording. Default: a bundled one."
+        ),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port. Default: any that is free.")
+    ] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
+    seed: Seed = None,
+    overrides: Overrides = None,
+    characters: Characters = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Open a world in the workbench, beside what its characters believe."""
+    from witting.cli.workbench import serve
+
+    serve(what, port, not no_browser, seed, overrides or [], characters, plugins or [])
 
 
 @app.command()

@@ -43,7 +43,7 @@ def open_world(
     plugin_files: list[Path],
     threads: int | None = None,
 ) -> Opened:
-    plugins = [_import_plugin(path) for path in plugin_files]
+    plugins = [import_plugin(path) for path in plugin_files]
     if is_save(what):
         for option, value in (("--seed", seed), ("--set", assignments or None), ("--characters", characters)):
             if value is not None:
@@ -77,7 +77,7 @@ def _override(assignment: str) -> tuple[str, Any]:
     return key.strip(), Document.parse(f"--set {key}", os.fsencode(text)).data
 
 
-def _import_plugin(path: Path) -> ModuleType:
+def import_plugin(path: Path) -> ModuleType:
     """Run a Python file as a module. As with a script, it can import the files beside it."""
     if not os.path.isfile(path):
         raise WittingError(f"--plugin {path}: there is no such file")
