@@ -26,6 +26,9 @@ unsigned: Callable[[Any], Any] = np.uint64
 #: Widens an argument, so that the callee is compiled for one type and not for each that it is given.
 wide: Callable[[Any], Any] = np.int64
 
+#: Whether ``steady`` checks its promise. Tests set it, as does ``NUMBA_BOUNDSCHECK=1``.
+TYPE_EVERY_CALL = bool(numba.config.BOUNDSCHECK)
+
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -34,6 +37,28 @@ def kernel(function: _F) -> _F:
     dispatcher = numba.njit(**_OPTIONS)(function)
     dispatcher._cache = _Cache(function)
     return cast(_F, dispatcher)
+
+
+def steady(compiled: _F) -> _F:
+    """A quicker way for Python to call a kernel whose arguments always have the same types.
+
+    Numba takes several microseconds to type a tuple of arrays, which is most of a small world's step.
+    This does so only in the first call, unless ``TYPE_EVERY_CALL`` is set.
+    """
+    dispatcher: Any = compiled
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is not None and not TYPE_EVERY_CALL:
+            return entry(*arguments)
+        result = dispatcher(*arguments)
+        if len(dispatcher.overloads) > 1:
+            raise TypeError(f"{dispatcher.__name__} was called with other types than before")
+        entry = next(iter(dispatcher.overloads.values())).entry_point
+        return result
+
+    return cast(_F, call)
 
 
 def inline(function: _F) -> _F:
