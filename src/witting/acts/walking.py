@@ -8,7 +8,7 @@ import numpy as np
 from witting.acts.act import Act
 from witting.acts.planning import Plans
 from witting.core.clock import SECOND
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.intents import BLOCKED, DONE, UNDER_WAY
 from witting.core.maths import bearing
 from witting.core.percepts import THING
@@ -123,6 +123,7 @@ def _cells(spots: Any) -> tuple[Any, Any]:
     return spots >> 16, spots & 0xFFFF
 
 
+@steady
 @kernel
 def _set_out(walkers: _Walkers, ids: Array, traits: Array, seconds: float, tick: int, move: bool) -> bool:
     """Give each walker its distance for this step. Returns whether any climbed out of a holder."""
@@ -170,6 +171,7 @@ def _contact(floor: _Floor, own: int, here: int, step: int) -> int:
     return -1
 
 
+@steady
 @kernel
 def _follow_cells(walkers: _Walkers, ids: Array, floor: _Floor, move: bool, held_up: Array) -> int:
     """Walk from centre to centre. Lists those who need a route or have met something; returns how many."""
@@ -234,6 +236,7 @@ def _link_length(first: Array, to: Array, length: Array, start: int, end: int) -
     return 0.0
 
 
+@steady
 @kernel
 def _follow_links(
     walkers: _Walkers, ids: Array, first: Array, to: Array, length: Array, move: bool, lost: Array

@@ -6,7 +6,7 @@ from witting.core import threads
 from witting.core.clock import NEVER, SECOND
 from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
-from witting.core.compile import Array
+from witting.core.compile import Array, steady
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
 from witting.memory.eviction import choose_faintest
@@ -20,6 +20,7 @@ from witting.memory.writing import ask_room, note, remember
 
 #: A fact to be filled in: of a subject whose whereabouts are unknown.
 NO_FACT = blank(FACT, spot=-1, holder=-1, gone=NEVER)
+_recall = steady(recall)
 _UNUSED = np.zeros(0, np.int32)
 _SILENCE = np.zeros(0, SPEECH)
 _NOTHING_MISSED = np.zeros((0, 0), np.int64)
@@ -309,7 +310,7 @@ class Facts:
         if subject < 0 or len(self._recalled) < MOST_PREDICATES:
             self._recalled = np.zeros(MOST_PREDICATES, FACT) if subject >= 0 else self.room_to_recall(who)
         out = self._recalled
-        return out[: recall(self.ledger, who, subject, signed(predicates), self._common.clock.now, out)]
+        return out[: _recall(self.ledger, who, subject, signed(predicates), self._common.clock.now, out)]
 
     def poll(self, ids: Array, subject: int, predicate: int) -> tuple[Array, Array]:
         """Those of these characters who have one fact, and the ``FACT`` record of each."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.clock import NEVER
-from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned, wide
+from witting.core.compile import Array, inline, kernel, steady, trailing_zeros, unsigned, wide
 from witting.core.machine import fetch
 from witting.core.percepts import (
     DETAILED,
@@ -27,6 +27,7 @@ _REVISED, _EVICTED = 1, 2
 _LATEST = 2**32 - 1
 
 
+@steady
 @kernel
 def remember(
     ledger: Ledger,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.columns import Blocks, Ids, blank, record
-from witting.core.compile import Array, kernel, unsigned, wide
+from witting.core.compile import Array, kernel, steady, unsigned, wide
 from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.meters import MeteredViews
 from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
@@ -195,6 +195,7 @@ class PlacesSight(PlacesSense):
         return self.truth.common.space.links.light, 1, 0.0
 
 
+@steady
 @kernel
 def _sort(order: _Order, look: Array, ids: Array, kind: Array, places: int) -> None:
     """Sort by outlook; or, with no kinds, sort what is not hidden by place."""
@@ -213,6 +214,7 @@ def _sort(order: _Order, look: Array, ids: Array, kind: Array, places: int) -> N
                 first[key] += first[key - 1]
 
 
+@steady
 @kernel
 def _assign_views(order: _Order, private: Array, view: Array, views: Array, outlooks: Array) -> int:
     """Shared lists have even numbers, and private ones odd. Returns how many lists are to be filled."""
@@ -254,6 +256,7 @@ def _spread(
     return short
 
 
+@steady
 @kernel
 def _gather(
     percepts: Percepts,
@@ -287,6 +290,7 @@ def _gather(
     return short
 
 
+@steady
 @kernel
 def _find_absences(
     percepts: Percepts,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.clock import NEVER, SECOND
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.meters import Meters
 from witting.core.percepts import PLACE, Percepts
 from witting.core.predicates import CONCEALMENT, COVER
@@ -173,6 +173,7 @@ def clarity_of(
     return clarity_of_place(murk, who, thing.spot == look[who].spot, signal, thing.spot, hiding)
 
 
+@steady
 @kernel
 def _thin(
     percepts: Percepts,

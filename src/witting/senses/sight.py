@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.columns import Ids, blank
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.meters import MeteredViews
@@ -124,6 +124,7 @@ class GridSight(ViewingSense):
         return mask
 
 
+@steady
 @kernel
 def _look(
     percepts: Percepts,
@@ -180,6 +181,7 @@ def _makes_out(murk: Murk, who: int, eye: Any, x: float, y: float, spot: int) ->
     return not len(murk.keen) or clarity_of_point(murk, who, eye, x, y, spot, cover_at(murk, spot)) > 0
 
 
+@steady
 @kernel
 def _find_absences(
     percepts: Percepts,

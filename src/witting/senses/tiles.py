@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.columns import record
-from witting.core.compile import Array, inline, kernel, unsigned
+from witting.core.compile import Array, inline, kernel, steady, unsigned
 
 ENTRY = record(x="f8", y="f8", who="u4", spot="i4", shows="u1")
 
@@ -37,6 +37,7 @@ def tile_of(tiles: Tiles, spot: int) -> Any:
     return unsigned((spot >> 16 >> tiles.shift) * tiles.across + ((spot & 0xFFFF) >> tiles.shift))
 
 
+@steady
 @kernel
 def sort_into(tiles: Tiles, look: Array, ids: Array) -> None:
     """Fill the tiles with these entities."""
