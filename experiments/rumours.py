@@ -6,7 +6,6 @@ from statistics import mean
 
 import witting as w
 from experiments.harness import Finding
-from witting.study.measures import believers
 
 CROWD = 10_000
 #: The share who never hear a Maki-Thompson rumour, in the limit: the root of x = exp(-2 (1 - x)).
@@ -30,7 +29,7 @@ def _never_hear(seed: int, give_up_after: int) -> float:
     world, tellings = crowd_with_a_rumour(seed, give_up_after), -1
     while tellings < (tellings := world.metrics().get("told", 0)):
         world.run(ticks=10)
-    return 1 - len(believers(world, "mayor", "scandal")) / CROWD
+    return 1 - len(w.believers(world, "mayor", "scandal")) / CROWD
 
 
 def a_fifth_never_hear(seeds: Sequence[int]) -> Finding:

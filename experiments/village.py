@@ -165,4 +165,35 @@ def no_thrash(seeds: Sequence[int]) -> Finding:
     )
 
 
-EXPERIMENTS = (knowledge_is_local, memory_helps, off_means_stale, no_thrash)
+def news_outruns_heat(seeds: Sequence[int]) -> Finding:
+    """In the bundled village, for those who cannot see the bakehouse catch fire. The control has no gossip."""
+
+    def minutes(seed: int, gossiping: bool) -> list[tuple[float, float]]:
+        world = w.load_scenario("village", seed=seed)
+        world.run("599min")
+        if not gossiping:
+            world.disable("gossip")
+        usual = {place: world[place].temperature for place in world.space.names}
+        news, heat = (dict.fromkeys(world.characters, math.inf) for _ in range(2))
+        for minute in range(120):
+            world.step()
+            for name in world.characters:
+                fact, place = world[name].knows("bakehouse", "danger"), world[name].position
+                if fact and fact.value >= 0.25:
+                    news[name] = min(news[name], minute)
+                if world[place].temperature > usual[place] + 5:
+                    heat[name] = min(heat[name], minute)
+        return [(news[name], heat[name]) for name in news if news[name] > 0]
+
+    told, untold = ([row for seed in seeds for row in minutes(seed, on)] for on in (True, False))
+    (news, heat), (seen, _) = (map(median, zip(*arm, strict=True)) for arm in (told, untold))
+    return Finding(
+        "News outruns heat",
+        f"median {news:g} min to know, {heat:g} to feel it",
+        f"no gossip: {seen:g} min to know",
+        "at most half of each",
+        news <= 0.5 * min(heat, seen) < math.inf,
+    )
+
+
+EXPERIMENTS = (knowledge_is_local, memory_helps, off_means_stale, no_thrash, news_outruns_heat)

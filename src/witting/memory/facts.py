@@ -232,19 +232,22 @@ class Facts:
     def write_for_faction(self, fact: Array) -> None:
         """Write one ``FACT`` record whose keeper is a faction."""
         self.write(fact)
-        placed = fact[fact["predicate"] == LOCATION]
-        self.factions_wrote(fact["keeper"], placed["keeper"], placed["subject"])
+        self.follow_up(int(fact["keeper"][0]), fact["subject"][fact["predicate"] == LOCATION], _UNUSED)
 
-    def factions_wrote(self, factions: Array, placers: Array, subjects: Array) -> None:
-        """Follow up writes to factions' facts. ``placers`` have new locations, which no member has missed."""
-        count = int(self.slots.heads["count"][factions].max())
-        if count > self.owners.missed.shape[1]:
-            self.owners.widen("missed", count + count // 2)
+    def follow_up(self, faction: int, moved: Array, confirmed: Array) -> None:
+        """After writes to a faction's facts, drop the members' finds that a spot was empty, where outdated.
+
+        The ``moved`` subjects have new locations, and the ``confirmed`` were seen again at their old ones.
+        """
+        span = self.slots.span(faction)
+        subjects, observed = self.slots.columns["subject"][span], self.slots.columns["observed"][span]
+        if len(subjects) > self.owners.missed.shape[1]:
+            self.owners.widen("missed", len(subjects) + len(subjects) // 2)
             self._ledger = None
-        for faction in set(placers.tolist()):
-            kept = self.slots.columns["subject"][self.slots.span(faction)]
-            slots = np.flatnonzero(np.isin(kept, subjects[placers == faction]))
-            self.owners.missed[np.ix_(self._members(faction), slots)] = 0
+        if len(moved) or len(confirmed):
+            slots = np.flatnonzero(np.isin(subjects, np.concatenate([moved, confirmed])))
+            finds, missed = np.ix_(self._members(faction), slots), self.owners.missed
+            missed[finds] *= (missed[finds] > observed[slots] + 1) & ~np.isin(subjects[slots], moved)
 
     def speech(self) -> Array:
         """All that is in the air, as one array that stays there."""

@@ -79,9 +79,11 @@ def weigh(
         verdict, winner, loser = BELIEVED, report, wide(0)
         if holds:
             _unfold(stories, wide(fact.story), wide(fact.keeper), held)
+            fact.gone = fact.gone if placed else NEVER
             held[0].checked |= fact.gone != held[0].gone
             copy_claim(fact, held[0])
-            watching, loser = fact.in_view and held[0].provenance == OBSERVED, wide(held[0].rival)
+            current = placed or now - fact.observed <= ledger.keepers[who].refresh
+            watching, loser = fact.in_view and current and held[0].provenance == OBSERVED, wide(held[0].rival)
             if fact.keeper != who:
                 for account in range(held[0].count):
                     held[account].provenance = FACTION

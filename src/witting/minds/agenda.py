@@ -55,6 +55,11 @@ class Agenda(Columns):
                 "intent", intent.kind, self.kinds[1:], "Mark your own with @act, and pass it to world.use."
             )
         common, kind = self._common, self.kinds.index(intent.kind)
+        if kind in (TELL, SHARE) and (intent.subject is None or not (intent.to is intent.what is None)):
+            raise WittingError(
+                f"a {intent.kind!r} intent needs subject=, and takes no what= or to=; "
+                "the listener is target=, and the fact is predicate= and value="
+            )
         if kind == CONSUME and intent.what not in (None, FOOD_WORD, WATER_WORD):
             raise unknown("thing to consume", intent.what, (FOOD_WORD, WATER_WORD))
         if (
@@ -101,11 +106,6 @@ class Agenda(Columns):
     def _encode_speech(self, intent: Intent) -> tuple[tuple[int, float, float], int, int, Any]:
         """A claim may concern what does not exist: were that to fail, it would tell the mind what does."""
         common, predicates = self._common, self._common.predicates
-        if intent.subject is None or intent.to is not None or intent.what is not None:
-            raise WittingError(
-                f"a {intent.kind!r} intent needs subject=, and takes no what= or to=; "
-                "the listener is target=, and the fact is predicate= and value="
-            )
         predicate = LOCATION if intent.predicate is None else predicates.id(intent.predicate)
         gone, private = checks.flag(intent.gone, "gone"), checks.flag(intent.private, "private")
         if gone and predicate != LOCATION:

@@ -56,5 +56,5 @@ class Gossip(Settings):
         if isinstance(listed, list | tuple | set | frozenset) and all(
             isinstance(each, str) for each in listed
         ):
-            return dict.fromkeys(sorted(listed), 1)
-        return given
+            given = dict.fromkeys(listed, 1)
+        return dict(sorted(given.items(), key=str)) if isinstance(given, dict) else given

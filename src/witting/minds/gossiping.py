@@ -142,8 +142,8 @@ class Gossiping:
         self._tallies.grow(due)
         gossips, found = gossips._replace(tallies=self._tallies.columns["tally"]), facts.room_to_recall(due)
         if self._desk.facts is not found or len(self._desk.first) < len(common.names):
-            lists = np.zeros((2, len(found)), np.int64)
-            self._desk = Desk(found, *lists, np.full(len(facts.owners.own), -1, np.int64))
+            tally, chain = np.zeros((2, len(found)), np.int64)
+            self._desk = Desk(found, tally, chain, np.full(len(facts.owners.own), -1, np.int64))
         speech = speech[: remark(gossips, facts.ledger, due, self._surroundings(), now, self._desk, speech)]
         return self._with_shares(speech) if self.manners["share"].any() else speech
 

@@ -9,8 +9,9 @@ from witting.core.columns import State
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
 from witting.core.intents import INTENT, Intent
+from witting.core.names import FACTION
 from witting.core.predicates import LOCATION
-from witting.memory.speech import BELIEVED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
+from witting.memory.speech import BELIEVED, CONFIRMED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
 from witting.minds.gossiping import Gossiping
 from witting.minds.knowledge import Knowledge
 from witting.senses.hearing import HearingSense
@@ -74,8 +75,12 @@ class Talk:
         if len(which := np.flatnonzero(shared & (factions >= 0))):
             where = {"spot": speech["at"][which], "x": speech["at_x"][which], "y": speech["at_y"][which]}
             verdicts = self._deliver(speech, which, factions[which], where)
-            placed = which[(verdicts == BELIEVED) & (speech["predicate"][which] == LOCATION)]
-            facts.factions_wrote(factions[which], factions[placed], speech["subject"][placed])
+            subjects, placed = speech["subject"][which], speech["predicate"][which] == LOCATION
+            for faction in np.unique(factions[which]).tolist():
+                its = placed & (factions[which] == faction)
+                facts.follow_up(
+                    faction, *(subjects[its & (verdicts == each)] for each in (BELIEVED, CONFIRMED))
+                )
 
     def _deliver(self, speech: Array, which: Array, listeners: Array, where: Any) -> Array:
         """Have each listener weigh ``speech[which]``, and return the verdicts."""
@@ -112,7 +117,7 @@ class Talk:
             )
 
     def state(self, count: int) -> State | None:
-        return self.gossiping and self.gossiping.state(count)
+        return self.gossiping.state(count) if self.gossiping else None
 
     def restore(self, state: State | None, count: int) -> None:
         if state is not None:
@@ -125,6 +130,10 @@ def say(engine: "Engine", who: int, intent: Intent) -> bool:
     teaching.check_memory(engine, who)
     for name in [intent.subject] + [intent.target] * (intent.target is not None):
         names.id(name)
+    if str(intent.target).startswith(FACTION):
+        raise WittingError(
+            f"a faction has no ears; {brief(names.of[who])} adds to its own one's facts with share"
+        )
     if intent.kind == "share" and engine.knowledge.facts.owners.keeper["faction"][who] < 0:
         raise WittingError(f"{brief(names.of[who])} has no faction to share with")
     record = np.array([engine.knowledge.agenda.encode(intent)], INTENT)

@@ -50,7 +50,7 @@ types:
     faction: village
     speed: 1
     mind: {villager: {rest_time: 1h}}
-    gossip: {interval: 4min, topics: {danger: 20, food_value: 1, water_level: 0.5, location: 0.3}}
+    gossip: {interval: 2min, topics: {danger: 20, food_value: 1, water_level: 0.5, location: 0.3}}
   bush: {tags: [bush], food_value: 12, regrows_to: 18, regrow_every: 1800}
 
 cast:
