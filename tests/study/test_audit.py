@@ -163,3 +163,140 @@ def test_the_village_passes():
     report = audit(lambda: w.load_scenario("village", seed=1), ticks=700, trials=13)
     assert report.ok, report
     assert len(report.compared) == 12
+
+
+def gossips(seed):
+    """Guards who take time to notice a thief by lamplight, and pass on what they saw."""
+
+    def guard(me):
+        thief = me.knows("thief", within=3)
+        if me.glimpses and not thief:
+            return w.Intent("face", facing=me.facing + 90 * me.glimpses[0].awareness)
+        if thief and me.rng.random() < 0.2:
+            return w.Intent("share" if thief.tellings else "tell", subject="thief")
+        return w.Intent("go", to=thief.value) if thief else busy.forager(me)
+
+    world = w.World(w.Grid.from_text(busy.MAP), seed, 0.25, plugins=busy.PLUGINS, lighting={"ambient": 0.5})
+    senses = [w.Sight(range=5, fov=140, reaction_delay=0.5), w.Hearing(range=6)]
+    at = [(0, 0), (5, 5), (8, 1), (14, 6)]
+    world.add_many("g", at=at, senses=senses, mind=guard, faction="watch", gossip=w.Gossip())
+    world.add("thief", at=(4, 0), mind=w.Wander(call_every=4))
+    world.add("gem", at=(15, 0))
+    return world
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gossip_and_slow_noticing_raise_no_alarm(seed):
+    report = audit(lambda: gossips(seed), seconds=15, trials=26)
+    assert report.ok, report
+    world = gossips(seed)
+    world.run(seconds=15)
+    assert world.metrics()["told"] > 0
+
+
+def test_what_callbacks_and_the_host_tell_a_mind_is_no_cheat():
+    def build():
+        world = manor(lambda me: w.Intent("face", facing=me.state.get("tip", 0) + len(me.facts())))
+        world.on("outcome", lambda event: world.learn("guard", "gem", "location", world["thief"].position))
+        return world
+
+    def host(world, intents):
+        world["guard"].state["tip"] = world["thief"].position[0]
+
+    report = audit(build, seconds=5, host=host, trials=26)
+    assert report.ok, report
+
+
+def test_a_mind_that_holds_the_world_but_reads_only_what_it_sees_is_noted_and_passes():
+    def build():
+        world = manor()
+        world.set("guard", mind=lambda me: w.Intent("face", to=world[me.perceived[0]].position))
+        return world
+
+    report = audit(build, seconds=3, trials=13)
+    assert report.ok and "Read from the world itself" in str(report)
+
+
+def test_a_build_may_keep_its_world_in_a_global():
+    kept = {}
+
+    def build():
+        kept["world"] = manor(halt_if(lambda me: kept["world"]["thief"].gold > 100))
+        return kept["world"]
+
+    assert [each.things for each in audit(build, seconds=2, trials=0).findings] == [("thief",)]
+
+
+def test_one_cheat_among_a_thousand_honest_minds_is_found_and_the_sampling_is_stated():
+    def build():
+        world = w.World(w.Grid.from_text(("." * 100 + "\n") * 100))
+        at = [(index % 100, index // 100 * 9) for index in range(1000)]
+        world.add_many("v", at=at, senses=[w.Sight(range=3)], mind=lambda me: None)
+        world.add("player", at=(99, 99))
+        world.set("v617", mind=lambda me: w.Intent("face", to=world["player"].position))
+        return world
+
+    report = audit(build, ticks=4, trials=4)
+    assert [(each.character, each.things) for each in report.findings] == [("v617", ("player",))]
+    assert "A sample of 17 of the 1,000" in str(report)
+
+
+def test_each_of_several_cheats_is_named():
+    def build():
+        world = manor()
+        world.set("guard", mind=halt_if(lambda me: world["scout"].knows("guard")))
+        world.set("scout", mind=lambda me: w.Intent("face", to=world["guard"].position))
+        return world
+
+    found = {each.character: each.things for each in audit(build, seconds=3, trials=0).findings}
+    assert found == {"guard": ("scout",), "scout": ("guard",)}
+
+
+def test_a_cheat_among_places_is_caught():
+    def build():
+        world = w.load_scenario("village")
+        world.add("seer", "hill", senses=[w.Nearby()])
+        world.set("seer", mind=lambda me: w.Intent("wait") if world["ford"].temperature > 99 else None)
+        return world
+
+    report = audit(build, ticks=3, characters=["seer"])
+    assert "the temperature of 'ford'" in str(report.findings[0])
+
+
+@pytest.mark.parametrize("cast", [[], ["cat"]])
+def test_comparing_nothing_is_not_a_pass(cast):
+    def build():
+        world = w.World(w.Grid.from_text("...."))
+        world.add("ann", at=(0, 0), senses=[w.Sight()], mind=lambda me: None)
+        for name in cast:
+            world.add(name, at=(2, 0))
+        return world
+
+    report = audit(build, seconds=1)
+    assert not report and report.compared == {"ann": 0}
+    assert [(each.kind, each.character) for each in report.findings] == [("untested", "ann")]
+
+
+def test_no_time_or_no_mind_is_not_a_pass():
+    assert not audit(manor, seconds=0).ok
+    assert not audit(lambda: w.World(w.Grid.from_text("..")), seconds=1).ok
+
+
+def test_a_report_says_that_it_is_no_proof_and_repeats():
+    reports = [audit(manor, seconds=2, trials=8) for _ in range(2)]
+    assert "a test and not a proof" in str(reports[0])
+    assert reports[0].as_data() == reports[1].as_data()
+
+
+def test_bad_input_is_named():
+    same = manor()
+    for build, options, words in [
+        (same, {}, "a function that builds"),
+        (lambda: None, {}, "must return a World"),
+        (lambda: same, {}, "same one twice"),
+        (manor, {"characters": ["gaurd"]}, "did you mean 'guard'"),
+        (manor, {"trials": -1}, "trials must be at least 0"),
+        (lambda: manor(lambda me: 1 / 0), {}, "the mind of 'guard' failed"),
+    ]:
+        with pytest.raises(w.WittingError, match=words):
+            audit(build, seconds=1, **options)

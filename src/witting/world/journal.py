@@ -14,7 +14,7 @@ import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.data import DEEPEST, pack
-from witting.core.errors import UserCodeError
+from witting.core.errors import UserCodeError, WittingError, brief
 from witting.core.intents import Intent
 
 if TYPE_CHECKING:
@@ -67,14 +67,20 @@ class _Method:
         return method(*bound.args[1:], **bound.kwargs)
 
 
-#: The marked methods, by name; a crowd's have ``crowd.`` in front.
-_METHODS: dict[str, _Method] = {}
+#: The marked methods, by the names of their inputs.
+METHODS: dict[str, _Method] = {}
+#: By class: what may stand before a method's name in an input.
+_PREFIXES = {"Crowd": ["crowd."], "_Keeper": ["", "faction."]}
 
 
 def journalled(function: _F) -> _F:
     """Mark a method that changes the world. A world that is not recorded pays for one test."""
-    method, short = _Method(function), function.__name__
-    _METHODS[f"crowd.{short}" if function.__qualname__.startswith("Crowd.") else short] = method
+    method = _Method(function)
+    for prefix in _PREFIXES.get(function.__qualname__.partition(".")[0], [""]):
+        assert prefix + function.__name__ not in METHODS, (
+            "mark a handle's method or its twin on World, not both"
+        )
+        METHODS[prefix + function.__name__] = method
 
     @functools.wraps(function)
     def call(self: Any, /, *args: Any, **keywords: Any) -> Any:
@@ -94,8 +100,16 @@ def set_gate(world: "World", gate: AbstractContextManager[Any] | None) -> None:
     journal.settle()
 
 
-def is_input(name: Any) -> bool:
-    return isinstance(name, str) and (name in (STEP, STATE) or name.removeprefix("faction.") in _METHODS)
+def check_input(name: str, keywords: dict[str, Any]) -> None:
+    """Refuse an input from a file that could not have been noted."""
+    if name in (STEP, STATE):
+        needed = {"dt"} if name == STEP else {"name", "state"}
+    elif name in METHODS:
+        needed = set() if METHODS[name].of_world else {"name"}
+    else:
+        raise WittingError(f"{brief(name)} is not an input")
+    for key in sorted(needed - keywords.keys()):
+        raise WittingError(f"its input {name} has no {key}")
 
 
 def frozen(value: Any, depth: int = 0) -> Any:
@@ -135,7 +149,7 @@ class Player:
             state.clear()
             state.update(copy.deepcopy(keywords["state"]))
             return
-        method = _METHODS[name.removeprefix("faction.")]
+        method = METHODS[name]
         method.call(world if method.of_world else self._handle(name, keywords.pop("name")), keywords)
 
     def _handle(self, method: str, name: Any) -> Any:

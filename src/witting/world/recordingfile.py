@@ -14,7 +14,7 @@ from witting.core.errors import SaveError, WittingError, brief
 from witting.core.intents import Intent
 from witting.core.settings import Settings
 from witting.world import snapshot
-from witting.world.journal import STATE, Input, Members, is_input
+from witting.world.journal import STATE, Input, Members, check_input
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
 from witting.world.script import as_data
 
@@ -157,10 +157,11 @@ def entries(state: State, plugins: Plugins) -> Iterator[tuple[int, Input]]:
         raise SaveError(f"it holds a value of the unknown type {brief(tag)}")
 
     for moment, name, keywords in state["inputs"]:
-        if not is_input(name) or not latest <= moment <= 2 * state["last"] + 1:
-            raise SaveError(f"its input {brief(name)} is unknown or out of order")
-        latest = moment
-        yield moment, Input(moment // 2, name, dict(read(keywords)))
+        if not latest <= moment <= 2 * state["last"] + 1:
+            raise SaveError(f"its input {brief(name)} is out of order")
+        latest, entry = moment, Input(moment // 2, name, dict(read(keywords)))
+        check_input(name, entry.keywords)
+        yield moment, entry
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from itertools import islice
 
 from witting.core.names import Name
 from witting.study.audit.changes import CHANGES, memories
-from witting.study.audit.glimpses import Glimpse, Observer
+from witting.study.audit.choices import Choice, Observer
 from witting.study.audit.report import Finding
 from witting.study.audit.rig import STRANGER, Rig, spread_out, stand_by
 from witting.study.audit.scene import Aspect
@@ -25,14 +25,14 @@ _MOST_SHOWN = 3
 
 
 class Fairness:
-    """``reached`` gives the ticks in which each suspect, a mind that holds the world, read from it."""
+    """``reached`` has the suspects: the minds that hold the world, with what they looked up in which tick."""
 
     def __init__(
-        self, rig: Rig, ticks: int, watched: list[Name], reached: dict[Name, list[int]], dt: float
+        self, rig: Rig, ticks: int, watched: list[Name], reached: dict[Name, dict[int, list[Name]]], dt: float
     ) -> None:
         self._rig, self._ticks, self._reached, self._dt = rig, ticks, reached, dt
         self._first = 0, 0.0
-        self._baseline: dict[Name, dict[int, Glimpse]] = {name: {} for name in watched}
+        self._baseline: dict[Name, dict[int, Choice]] = {name: {} for name in watched}
         self._open = list(watched)
         self.compared: dict[Name, set[int]] = {name: set() for name in watched}
         self.findings: list[Finding] = []
@@ -44,8 +44,8 @@ class Fairness:
     def start_over(self) -> None:
         """For a world that does not repeat, in which not even the ticks before a change are sure to agree."""
         self._from_the_start = self._whole = True
-        for glimpses in self._baseline.values():
-            glimpses.clear()
+        for choices in self._baseline.values():
+            choices.clear()
         world = self._rig.build()
         self.watch(world)
         for _ in range(self._ticks):
@@ -93,7 +93,7 @@ class Fairness:
     def _question_suspects(self) -> None:
         suspects = [name for name in self._open if name in self._reached]
         each = max(_MOMENTS // max(len(suspects), 1), 2)
-        moments = {name: set(spread_out(self._reached[name], each)) for name in suspects}
+        moments = {name: dict(spread_out(list(self._reached[name].items()), each)) for name in suspects}
         for change in CHANGES:
             for group in [[name] for name in suspects] if change is memories else [suspects]:
                 # One that is caught has acted otherwise, which may have cut the others' comparison short.
@@ -116,8 +116,8 @@ class Fairness:
     def _sensed(self, spared: list[Name], start: int, patient: bool) -> set[Name]:
         """What to leave alone: what they sense next or, for a longer comparison, for a while."""
         ticks = range(start + 1, start + 1 + (min(WINDOW, self._ticks // STARTS + 1) if patient else 2))
-        glimpses = (self._baseline[name].get(tick) for name in spared for tick in ticks)
-        return {thing for glimpse in glimpses if glimpse for thing in glimpse.sensed}
+        choices = (self._baseline[name].get(tick) for name in spared for tick in ticks)
+        return {thing for choice in choices if choice for thing in choice.sensed}
 
     def _run(self, trial: Trial) -> bool:
         """Returns whether anyone was caught."""
@@ -155,9 +155,9 @@ class Fairness:
         what = " or ".join(words.format(repr(thing)) for thing, words in causes[:_MOST_SHOWN])
         if len(causes) > _MOST_SHOWN:
             what += f" or {len(causes) - _MOST_SHOWN:,} other changes"
-        if usual.intent != leak.glimpse.intent:
-            effect = f"It chose {usual.intent}, but with that changed, {leak.glimpse.intent}."
-        elif usual.state != leak.glimpse.state:
+        if usual.intent != leak.choice.intent:
+            effect = f"It chose {usual.intent}, but with that changed, {leak.choice.intent}."
+        elif usual.state != leak.choice.state:
             effect = "With that changed, it wrote something else in me.state."
         else:
             effect = "With that changed, it used the world to give itself other facts or another pose."

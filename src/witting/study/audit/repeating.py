@@ -12,7 +12,7 @@ from witting.core.data import pack
 from witting.core.errors import SaveError, WittingError
 from witting.core.names import Name
 from witting.minds.functions import FunctionMinds
-from witting.study.audit.glimpses import known
+from witting.study.audit.choices import known
 from witting.study.audit.report import Finding, listed
 from witting.study.audit.rig import Rig
 from witting.world import World

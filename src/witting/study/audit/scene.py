@@ -24,7 +24,8 @@ class Scene:
     """The ``spared`` are the characters under test, and ``sensed`` is what they perceive.
 
     With ``undoing``, changes are only for one decision, and each says there how to take it back. With
-    ``only``, no other changes are made, which is how a leak is traced to one.
+    ``only``, no other changes are made, which is how a leak is traced to one. The ``favoured`` are the
+    things that a mind is known to look up.
     """
 
     def __init__(
@@ -35,10 +36,12 @@ class Scene:
         most: int,
         only: Collection[Aspect] | None,
         undoing: ExitStack | None = None,
+        favoured: Collection[Name] = (),
     ) -> None:
         self.world, self.engine, self.things = world, world._engine, world._engine.truth.things
         self.spared = [name for name in spared if name in world]
         self._sensed, self._most, self._only, self._undoing = sensed, most, only, undoing
+        self._favoured = favoured
         self.changed: list[Aspect] = []
         self.things.settle()
         for column in ("value", "form"):
@@ -109,22 +112,20 @@ class Scene:
         return mask
 
     def _sample(self, kinds: int, mask: Array) -> list[Name]:
-        """Of too many, half are the nearest, and half have the rarest names: ``player``, not ``v71``."""
-        names, ids = (
-            self.engine.common.names.of,
-            np.flatnonzero(mask & (self.things.traits["kind"] & kinds > 0)),
-        )
+        """The ``favoured`` come first. Of too many others: some nearest, some rarest, and some by chance."""
+        ids = np.flatnonzero(mask & (self.things.traits["kind"] & kinds > 0))
+        rank = 1.0 - 3 * np.isin(ids, [self.id(name) for name in self._favoured])
         if len(ids) > self._most:
             away = distances(self.world.space, self.world[self.spared[0]].position, self.things.look[ids])
-            ids = ids[np.argsort(away, kind="stable")]
-            nearest, rest = np.split(ids, [self._most // 2])
-            rarest = np.argsort(_commonness(self.world)[rest], kind="stable")[: self._most - len(nearest)]
-            ids = np.concatenate([rest[rarest], nearest])
-        return [names[who] for who in ids.tolist()]
+            for measure in (away, _commonness(self.world)[ids]):
+                rank[np.argsort(measure, kind="stable")[: self._most // 3]] -= 1
+            rank += np.random.default_rng(self.world.ticks).random(len(ids))
+        names = self.engine.common.names.of
+        return [names[who] for who in ids[np.argsort(rank, kind="stable")[: self._most]].tolist()]
 
 
 def _commonness(world: World) -> Array:
-    """By id: how many names differ from this one only in their digits. It is kept on the audited world."""
+    """By id: how many names differ from this one only in their number: ``player`` is rare, ``v71`` is not."""
     names, kept = world._engine.common.names.of, vars(world).get("_commonness", ())
     if len(kept) != len(names):
         stems = [str(name).rstrip("0123456789,") for name in names]

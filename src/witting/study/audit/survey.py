@@ -17,6 +17,9 @@ from witting.world import World
 from witting.world.engine import Engine
 
 
+_MOST_LOOKUPS = 256
+
+
 class _Tripwire(Engine):
     """An engine that counts each use. ``Me`` never uses one; a world, a handle and a crowd always do."""
 
@@ -29,8 +32,8 @@ class Survey:
     """Runs a new world to its end, and saves it half way."""
 
     def __init__(self, rig: Rig, world: World, ticks: int, resumption: Resumption) -> None:
-        #: The ticks in which each mind read from the world, and not through ``Me``.
-        self.reached: dict[Name, list[int]] = defaultdict(list)
+        #: For each mind that read from the world, and not through ``Me``: by tick, what it looked up.
+        self.reached: dict[Name, dict[int, list[Name]]] = defaultdict(dict)
         #: Everyone who decided, with what tells its kind of mind from the others.
         self.minds: dict[Name, Any] = {}
         self.trail = Trail(world)
@@ -38,6 +41,8 @@ class Survey:
         self._counts = vars(world._engine)
         self._counts["uses"], self._revision = 0, -1
         world._engine.__class__ = _Tripwire
+        self._exists, self._asked = world._engine.truth.things.exists, set[int]()
+        vars(world._engine.truth.things)["exists"] = self._asking
         stand_by(world, None, self._deciding)
         self.last_goals = np.zeros(0, np.int32)
         for tick in range(ticks):
@@ -53,6 +58,11 @@ class Survey:
             rig.host(world, intents)
         self.trail.digest = world.digest()
 
+    def _asking(self, who: int) -> bool:
+        """Whatever looks a thing up, by name or through a handle, asks whether it exists."""
+        self._asked.add(who)
+        return self._exists(who)
+
     @contextmanager
     def _deciding(self, name: Name, who: int) -> Iterator[None]:
         system = self._decision.minds[FunctionMinds.keyword]
@@ -60,9 +70,11 @@ class Survey:
             mind = system.mind_of(who)
             self.minds[name] = getattr(mind, "__code__", type(mind))
         uses = self._counts["uses"]
+        self._asked.clear()
         yield
         if self._counts["uses"] != uses:
-            self.reached[name].append(self._world.ticks - self._first)
+            names, asked = self._world._engine.common.names.of, sorted(self._asked)[-_MOST_LOOKUPS:]
+            self.reached[name][self._world.ticks - self._first] = [names[each] for each in asked if each >= 0]
 
     def _note_built_in_minds(self) -> None:
         revision, names = self._world._engine.truth.things.revision, self._world._engine.common.names.of

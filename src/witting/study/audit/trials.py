@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from witting.core.names import Name
 from witting.study.audit.changes import Change
-from witting.study.audit.glimpses import Glimpse, Observer
+from witting.study.audit.choices import Choice, Observer
 from witting.study.audit.rig import STRANGER, Rig, stand_by
 from witting.study.audit.scene import Aspect, Scene
 from witting.world import World
 
 #: By character and tick, counted from the start of the audit. A character that did not decide has none.
-Baseline = Mapping[Name, Mapping[int, Glimpse]]
+Baseline = Mapping[Name, Mapping[int, Choice]]
 #: How many things of a kind are changed at once: for good, and for one decision.
 MOST_LASTING, MOST_FLEETING = 256, 24
 
 
 class Leak(NamedTuple):
     tick: int
-    glimpse: Glimpse
+    choice: Choice
     changed: list[Aspect]
 
 
@@ -30,6 +30,7 @@ class Trial:
 
     The change is made for good once ``start`` steps are taken, to what is not in ``sensed``. Or it is made
     just for the decisions that ``moments`` lists, after the senses have run, so that no input differs.
+    Each of those comes with what the mind looked up in it.
     """
 
     change: Change
@@ -37,7 +38,7 @@ class Trial:
     ticks: range
     start: int | None = None
     sensed: Collection[Name] = ()
-    moments: Mapping[Name, Collection[int]] = field(default_factory=dict)
+    moments: Mapping[Name, Mapping[int, Collection[Name]]] = field(default_factory=dict)
     only: Collection[Aspect] | None = None
 
 
@@ -78,24 +79,25 @@ class Run:
         tick, changed = self._tick, self._changed
         usual = self._baseline[name].get(tick)
         self._decided.add(name)
-        with self._observer.deciding(who, bool(usual and usual.meddling)) as glimpse, ExitStack() as undoing:
-            alike = usual is not None and usual.inputs == glimpse.inputs
+        with self._observer.deciding(who, bool(usual and usual.meddling)) as choice, ExitStack() as undoing:
+            alike = usual is not None and usual.inputs == choice.inputs
             if alike and tick in self._trial.moments.get(name, ()):
-                changed = self._change_for_now(name, glimpse, undoing)
+                changed = self._change_for_now(name, choice, undoing)
             yield
         if usual is None or not alike:
             self._alike.discard(name)
-        elif not usual.agrees(glimpse):
-            self.leaks[name] = Leak(tick, glimpse, changed)
+        elif not usual.agrees(choice):
+            self.leaks[name] = Leak(tick, choice, changed)
             self._alike.discard(name)
-        if alike and any(thing != STRANGER and thing not in glimpse.sensed for thing, _ in changed):
+        if alike and any(thing != STRANGER and thing not in choice.sensed for thing, _ in changed):
             self.compared[name].add(tick)
 
-    def _change_for_now(self, name: Name, glimpse: Glimpse, undoing: ExitStack) -> list[Aspect]:
+    def _change_for_now(self, name: Name, choice: Choice, undoing: ExitStack) -> list[Aspect]:
         """No callback hears of it."""
         events = self._world._engine.truth.events
         undoing.callback(setattr, events, "wanted", events.wanted)
         events.wanted = {}
-        scene = Scene(self._world, [name], glimpse.sensed, MOST_FLEETING, self._trial.only, undoing)
+        favoured = self._trial.moments[name][self._tick]
+        scene = Scene(self._world, [name], choice.sensed, MOST_FLEETING, self._trial.only, undoing, favoured)
         self._trial.change(scene)
         return scene.changed

@@ -22,23 +22,23 @@ _read_fact = attrgetter(*(field.name for field in fields(Fact) if field.compare)
 
 
 @dataclass(slots=True)
-class Glimpse:
+class Choice:
     """One decision. ``inputs``, ``state`` and ``meddling`` are hashes, which hold within a process."""
 
     inputs: int
-    #: The things, doors and places that its senses gave.
+    #: The things, doors and places that its senses gave, or that it glimpsed.
     sensed: frozenset[Name]
     intent: str = ""
     state: int = 0
     #: Of what a mind that holds the world could do to itself there, in place of returning an intent.
     meddling: int = 0
 
-    def agrees(self, other: "Glimpse") -> bool:
+    def agrees(self, other: "Choice") -> bool:
         return (self.intent, self.state, self.meddling) == (other.intent, other.state, other.meddling)
 
 
 class Observer:
-    """Takes glimpses of one world's characters."""
+    """Reads the choices of one world's characters."""
 
     def __init__(self, world: World) -> None:
         self._engine = world._engine
@@ -46,18 +46,19 @@ class Observer:
         self._layout = ""
 
     @contextmanager
-    def deciding(self, who: int, suspect: bool) -> Iterator[Glimpse]:
+    def deciding(self, who: int, suspect: bool) -> Iterator[Choice]:
         """Read a character's inputs now, and its decision once the block is over."""
         knowledge, names = self._engine.knowledge, self._engine.common.names.of
         sensed = frozenset(names[each] for each in knowledge.sensed.perceived(who))
-        glimpse = Glimpse(hash(repr(self._inputs(who))), sensed)
-        yield glimpse
-        glimpse.intent = repr(knowledge.agenda.decode(who, knowledge.agenda.intent[who]))
-        glimpse.state = hash(repr(self._state(who)))
+        sensed |= {each.subject for each in Knower(knowledge, who).glimpses}
+        choice = Choice(hash(repr(self._inputs(who))), sensed)
+        yield choice
+        choice.intent = repr(knowledge.agenda.decode(who, knowledge.agenda.intent[who]))
+        choice.state = hash(repr(self._state(who)))
         if suspect:
             things = self._engine.truth.things
             pose = things.look[["x", "y", "spot"]].item(who), things.traits["facing"].item(who)
-            glimpse.meddling = hash(repr((pose, known(Knower(knowledge, who)))))
+            choice.meddling = hash(repr((pose, known(Knower(knowledge, who)))))
 
     def _inputs(self, who: int) -> list[Any]:
         """Its state and its mind count too, since an act or the host may change them."""
@@ -74,7 +75,7 @@ class Observer:
             [(name, level) for name, level in levels if level == level],
             self._state(who),
             name_of(mind) if isinstance(system, FunctionMinds) else mind,
-            (self._layout, engine.common.clock.now, engine.common.clock.dt),
+            (self._layout, engine.common.ambient, engine.common.clock.now, engine.common.clock.dt),
         ]
 
     def _state(self, who: int) -> Any:
