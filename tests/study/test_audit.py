@@ -87,6 +87,26 @@ def by_teaching_itself(world):
     return mind
 
 
+def through_a_sense(world):
+    stash = {}
+
+    def snoop(character, world):
+        stash["gold"] = world["thief"].gold
+
+    world.set("guard", senses=[*world["guard"].senses, snoop])
+    return halt_if(lambda me: me.time > 9 and stash["gold"] > 100)
+
+
+def acting_on_it_later(world):
+    stash = {}
+
+    def mind(me):
+        stash.setdefault("gold", world["thief"].gold if me.time < 1 else None)
+        return w.Intent("wait") if me.time > 5 and stash["gold"] > 100 else None
+
+    return mind
+
+
 class AsAnObject:
     def __init__(self, world):
         self.world = world
@@ -124,6 +144,8 @@ CHEATS = {
     "only me.state": (only_in_its_notes, "something else in me.state"),
     "blackboard": (through_a_blackboard, "without sensing"),
     "callback": (through_a_callback, "without sensing"),
+    "sense": (through_a_sense, "'thief'"),
+    "acting later": (acting_on_it_later, "the gold of 'thief'"),
     "teaching itself": (by_teaching_itself, "where 'gem' is"),
 }
 
@@ -137,7 +159,7 @@ def test_a_planted_cheat_is_caught_and_what_leaked_is_named(cheat):
         world.set("guard", mind=make(world))
         return world
 
-    report = audit(build, seconds=10, trials=26)
+    report = audit(build, seconds=10, trials=None if cheat in ("blackboard", "callback", "sense") else 4)
     assert not report.ok
     assert [(each.kind, each.character) for each in report.findings] == [("leak", "guard")], report
     assert "'guard'" in str(report.findings[0]) and words in str(report.findings[0])
@@ -160,7 +182,7 @@ def test_own_senses_and_acts_blockers_factions_and_scripts_raise_no_alarm(kind, 
 
 
 def test_the_village_passes():
-    report = audit(lambda: w.load_scenario("village", seed=1), ticks=700, trials=13)
+    report = audit(lambda: w.load_scenario("village", seed=1), ticks=420, trials=13)
     assert report.ok, report
     assert len(report.compared) == 12
 

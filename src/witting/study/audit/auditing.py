@@ -7,7 +7,6 @@ from typing import Any
 from witting.core import checks
 from witting.core.errors import unknown
 from witting.core.names import Name
-from witting.study.audit.changes import CHANGES
 from witting.study.audit.fairness import STARTS, WINDOW, Fairness
 from witting.study.audit.repeating import Follower, Resumption
 from witting.study.audit.report import Finding, Report, listed
@@ -19,8 +18,6 @@ from witting.world.world import ticks_in
 
 #: At most this many characters are compared, besides those whose minds hold the world, and so many of those.
 MOST_WATCHED, MOST_SUSPECTS = 16, 16
-#: The default number of trials is this over the work of a run, which is its ticks times its size.
-_WORK, _OVERHEAD, _MOST_TRIALS = 2_000_000, 40, 8 * len(CHANGES)
 
 
 def audit(
@@ -41,11 +38,7 @@ def audit(
     rig = Rig(build, host)
     world = rig.build()
     ticks = ticks_in(seconds, world._engine.dt) if ticks is None else checks.whole(ticks, "ticks", 0)
-    if trials is None:
-        trials = min(
-            max(_WORK // (max(ticks, 1) * (_OVERHEAD + len(world.names))), len(CHANGES)), _MOST_TRIALS
-        )
-    trials, report = checks.whole(trials, "trials", 0), Report(ticks)
+    trials, report = None if trials is None else checks.whole(trials, "trials", 0), Report(ticks)
     if rig.stands_in(world):
         report.notes.append(
             "This world's host moves everyone, so the audit did; pass host= to do it yourself."
@@ -53,7 +46,7 @@ def audit(
     with closing(Resumption()) as resumption:
         survey = Survey(rig, world, ticks, resumption)
         watched = _choose(survey, characters, report)
-        fairness = Fairness(rig, ticks, watched, dict(survey.reached), world.dt)
+        fairness = Fairness(rig, survey, ticks, watched)
         repeats = _run_again(rig, survey, fairness, report)
         _resume(rig, survey, resumption, repeats, report)
     if not repeats:
@@ -92,6 +85,7 @@ def _run_again(rig: Rig, survey: Survey, fairness: Fairness, report: Report) -> 
     fairness.watch(world)
     follower.check()
     for _ in range(report.ticks):
+        fairness.before_step(world)
         intents = world.step()
         follower.check()
         progress.note()

@@ -255,3 +255,5 @@ CHANGES: tuple[Change, ...] = (
     _add,
     _remove,
 )
+#: If any change can go unnoticed by a character, one of these can.
+SURE_TO_HIDE = (*CHANGES[:3], _traits, _remove)

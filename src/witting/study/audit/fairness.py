@@ -7,12 +7,13 @@ from dataclasses import replace
 from itertools import islice
 
 from witting.core.names import Name
-from witting.study.audit.changes import CHANGES, memories
+from witting.study.audit.changes import CHANGES, SURE_TO_HIDE, memories
 from witting.study.audit.choices import Choice, Observer
 from witting.study.audit.report import Finding
 from witting.study.audit.rig import STRANGER, Rig, spread_out, stand_by
 from witting.study.audit.scene import Aspect
-from witting.study.audit.trials import Leak, Run, Trial
+from witting.study.audit.survey import Survey
+from witting.study.audit.trials import MOST_LASTING, Leak, Run, Trial
 from witting.world import World
 
 #: Lasting changes start at this many ticks. In a long run, each is followed for a window of ticks.
@@ -22,15 +23,20 @@ _GROUPS = 4
 #: For each kind of change, about this many decisions of the minds that hold the world are tried.
 _MOMENTS = 600
 _MOST_SHOWN = 3
+#: The default number of lasting trials is ``_WORK`` over that of one: its ticks, times the world's size.
+_WORK, _OVERHEAD, _MOST_TRIALS = 1_500_000, 40, 5 * len(CHANGES)
+#: Among many things, changing all is soon noticed, so every other round changes only a few.
+_MANY, _FEW = 16, 2
 
 
 class Fairness:
-    """``reached`` has the suspects: the minds that hold the world, with what they looked up in which tick."""
+    """Tests the ``watched`` characters. A suspect is one whose mind was seen to read from the world."""
 
-    def __init__(
-        self, rig: Rig, ticks: int, watched: list[Name], reached: dict[Name, dict[int, list[Name]]], dt: float
-    ) -> None:
-        self._rig, self._ticks, self._reached, self._dt = rig, ticks, reached, dt
+    def __init__(self, rig: Rig, survey: Survey, ticks: int, watched: list[Name]) -> None:
+        world = survey.trail.world
+        self._rig, self._ticks, self._reached, self._dt = rig, ticks, dict(survey.reached), world.dt
+        self._built_in = {name for name in watched if isinstance(survey.minds[name], str)}
+        self._size, self._forkable = len(world.names), not rig.runs_user_code(world)
         self._first = 0, 0.0
         self._baseline: dict[Name, dict[int, Choice]] = {name: {} for name in watched}
         self._open = list(watched)
@@ -43,7 +49,8 @@ class Fairness:
 
     def start_over(self) -> None:
         """For a world that does not repeat, in which not even the ticks before a change are sure to agree."""
-        self._from_the_start = self._whole = True
+        self._from_the_start, self._whole, self._forkable = True, True, False
+        self._rig.shortcuts.clear()
         for choices in self._baseline.values():
             choices.clear()
         world = self._rig.build()
@@ -67,6 +74,11 @@ class Fairness:
 
         stand_by(world, self._baseline, around)
 
+    def before_step(self, world: World) -> None:
+        """With none of the user's code in a world, a fork is as good as a new build, and saves the steps."""
+        if self._forkable and (steps := world.ticks - self._first[0]) in self._starts:
+            self._rig.shortcuts[steps] = world.fork()
+
     def _window(self, start: int) -> range:
         return range(
             1 if self._from_the_start else start + 1, 1 + (self._ticks if self._whole else start + WINDOW)
@@ -75,20 +87,28 @@ class Fairness:
     def decided(self, name: Name) -> bool:
         return bool(self._baseline[name])
 
-    def search(self, budget: int, excused: set[Name | None]) -> None:
+    def search(self, budget: int | None, excused: set[Name | None]) -> None:
         """Run the trials. ``budget`` bounds those with lasting changes; the ``excused`` do not repeat."""
         self._open = [name for name in self._open if name not in excused and self.decided(name)]
         self._question_suspects()
-        size = math.ceil(len(self._open) / _GROUPS) or 1
-        groups = [self._open[index : index + size] for index in range(0, len(self._open), size)]
-        for trial in islice(self._lasting(groups), budget):
+        if budget is None:
+            length = min(self._ticks, WINDOW) if self._forkable else self._ticks
+            budget = _WORK // (max(length, 1) * (_OVERHEAD + self._size))
+            budget = min(max(budget, len(CHANGES)), _MOST_TRIALS)
+        for trial in islice(self._lasting(self._groups()), budget):
             self._run(trial)
         for name in list(self._open):
             for trial in self._lasting([[name]]):
                 if self.compared[name] or name not in self._open:
                     break
-                if trial.change in CHANGES[:3] or trial.change is CHANGES[-1]:
+                if trial.change in SURE_TO_HIDE:
                     self._run(trial)
+
+    def _groups(self) -> list[list[Name]]:
+        """Beside minds of the user's own, the built-in ones share one group."""
+        first = [name for name in self._open if name not in self._built_in] or self._open
+        size, rest = math.ceil(len(first) / _GROUPS) or 1, [name for name in self._open if name not in first]
+        return [first[index : index + size] for index in range(0, len(first), size)] + [rest] * bool(rest)
 
     def _question_suspects(self) -> None:
         suspects = [name for name in self._open if name in self._reached]
@@ -98,8 +118,7 @@ class Fairness:
             for group in [[name] for name in suspects] if change is memories else [suspects]:
                 # One that is caught has acted otherwise, which may have cut the others' comparison short.
                 while group := [name for name in group if name in self._open]:
-                    last = max(max(moments[name]) for name in group)
-                    if not self._run(Trial(change, group, range(1, last + 1), moments=moments)):
+                    if not self._run(Trial(change, group, range(1, self._ticks + 1), moments=moments)):
                         break
 
     def _lasting(self, groups: list[list[Name]]) -> Iterator[Trial]:
@@ -111,7 +130,8 @@ class Fairness:
                 start = self._starts[index]
                 if spared := [name for name in group if name in self._open]:
                     sensed = self._sensed(spared, start, patient=bool((index + number) % 2))
-                    yield Trial(change, spared, self._window(start), start, sensed)
+                    most = _FEW if turn % 2 and self._size > _MANY else MOST_LASTING
+                    yield Trial(change, spared, self._window(start), start, sensed, most=most)
 
     def _sensed(self, spared: list[Name], start: int, patient: bool) -> set[Name]:
         """What to leave alone: what they sense next or, for a longer comparison, for a while."""

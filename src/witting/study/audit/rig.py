@@ -15,6 +15,7 @@ from witting.core.names import Name
 from witting.minds.functions import FunctionMinds
 from witting.minds.system import MindSystem
 from witting.world import World
+from witting.world.adapters import FunctionAct, FunctionSense
 from witting.world.handles import Intents
 
 Host = Callable[[World, Intents], object]
@@ -32,6 +33,8 @@ class Rig:
             raise WittingError(f"host must be a function of the world and its intents, not {brief(host)}")
         self._build, self._host = build, host
         self._built: weakref.WeakSet[World] = weakref.WeakSet()
+        #: By steps taken: forks to start from, of a world in which nothing can close over the original.
+        self.shortcuts: dict[int, World] = {}
         self.runs = 0
 
     def build(self) -> World:
@@ -43,6 +46,22 @@ class Rig:
         self._built.add(world)
         self.runs += 1
         return world
+
+    def start(self, steps: int) -> tuple[World, int]:
+        """A world that has taken so many steps, if there is a shortcut, or else none; and which it is."""
+        if steps not in self.shortcuts:
+            return self.build(), 0
+        self.runs += 1
+        return self.shortcuts[steps].fork(), steps
+
+    def runs_user_code(self, world: World) -> bool:
+        """Whether a world has a host or a callback, or has ever had a mind, sense or act of the user's."""
+        engine = world._engine
+        parts = [*engine.decision.minds.values(), *engine.perception.senses.values()]
+        own = (FunctionMinds, FunctionSense, FunctionAct)
+        return bool(self._host or engine.truth.events.wanted) or any(
+            isinstance(part, own) for part in [*parts, *engine.arbiter.acts.values()]
+        )
 
     def stands_in(self, world: World) -> bool:
         """Whether the audit has to move the characters, for want of a host."""

@@ -16,7 +16,6 @@ from witting.study.audit.stalling import TICKS, goals
 from witting.world import World
 from witting.world.engine import Engine
 
-
 _MOST_LOOKUPS = 256
 
 

@@ -39,6 +39,7 @@ class Trial:
     start: int | None = None
     sensed: Collection[Name] = ()
     moments: Mapping[Name, Mapping[int, Collection[Name]]] = field(default_factory=dict)
+    most: int = MOST_LASTING
     only: Collection[Aspect] | None = None
 
 
@@ -49,12 +50,15 @@ class Run:
         self.compared: dict[Name, set[int]] = {name: set() for name in trial.spared}
         self.leaks: dict[Name, Leak] = {}
         self._baseline, self._trial, self._changed = baseline, trial, list[Aspect]()
-        self._world = world = rig.build()
+        world, taken = rig.start(trial.start or 0)
+        self._world = world
+        #: All that has been changed for one decision or another of each character, which may act on it later.
+        self._ever: dict[Name, dict[Aspect, None]] = {name: {} for name in trial.spared}
         self._observer, self._tick = Observer(world), 0
         #: Those whose inputs have been the same so far, and those of them who have decided in this tick.
         self._alike, self._decided = set[Name](), set[Name]()
         stand_by(world, self._alike, self._deciding)
-        for self._tick in range(1, trial.ticks.stop):
+        for self._tick in range(taken + 1, trial.ticks.stop):
             if self._tick == trial.ticks.start:
                 self._alike.update(trial.spared)
             if self._tick - 1 == trial.start and not self._change_for_good(world):
@@ -68,7 +72,7 @@ class Run:
 
     def _change_for_good(self, world: World) -> bool:
         trial = self._trial
-        scene = Scene(world, trial.spared, trial.sensed, MOST_LASTING, trial.only)
+        scene = Scene(world, trial.spared, trial.sensed, trial.most, trial.only)
         if scene.spared:
             trial.change(scene)
         self._changed = scene.changed
@@ -83,11 +87,12 @@ class Run:
             alike = usual is not None and usual.inputs == choice.inputs
             if alike and tick in self._trial.moments.get(name, ()):
                 changed = self._change_for_now(name, choice, undoing)
+                self._ever[name] |= dict.fromkeys(changed)
             yield
         if usual is None or not alike:
             self._alike.discard(name)
         elif not usual.agrees(choice):
-            self.leaks[name] = Leak(tick, choice, changed)
+            self.leaks[name] = Leak(tick, choice, list(self._ever[name]) or changed)
             self._alike.discard(name)
         if alike and any(thing != STRANGER and thing not in choice.sensed for thing, _ in changed):
             self.compared[name].add(tick)
