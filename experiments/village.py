@@ -168,11 +168,7 @@ def no_thrash(seeds: Sequence[int]) -> Finding:
 def news_outruns_heat(seeds: Sequence[int]) -> Finding:
     """In the bundled village, for those who cannot see the bakehouse catch fire. The control has no gossip."""
 
-    def minutes(seed: int, gossiping: bool) -> list[tuple[float, float]]:
-        world = w.load_scenario("village", seed=seed)
-        world.run("599min")
-        if not gossiping:
-            world.disable("gossip")
+    def minutes(world: w.World) -> list[tuple[float, float]]:
         usual = {place: world[place].temperature for place in world.space.names}
         news, heat = (dict.fromkeys(world.characters, math.inf) for _ in range(2))
         for minute in range(120):
@@ -185,7 +181,14 @@ def news_outruns_heat(seeds: Sequence[int]) -> Finding:
                     heat[name] = min(heat[name], minute)
         return [(news[name], heat[name]) for name in news if news[name] > 0]
 
-    told, untold = ([row for seed in seeds for row in minutes(seed, on)] for on in (True, False))
+    told, untold = [], []
+    for seed in seeds:
+        world = w.load_scenario("village", seed=seed)
+        world.run("599min")
+        silent = world.fork()
+        silent.disable("gossip")
+        told += minutes(world)
+        untold += minutes(silent)
     (news, heat), (seen, _) = (map(median, zip(*arm, strict=True)) for arm in (told, untold))
     return Finding(
         "News outruns heat",
