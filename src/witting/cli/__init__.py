@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from traceback import extract_tb
 from typing import Annotated
@@ -13,7 +14,7 @@ import typer
 
 from witting.cli.checking import report_check
 from witting.cli.opening import open_world
-from witting.cli.running import check_writable, run_and_report
+from witting.cli.running import check_outputs, run_and_report
 from witting.cli.terminal import INTERRUPTED, LogToTerminal, say
 from witting.core.errors import UserCodeError, WittingError
 
@@ -95,6 +96,9 @@ def run(
     ] = None,
     overrides: Overrides = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the world at the end.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a recording, which can be wound back.")
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only ticks, time, digest and metrics.")
     ] = False,
@@ -106,12 +110,12 @@ def run(
     ] = None,
 ) -> None:
     """Run a world, and tell what happened."""
-    if save is not None:
-        check_writable(save)
+    check_outputs(save, record)
     # What a plugin prints must not get into the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         opened = open_world(what, seed, overrides or [], characters, plugins or [], threads)
-        report, finished = run_and_report(opened, opened.ticks if ticks is None else ticks, save, as_json)
+        ticks = opened.ticks if ticks is None else ticks
+        report, finished = run_and_report(opened, ticks, save, record, as_json)
     say(report)
     if not finished:
         raise typer.Exit(INTERRUPTED)
@@ -127,6 +131,32 @@ def check(
 ) -> None:
     """Validate a world, draw its map, and warn of doubtful settings."""
     report_check(open_world(what, seed, overrides or [], characters, plugins or []))
+
+
+@app.command()
+def audit(
+    what: What,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="N", min=0, help="The length of the run, in the world's seconds.")
+    ] = None,
+    ticks: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Or in steps. Default: the scenario's, or 600.")
+    ] = None,
+    trials: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Runs with a lasting change. Default: to suit.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the report, as JSON.")] = False,
+    seed: Seed = None,
+    overrides: Overrides = None,
+    characters: Characters = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Test that no mind cheats or is stuck, and that the run repeats and resumes."""
+    from witting.cli.auditing import FOUND_FAULTS, audit_and_report
+
+    reopen = partial(open_world, what, seed, overrides or [], characters, plugins or [])
+    if not audit_and_report(reopen, seconds, ticks, trials, as_json):
+        raise typer.Exit(FOUND_FAULTS)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,6 +13,7 @@ from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.scenario.keys import USUAL_TICKS
 from witting.scenario.loading import CROWD
+from witting.world.recording import Recording
 from witting.world.world import World
 
 
@@ -48,6 +49,9 @@ def open_world(
         for option, value in (("--seed", seed), ("--set", assignments or None), ("--characters", characters)):
             if value is not None:
                 raise WittingError(f"{option} does not apply to {what}: a save goes on as it was")
+        if Recording.is_file(what):
+            recording = Recording.load(what, plugins, threads=threads)
+            return Opened(what, recording.at(recording.last, inputs=True), None)
         return Opened(what, World.load(what, plugins=plugins, threads=threads), None)
     overrides = dict(map(_override, assignments))
     if characters is not None:

@@ -15,24 +15,37 @@ from witting.cli.opening import Opened, is_save
 from witting.cli.summary import Timeline, summary
 from witting.cli.terminal import progress, say
 from witting.core.errors import WittingError
+from witting.world.recording import Recording
 
 
-def check_writable(path: Path) -> None:
-    """Refuse before the run a save that would fail, or would destroy a scenario or a map."""
+def check_outputs(save: Path | None, record: Path | None) -> None:
+    """Refuse before the run a file that could not be written, or would destroy one of another kind."""
+    if save and record and os.path.realpath(save) == os.path.realpath(record):
+        raise WittingError(f"--save and --record both name {save}")
+    if save is not None:
+        _check_writable(f"--save {save}", save, "save", is_save(str(save)) and not Recording.is_file(save))
+    if record is not None:
+        _check_writable(f"--record {record}", record, "recording", Recording.is_file(record))
+
+
+def _check_writable(option: str, path: Path, kind: str, is_one: bool) -> None:
     if os.path.isdir(path):
-        raise WittingError(f"--save {path}: this is a folder")
-    if os.path.exists(path) and not is_save(str(path)) and (path.stat().st_size or not path.is_file()):
-        raise WittingError(f"--save {path}: this would overwrite a file that is not a save")
+        raise WittingError(f"{option}: this is a folder")
+    if os.path.exists(path) and not is_one and (path.stat().st_size or not path.is_file()):
+        raise WittingError(f"{option}: this would overwrite a file that is not a {kind}")
     try:
         tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.name).close()
     except OSError as error:
-        raise WittingError(f"--save {path}: cannot write in {path.parent}: {error.strerror}") from None
+        raise WittingError(f"{option}: cannot write in {path.parent}: {error.strerror}") from None
 
 
-def run_and_report(opened: Opened, ticks: int, save: Path | None, as_json: bool) -> tuple[str, bool]:
+def run_and_report(
+    opened: Opened, ticks: int, save: Path | None, record: Path | None, as_json: bool
+) -> tuple[str, bool]:
     """Run and save. Return the report, and whether the run got to its end before any Ctrl-C."""
     world = opened.world
     timeline = None if as_json else Timeline(opened)
+    recording = None if record is None else world.record()
     first, started = world.ticks, perf_counter()
     with _catching_interrupt() as interrupted, progress(ticks) as show:
         while world.ticks - first < ticks and not interrupted.is_set():
@@ -43,6 +56,9 @@ def run_and_report(opened: Opened, ticks: int, save: Path | None, as_json: bool)
         say(f"Stopped after {done:,} of {ticks:,} ticks.", sys.stderr)
     if save is not None:
         world.save(save)
+    if recording is not None:
+        recording.save(record)
+        say(f"Recorded ticks {recording.first:,} to {recording.last:,} in {record}.", sys.stderr)
     if timeline is not None:
         return summary(opened, timeline, done, seconds, save), done == ticks
     result = {"ticks": world.ticks, "time": world.time, "digest": world.digest(), "metrics": world.metrics()}
