@@ -202,3 +202,12 @@ def test_a_world_never_changes_the_space_that_it_was_given(world):
     world.edit((1, 0), walkable=False), other.edit(disconnect=("p0", "p1")), places.add("later")
     assert (grid.walkable[0, 1], world.space.walkable[0, 1]) == (True, False)
     assert (places.sees("p0", "p1"), other.space.sees("p0", "p1"), "later" in other) == (True, False, False)
+
+
+@pytest.mark.parametrize("rate", [60, 144, 7])
+def test_steps_that_are_no_whole_microseconds_do_not_drift(rate):
+    own, hosted = (w.World(w.Grid.from_text("."), dt=dt) for dt in (1 / rate, 1))
+    own.run(seconds=20)
+    for _ in range(20 * rate):
+        hosted.step(1 / rate)
+    assert (own.time, own.ticks, hosted.time) == (20, 20 * rate, 20)

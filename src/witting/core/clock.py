@@ -25,6 +25,13 @@ class Clock:
     now: int = 0
     dt: int = 0
     ticks: int = 0
+    #: The part of a microsecond that the steps so far have not used, so that sixty of 1/60 s make a second.
+    owed: float = 0.0
+
+    def advance(self, length: float) -> None:
+        """Take a step of this many microseconds."""
+        self.dt = max(round(length + self.owed), 0)
+        self.now, self.ticks, self.owed = self.now + self.dt, self.ticks + 1, length + self.owed - self.dt
 
 
 def parse_seconds(value: Any) -> Any:
@@ -39,9 +46,14 @@ def parse_seconds(value: Any) -> Any:
 
 
 def micros(value: Any, what: str) -> int:
-    """Turn a user's span of time into microseconds."""
+    """Turn a user's span of time into whole microseconds."""
+    return round(step_length(value, what))
+
+
+def step_length(value: Any, what: str) -> float:
+    """Turn a user's span of time into microseconds, to six decimals."""
     try:
         seconds = parse_seconds(value)
     except ValueError as error:
         raise WittingError(f"{what} {error}") from None
-    return round(number(seconds, what, 0, LONGEST) * SECOND)
+    return round(number(seconds, what, 0, LONGEST) * SECOND, 6)

@@ -158,7 +158,8 @@ class VillagerMinds(MindSystem):
                 facts.append(replace(fact, value=option.value, confidence=option.confidence))
                 facts += me.facts(option.subject, "location")
         avoid_at = min(self.roster.settings[who][["avoid_at", "flee_at"]].item())
-        facts += (fact for fact in me.facts(predicate="danger") if fact.value * fact.confidence >= avoid_at)
+        dangers = (fact for fact in me.facts(predicate="danger") if fact.subject == fact.position)
+        facts += (fact for fact in dangers if fact.value * fact.confidence >= avoid_at)
         options = [Weighed(option.action, option.score, option.subject) for option in status.options]
         return Deliberation(int(self.roster.notes[who]["decided_at"]), options, status.action, facts)
 

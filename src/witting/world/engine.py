@@ -39,7 +39,7 @@ SYSTEMS |= {"memory": True, "minds": True, "acts": True, "gossip": True}
 class Engine:
     """``World`` is its public face. ``dt`` is the default step, in microseconds."""
 
-    def __init__(self, world: "World", common: Common, dt: int, move: bool, heat: Heat) -> None:
+    def __init__(self, world: "World", common: Common, dt: float, move: bool, heat: Heat) -> None:
         self.world, self.common, self.dt, self.move = world, common, dt, move
         self.truth = Truth(common, heat)
         self.fires = Fires(self.truth)
@@ -54,15 +54,15 @@ class Engine:
         self.stepping = False
         self._characters: tuple[int, list[Name]] = -1, []
 
-    def step(self, dt: int) -> Intents:
+    def step(self, dt: float) -> Intents:
         self.check_between_steps("step")
         clock, truth, on, decision = self.common.clock, self.truth, self.on, self.decision
-        clock.now, clock.dt, clock.ticks = clock.now + dt, dt, clock.ticks + 1
+        clock.advance(dt)
         self.stepping = True
         try:
             if on["script"] and self.script.cues:
                 self._run_script()
-            self._environment(dt / SECOND)
+            self._environment(clock.dt / SECOND)
             if minded := len(decision.actors):
                 decision.lapse_orders()
                 if on["minds"]:

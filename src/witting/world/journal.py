@@ -220,11 +220,11 @@ class Journal:
                 if noting:
                     self.note(STATE, {"name": name, "state": copy.deepcopy(state)})
 
-    def step(self, dt: int) -> "Intents":
+    def step(self, dt: float) -> "Intents":
         with self.gate:
             return self._step(dt)
 
-    def _step(self, dt: int) -> "Intents":
+    def _step(self, dt: float) -> "Intents":
         engine = self._world._engine
         engine.check_between_steps("step")
         self.look_at_states()

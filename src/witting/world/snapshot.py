@@ -38,7 +38,7 @@ def engine_state(engine: Engine) -> State:
         "move": engine.move,
         "ambient": common.ambient,
         "history": engine.decision.history.state(count),
-        "clock": [common.clock.now, common.clock.dt, common.clock.ticks],
+        "clock": [common.clock.now, common.clock.dt, common.clock.ticks, common.clock.owed],
         "names": list(common.names.of),
         "symbols": list(common.symbols.texts),
         "predicates": common.predicates.state(),
@@ -111,7 +111,7 @@ def _function_names(engine: Engine) -> list[list[Any]]:
 
 def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Plugins) -> Engine:
     common = Common(space, state["seed"], threads)
-    common.clock.now, common.clock.dt, common.clock.ticks = state["clock"]
+    common.clock.now, common.clock.dt, common.clock.ticks, common.clock.owed = state["clock"]
     common.ambient, common.history = float(state["ambient"]), state["history"]["spells"].shape[1]
     common.names, common.symbols = Names(state["names"]), Symbols(state["symbols"])
     common.predicates = Predicates(common.symbols, state["predicates"])

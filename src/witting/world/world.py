@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from witting.core import checks
-from witting.core.clock import LONGEST, SECOND, micros
+from witting.core.clock import LONGEST, SECOND, micros, step_length
 from witting.core.common import DEFAULT_HISTORY, Common
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
@@ -84,7 +84,7 @@ class World:
     ) -> None:
         if not isinstance(space, Grid | Places):
             raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
-        if (step := micros(dt, "dt")) == 0:
+        if (step := step_length(dt, "dt")) < 1:
             raise WittingError(f"dt must be at least a microsecond, not {dt}")
         common = Common(space, checks.whole(seed, "seed"), thread_count(threads))
         common.ambient = Lighting.of(lighting).ambient
@@ -367,11 +367,11 @@ class World:
 
     def step(self, dt: float | str | None = None) -> Intents:
         """Advance by ``dt`` seconds, or the world's own, and return the intents by name."""
-        step = self._engine.dt if dt is None else micros(dt, "dt")
+        step = self._engine.dt if dt is None else step_length(dt, "dt")
         self._check_time(step)
         return (self._journal or self._engine).step(step)
 
-    def _check_time(self, span: int) -> None:
+    def _check_time(self, span: float) -> None:
         if self._engine.common.clock.now + span > LONGEST * SECOND:
             raise WittingError(f"a world's clock stops at {LONGEST:,} seconds")
 
@@ -419,10 +419,9 @@ class World:
         return world
 
 
-def ticks_in(seconds: Any, dt: int) -> int:
-    """``dt`` is in whole microseconds, so sixty steps of 1/60 s may fall a little short of a second."""
-    steps = micros(seconds, "seconds") / dt
-    return math.ceil(steps - min(steps * 0.5 / dt, 0.5))
+def ticks_in(seconds: Any, dt: float) -> int:
+    """The steps of ``dt`` microseconds after which the clock has gone on by that many seconds."""
+    return math.ceil((micros(seconds, "seconds") - 0.49) / dt)
 
 
 def thread_count(threads: Any) -> int:
