@@ -122,7 +122,7 @@ class FakeMe(Me):
         engine.truth.take_sounds()
         engine.knowledge.facts.air.clear()
         self._world.step(seconds)
-        engine.common.clock.dt = engine.dt
+        engine.common.clock.dt = round(engine.dt)
         return self._notice()
 
     def _introduce(self, *names: Name, predicate: str) -> None:
