@@ -166,7 +166,7 @@ def no_thrash(seeds: Sequence[int]) -> Finding:
 
 
 def news_outruns_heat(seeds: Sequence[int]) -> Finding:
-    """In the bundled village, for those who cannot see the bakehouse catch fire. The control has no gossip."""
+    """In the bundled village, for those who do not see the fire start. The control has no gossip."""
 
     def minutes(world: w.World) -> list[tuple[float, float]]:
         usual = {place: world[place].temperature for place in world.space.names}
