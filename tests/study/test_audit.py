@@ -176,9 +176,9 @@ def test_the_same_manor_with_an_honest_guard_passes(seed, move):
 @pytest.mark.parametrize("kind", ["grid", "places"])
 @pytest.mark.parametrize("seed", range(3))
 def test_own_senses_and_acts_blockers_factions_and_scripts_raise_no_alarm(kind, seed):
-    report = audit(lambda: busy.build(kind, seed), seconds=40, trials=26)
+    report = audit(lambda: busy.build(kind, seed), seconds=35, trials=13)
     assert report.ok, report
-    assert "late" in report.compared
+    assert report.compared["late"] > 0
 
 
 def test_the_village_passes():

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 from witting.core.names import Name
 from witting.study.audit.changes import CHANGES, SURE_TO_HIDE, memories
@@ -80,9 +80,8 @@ class Fairness:
             self._rig.shortcuts[steps] = world.fork()
 
     def _window(self, start: int) -> range:
-        return range(
-            1 if self._from_the_start else start + 1, 1 + (self._ticks if self._whole else start + WINDOW)
-        )
+        last = self._ticks if self._whole else min(start + WINDOW, self._ticks)
+        return range(1 if self._from_the_start else start + 1, last + 1)
 
     def decided(self, name: Name) -> bool:
         return bool(self._baseline[name])
@@ -98,11 +97,15 @@ class Fairness:
         for trial in islice(self._lasting(self._groups()), budget):
             self._run(trial)
         for name in list(self._open):
-            for trial in self._lasting([[name]]):
-                if self.compared[name] or name not in self._open:
-                    break
-                if trial.change in SURE_TO_HIDE:
-                    self._run(trial)
+            self._make_sure_of(name)
+
+    def _make_sure_of(self, name: Name) -> None:
+        """One who has not been compared yet, as when it came late, gets trials of its own."""
+        for tick, change in product(spread_out(list(self._baseline[name]), STARTS), SURE_TO_HIDE):
+            if self.compared[name] or name not in self._open:
+                return
+            sensed = self._sensed([name], tick - 1, patient=False)
+            self._run(Trial(change, [name], self._window(tick - 1), tick - 1, sensed))
 
     def _groups(self) -> list[list[Name]]:
         """Beside minds of the user's own, the built-in ones share one group."""

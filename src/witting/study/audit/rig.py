@@ -48,9 +48,10 @@ class Rig:
         return world
 
     def start(self, steps: int) -> tuple[World, int]:
-        """A world that has taken so many steps, if there is a shortcut, or else none; and which it is."""
-        if steps not in self.shortcuts:
+        """A world that has taken at most so many steps, and how many it has."""
+        if not self.shortcuts:
             return self.build(), 0
+        steps = max(each for each in self.shortcuts if each <= steps)
         self.runs += 1
         return self.shortcuts[steps].fork(), steps
 

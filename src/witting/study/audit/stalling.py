@@ -33,7 +33,9 @@ class Progress:
         self._patience = max(math.ceil(SECONDS / world.dt), TICKS, math.ceil(SHARE * ticks))
         count = len(last_goals)
         self._origin, self._furthest = np.full((count, 2), np.nan), np.zeros(count)
-        self._since, self._stalled = np.zeros((2, count), np.int64)
+        self._latest = np.zeros(count)
+        #: In ticks: when it set out, for how long it has got no further, and for how long it has not moved.
+        self._since, self._stalled, self._still = np.zeros((3, count), np.int64)
         self._arrived = np.zeros(count, np.bool_)
 
     def note(self) -> None:
@@ -50,6 +52,7 @@ class Progress:
         away = np.hypot(*(here - self._origin[ids]).T)
         away = away / space.cell_size if space.dims else walk["walked"] * (away > 0) + walk["along"]
         self._stalled[ids] = (self._stalled[ids] + 1) * (away <= self._furthest[ids] + 1e-9)
+        self._still[ids], self._latest[ids] = (self._still[ids] + 1) * (away == self._latest[ids]), away
         self._furthest[ids] = np.maximum(self._furthest[ids], away)
         self._arrived[ids] |= engine.knowledge.agenda.outcome[ids] == DONE
 
@@ -66,6 +69,7 @@ class Progress:
             findings.append(Finding("stuck", name, since, text))
         if len(stuck) > _MOST_BLAMED:
             notes.append(f"Also stuck: {listed([names[who] for who in stuck[_MOST_BLAMED:]])}.")
-        if halted := [names[who] for who in np.flatnonzero(stalled & (self._furthest >= 1)).tolist()]:
+        stopped = stalled & (self._furthest >= 1) & (self._still >= self._patience)
+        if halted := [names[who] for who in np.flatnonzero(stopped).tolist()]:
             notes.append(f"Got part of the way to a goal, and then no nearer: {listed(halted)}.")
         return findings, notes
