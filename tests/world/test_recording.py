@@ -316,3 +316,10 @@ def test_a_cut_file_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(w.SaveError, match="is damaged, or is not a Witting recording"):
         Recording.load(path)
+
+
+def test_what_minds_keep_counts_towards_the_limit():
+    world = corridor()
+    world.set("ann", mind=idler)
+    world["ann"].state["diary"] = list(range(50_000))
+    assert world.record().megabytes > 1

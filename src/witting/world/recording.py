@@ -207,9 +207,10 @@ class Recording:
             self._trim()
 
     def _keep(self, world: "World") -> None:
-        size = _WORLD_BYTES + _size(snapshot.engine_state(world._engine))
-        if not self._snapshots or self._snapshots[-1].world.space is not world.space:
-            size += _size(world.space.state())
+        state = snapshot.whole_state(world._engine, saving=False)
+        if self._snapshots and self._snapshots[-1].world.space is world.space:
+            del state["space"]
+        size = _WORLD_BYTES + _size(state)
         self._snapshots.append(_Snapshot(world.ticks, world, size))
         self._snapshot_bytes += size
 
