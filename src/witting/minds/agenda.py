@@ -115,7 +115,7 @@ class Agenda(Columns):
         tags = None if intent.tags is None else checks.words(intent.tags, "tags")
         subject, claim, form = common.names.find(intent.subject), (-1, 0.0, 0.0), ABSENT
         if intent.value is not None:
-            name = intent.subject if subject >= 0 else new_name(intent.subject)
+            name = common.names.of[subject] if subject >= 0 else new_name(intent.subject)
             if predicate == LOCATION:
                 claim = common.space.locate(intent.value, "the location")
             else:
