@@ -115,7 +115,7 @@ def worlds(state: State, kind: "type[World]", threads: int, plugins: Plugins) ->
             if not _is_act(each) or name_of(each) in saved["agenda"]["kinds"]
         }
         whole = saved | {"space": state["spaces"][saved["space"]]}
-        world._engine = snapshot._revive(whole, world, threads, usable)
+        world._engine = snapshot.revive(whole, world, threads, usable)
         world._engine.common.space = spaces.setdefault(saved["space"], world.space)
         if world.ticks <= tick:
             raise SaveError("its snapshots are out of order")
@@ -152,7 +152,7 @@ def entries(state: State, plugins: Plugins) -> Iterator[tuple[int, Input]]:
                 return intent
             case "function":
                 if held not in plugins.functions:
-                    raise snapshot._missing("the function", held)
+                    raise snapshot.missing("the function", held)
                 return plugins.functions[held]
         raise SaveError(f"it holds a value of the unknown type {brief(tag)}")
 
@@ -169,7 +169,7 @@ def blaming(path: Any) -> Iterator[None]:
     """Name the file in whatever goes wrong while its state is taken up."""
     try:
         yield
-    except snapshot._MissingPluginError as error:
+    except snapshot.MissingPluginError as error:
         raise SaveError(f"{path}: {error}") from None
     except (WittingError, LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise SaveError(f"{path} is damaged: {error}") from None

@@ -128,10 +128,10 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.use(plugins)
     for kind in knowledge.agenda.kinds[1:]:
         if kind not in engine.arbiter.acts:
-            raise _missing("the act", kind)
+            raise missing("the act", kind)
     for name in state["order"]["senses"]:
         if name not in SENSES and name not in plugins.functions:
-            raise _missing("the sense", name)
+            raise missing("the sense", name)
         engine.perception.install(
             name, None if name in SENSES else FunctionSense(engine, plugins.functions[name])
         )
@@ -141,12 +141,12 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     return engine
 
 
-class _MissingPluginError(SaveError):
+class MissingPluginError(SaveError):
     """A save that is whole, but needs a function that was not supplied."""
 
 
-def _missing(what: str, name: str) -> WittingError:
-    return _MissingPluginError(
+def missing(what: str, name: str) -> WittingError:
+    return MissingPluginError(
         f"{what} {name!r} is not among the plugins; pass it in plugins=, or with --plugin"
     )
 
@@ -177,14 +177,14 @@ def load(path: Any, world: "World", threads: int, plugins: Plugins) -> Engine:
     """The engine that a save holds."""
     state = saves.read(path)
     try:
-        return _revive(state, world, threads, plugins)
-    except _MissingPluginError as error:
+        return revive(state, world, threads, plugins)
+    except MissingPluginError as error:
         raise SaveError(f"{path}: {error}") from None
     except (WittingError, LookupError, TypeError, ValueError, AttributeError) as error:
         raise SaveError(f"{path} is damaged: {error}") from None
 
 
-def _revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engine:
+def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engine:
     """The engine that ``whole_state`` describes."""
     space = _SPACES[state["space"]["kind"]].from_state(state["space"])
     engine = _rebuild(world, state, space if space.dims else space.frozen(), threads, plugins)
@@ -194,7 +194,7 @@ def _revive(state: State, world: "World", threads: int, plugins: Plugins) -> Eng
     if minds := _function_minds(engine):
         for who, name in state["functions"]:
             if name not in plugins.functions:
-                raise _missing(f"{brief(engine.common.names.of[who])}'s mind", name)
+                raise missing(f"{brief(engine.common.names.of[who])}'s mind", name)
             minds.functions[who] = plugins.functions[name]
         minds.history.thoughts.update({who: Deliberation.unpacked(each) for who, each in state["thoughts"]})
         minds.states = {who: unpack(notes) for who, notes in state["states"]}
