@@ -85,7 +85,13 @@ class HearingSense(SenseSystem):
         space, ranges = truth.common.space, self.roster.settings["range"].copy()
         if space.dims:
             carry: Any = _carry_over_cells
-            inputs = ears, *self._piercing(sounds), truth.doors.toll, truth.doors.deaf, space.cell_size
+            inputs: tuple[Any, ...] = (
+                ears,
+                *self._piercing(sounds),
+                truth.doors.toll,
+                truth.doors.deaf,
+                space.cell_size,
+            )
         else:
             carry = _carry_over_links
             inputs = ears, space.links.first, space.links.to, space.links.sound
