@@ -11,7 +11,7 @@ import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.timing import Row
-from witting.workbench import start
+from witting.workbench import start, watch
 from witting.workbench.source import Source
 
 COUNT, SIDE = 10_000, 400
@@ -61,6 +61,16 @@ def watched(source: Source, page: Page) -> tuple[float, float]:
     return seconds / ticks, statistics.median(delays)
 
 
+def hosted(source: Source, page: Page) -> float:
+    """The seconds for a tick of the user's own loop, while it is watched."""
+    with watch(source.world, browser=False) as workbench:
+        page.goto(workbench.url)
+        expect(page.get_by_label("Pause (Space)")).to_be_visible(timeout=120_000)
+        tick = headless(source)
+        page.goto("about:blank")
+    return tick
+
+
 _PAUSE = """async () => {
     const [button, began] = [document.querySelector("#controls .primary"), performance.now()];
     button.click();
@@ -74,13 +84,14 @@ def measure(quick: bool) -> Iterator[Row]:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(120_000)
-        rounds = [
-            (headless(crowd(Path(folder))), *watched(crowd(Path(folder)), page))
-            for _ in range(1 if quick else 3)
-        ]
+        rounds = []
+        for _ in range(1 if quick else 3):
+            first, second, third = (crowd(Path(folder)) for _ in range(3))
+            rounds.append((headless(first), *watched(second, page), hosted(third, page)))
         browser.close()
-    alone, tick, delay = np.median(rounds, axis=0).tolist()
+    alone, tick, delay, own = np.median(rounds, axis=0).tolist()
     yield Row(
         f"A tick of {COUNT:,} characters, all in view in the workbench", "no workbench", tick, alone, 0.7
     )
+    yield Row("The same in the user's own loop, with watch", "no workbench", own, alone, 0.7)
     yield Row("Pausing that run, from click to page", "what feels immediate", delay, RESPONSIVE, 1)

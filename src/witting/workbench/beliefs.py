@@ -54,12 +54,12 @@ def mistake(look: Look, fact: Fact) -> str | None:
         return f"really at {true}"
     cells = math.dist(true, fact.value) / look.space.cell_size
     near = cells <= _NEAR_ENOUGH + fact.radius / look.space.cell_size
-    return None if near else f"really {max(cells, 2):.0f} cells from there"
+    return None if near else f"really {max(cells, 2):.0f} cells away"
 
 
 def source_of(fact: Fact) -> str:
     if fact.tellings and fact.provenance == "told":
-        return f"told by {fact.tellings[-1].teller}; news from"
+        return f"{fact.tellings[-1].teller}'s news of"
     return _SOURCES.get(fact.provenance, fact.provenance)
 
 

@@ -12,9 +12,9 @@ from typing import Any
 from witting.core.errors import WittingError
 from witting.scenario import Scenario
 from witting.workbench.frames import Viewer
+from witting.workbench.ground import check_drawable
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.source import Source
-from witting.workbench.steering import Steering
 from witting.world.recording import Recording
 from witting.world.world import World
 
@@ -22,7 +22,7 @@ MOST_RUNS = 8
 #: At speed 1 a tick takes its own length, or this many seconds if that is less.
 _SLOWEST_TICK = 0.125
 #: The seconds between frames, and the same while the run needs all the time that it can get.
-_FRAME_GAP, _HURRIED_GAP = 1 / 30, 0.2
+_FRAME_GAP, _HURRIED_GAP = 1 / 30, 0.25
 #: The most of a hurried run's time that goes on frames.
 _FRAME_SHARE = 0.05
 #: A run that nobody has watched for this many seconds pauses.
@@ -36,7 +36,6 @@ class Bench:
     def __init__(self, source: Source) -> None:
         self.id, self.source = secrets.token_hex(4), source
         self.runs: list[Run] = []
-        self.steering: Steering | None = None
         self.playing, self.speed, self.rate = True, 1.0, 0.0
         #: What last stopped the run, such as an exception in a user's mind.
         self.fault: str | None = None
@@ -46,6 +45,7 @@ class Bench:
         self._step_due = self._frame_due = self._copying = 0.0
         self._watched: float | None = None
         self._counted = monotonic(), 0
+        check_drawable(source.space)
         if source.hosted and source.world:
             self.add(HostedRun(source.world))
         else:
@@ -100,7 +100,7 @@ class Bench:
         return run
 
     def show(self, run: Run) -> None:
-        self.run, self.steering, self.fault = run, None, None
+        self.run, self.fault = run, None
 
     def changeable(self) -> Run:
         """The run to change. The past and a host's world are left as they are, and forked."""
@@ -111,14 +111,15 @@ class Bench:
 
     def advance(self) -> None:
         run, replaying = self.run, self.run.script is not None
-        if self.steering and run.is_live:
-            self.steering.drive(run.head)
         run.advance()
         if replaying and run.script is None:
             self.playing = False
             if self.source.recording:
                 run.seek(run.recording.first)
                 self.playing = True
+
+    def stop(self, error: Exception) -> None:
+        self.playing, self.fault = False, words_for(error)
 
     # The thread
 
@@ -133,7 +134,7 @@ class Bench:
                     self._tick(now)
                 self._publish()
             except Exception as error:
-                self.playing, self.fault = False, words_for(error)
+                self.stop(error)
                 self._version += 1
 
     @property
@@ -184,7 +185,7 @@ class Bench:
         if began < self._frame_due or not (viewers := self._waiting()):
             return
         for viewer in viewers:
-            viewer.version = self._version
+            viewer.version, viewer.is_ready = self._version, False
             viewer.show(self)
         now = monotonic()
         if self.run.hosted:

@@ -1,5 +1,6 @@
 """What happened in a run: its events, its sounds and its measures."""
 
+import math
 from bisect import bisect_right
 from collections import Counter
 from itertools import chain
@@ -20,6 +21,8 @@ YOURS = "you"
 MOST_FOLLOWED = 200
 _COMMON = ("noticed", "lost", "heard", "gone", "outcome", "told", "awareness", "bumped", "consumed", "door")
 _MOST_ENTRIES, _MOST_SAMPLES, _MOST_SOUNDS = 4000, 600, 4000
+#: The ticks between samples grow so that no more characters than this are measured, on average, in each.
+_MEASURED_EACH_TICK = 100
 _Timed = TypeVar("_Timed", bound=tuple[object, ...])
 
 
@@ -55,15 +58,18 @@ class Chronicle:
         return twin
 
     def follow(self, world: World) -> None:
-        self._world, count = world, len(world.characters)
-        self._stride = max(self._stride, 5 * (count // 250))
-        self.kinds = [kind for kind in World.EVENTS if count <= MOST_FOLLOWED or kind not in _COMMON]
-        for kind in self.kinds:
-            world.on(kind, self._hear)
+        self._world, self._tick = world, -1
+
+    def _listen(self, kinds: list[str]) -> None:
+        if kinds != self.kinds:
+            for kind in self.kinds:
+                self._world.off(kind, self._hear)
+            for kind in kinds:
+                self._world.on(kind, self._hear)
+            self.kinds = kinds
 
     def leave(self) -> None:
-        while self.kinds:
-            self._world.off(self.kinds.pop(), self._hear)
+        self._listen([])
 
     def _hear(self, event: Event) -> None:
         self.note(event.kind, str(event), event.character)
@@ -86,8 +92,17 @@ class Chronicle:
                 self.sounds.pop()
             self.sounds.append((tick, np.concatenate(waiting, dtype=SOUND)))
             del self.sounds[:-_MOST_SOUNDS]
-        if tick % self._stride == 0 and (not self.samples or self.samples[-1][0] < tick):
-            self.samples.append((tick, world.metrics() | {f"{k}_events": n for k, n in self.counts.items()}))
+        if tick != self._tick:
+            self._tick, count = tick, len(world._engine.characters)
+            self._listen([kind for kind in World.EVENTS if count <= MOST_FOLLOWED or kind not in _COMMON])
+            while self._stride < count / _MEASURED_EACH_TICK:
+                self._stride *= 2
+            self._sample(tick)
+
+    def _sample(self, tick: int) -> None:
+        if not self.samples or (tick % self._stride == 0 and self.samples[-1][0] < tick):
+            measures = {name: value for name, value in self._world.metrics().items() if math.isfinite(value)}
+            self.samples.append((tick, measures | {f"{kind}_events": n for kind, n in self.counts.items()}))
             if len(self.samples) > _MOST_SAMPLES:
                 self._stride *= 2
                 self.samples = [sample for sample in self.samples if sample[0] % self._stride == 0]

@@ -102,9 +102,9 @@ def replay(bench: Bench, changes: dict[str, str]) -> None:
     scenario = _changed(bench, changes)
     world = bench.source.build(scenario, old.head.seed)
     label = ", ".join(f"{path.rpartition('.')[2]} = {text}" for path, text in changes.items())
-    bench.begin(scenario, world, label, old.recording).baseline = old
-    bench.run.chronicle.entries[YOURS] = list(old.chronicle.entries.get(YOURS, []))
-    bench.run.chronicle.counts[YOURS] = old.chronicle.counts[YOURS]
+    run = bench.begin(scenario, world, label, old.recording)
+    run.baseline, run.steering = old, old.steering and Steering(old.steering.name)
+    run.retold = list(old.chronicle.entries.get(YOURS, []))
 
 
 def _changed(bench: Bench, changes: dict[str, str]) -> Scenario:
@@ -202,16 +202,19 @@ def system(bench: Bench, name: str, on: bool) -> None:
 def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> None:
     """Take a character over and walk it one way, or with no name hand it back to its mind."""
     across, down = (checks.whole(each, "a way", -1, 1) for each in way)
-    if (held := bench.steering) and held.name != name:
-        if held.name in bench.run.world:
+    if name is not None and name not in bench.run.world:
+        raise unknown("name", name, bench.run.world.names)
+    run = bench.changeable()
+    if (held := run.steering) and held.name != name:
+        if held.name in run.head:
             _change(bench, f"let go of {held.name}", lambda world: world.order(held.name, None))
-        bench.steering = None
+        run.steering = None
     if name is None:
         return
-    if not bench.steering or not bench.run.is_live:
-        _change(bench, f"took over {name}", lambda world: world[name])
-        bench.steering = Steering(name)
-    bench.steering.turn(bench.run.head, (across, down))
+    if not run.steering:
+        run.steering = Steering(name)
+        run.chronicle.note(YOURS, f"you took over {name}")
+    run.steering.turn(run.head, (across, down))
     bench.playing |= bool(across or down)
 
 

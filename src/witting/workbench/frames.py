@@ -1,6 +1,7 @@
 """Frames: what a tab is sent. Each has only the parts that changed since the tab's last."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 
 #: The timeline is at least this many ticks long, and has room for this many marks.
 _SHORTEST, _MARKS = 600, 100
-#: A kind of event that has happened more often than this would only blur the timeline.
-_COMMONEST = 150
+#: Once there are this many marks, commoner kinds of event would only blur them.
+_ENOUGH_MARKS = 12
 
 
 class Viewer:
@@ -33,9 +34,14 @@ class Viewer:
 
     def show(self, bench: "Bench") -> None:
         look = Look(bench, self.view)
-        parts = {name: make(look) for name, make in _PARTS.items()}
+        parts = dict(self._sent)
+        for name, make in _PARTS.items():
+            try:
+                parts[name] = make(look)
+            except Exception as error:  # The rest of the page can still be used.
+                bench.stop(error)
         fresh = {name: part for name, part in parts.items() if self._is_new(name, part)}
-        self._sent, self.is_ready = parts, False
+        self._sent = parts
         self.send({"bench": bench.id, "parts": fresh})
 
     def _is_new(self, name: str, part: Any) -> bool:
@@ -70,7 +76,7 @@ def _status(look: Look) -> dict[str, Any]:
         "rate": bench.rate,
         "task": run.script and f"Replaying to tick {run.script.last:,}",
         "fault": bench.fault,
-        "steered": bench.steering and bench.steering.name,
+        "steered": run.steering and run.steering.name,
         "run": run.id,
         "runs": [{"id": each.id, "label": f"Run {each.id}: {each.label}"} for each in bench.runs],
     }
@@ -83,11 +89,14 @@ def _marks(look: Look) -> list[dict[str, Any]]:
         first, last = look.run.recording.first, look.run.recording.last
         width = math.ceil((_horizon(look) - first) / _MARKS)
         for kind in sorted(chronicle.entries, key=lambda kind: (kind != YOURS, chronicle.counts[kind])):
-            if kind in ROUTINE or (kind != YOURS and chronicle.counts[kind] > _COMMONEST):
+            if kind in ROUTINE or len(marks) >= _ENOUGH_MARKS:
                 continue
-            for entry in chronicle.entries[kind]:
-                if first <= entry.tick <= last:
-                    marks.setdefault((entry.tick - first) // width, entry)
+            entries = chronicle.entries[kind]
+            index = bisect_left(entries, (first,))
+            while index < len(entries) and entries[index].tick <= last:
+                stretch = (entries[index].tick - first) // width
+                marks.setdefault(stretch, entries[index])
+                index = bisect_left(entries, (first + (stretch + 1) * width,), index)
     return [marks[stretch]._asdict() for stretch in sorted(marks)]
 
 
@@ -108,7 +117,6 @@ def _panel(look: Look) -> dict[str, Any]:
 
 
 _PARTS: dict[str, Callable[[Look], Any]] = {
-    "status": _status,
     "layout": lambda look: layout(look.space),
     "cast": lambda look: look.cast.part,
     "poses": lambda look: truth.poses(look.world),
@@ -120,4 +128,5 @@ _PARTS: dict[str, Callable[[Look], Any]] = {
     "question": beliefs.question,
     "marks": _marks,
     "panel": _panel,
+    "status": _status,
 }

@@ -16,6 +16,8 @@ import numpy as np
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
+from witting.space.grid import Grid
+from witting.space.places import Places
 from witting.space.thin import EAST, SOUTH
 
 _T = TypeVar("_T")
@@ -39,6 +41,17 @@ def _once_a_space(function: Callable[[Any], _T]) -> Callable[[Any], _T]:
         return made[space]
 
     return remembered
+
+
+def is_drawable(space: Any) -> bool:
+    return isinstance(space, Grid | Places)
+
+
+def check_drawable(space: Any) -> None:
+    if not is_drawable(space):
+        raise WittingError(
+            f"the workbench draws grids and places, and this world is in a {type(space).__name__}"
+        )
 
 
 def point_of(space: Any, position: Any) -> list[float] | None:
@@ -126,8 +139,7 @@ def _unfolded(hops: Array) -> Array:
     squares = hops**2
     centred = squares.mean(0) + squares.mean(1)[:, None] - squares.mean() - squares
     sizes, axes = np.linalg.eigh(centred / 2)
-    points: Array = (axes[:, -2:] * np.sqrt(np.maximum(sizes[-2:], 0)))[:, ::-1]
-    return points
+    return np.asarray(axes[:, -2:] * np.sqrt(np.maximum(sizes[-2:], 0)))[:, ::-1]
 
 
 def _spaced(points: Array, starts: Array, ends: Array) -> Array:
@@ -141,7 +153,7 @@ def _spaced(points: Array, starts: Array, ends: Array) -> Array:
         apart = np.maximum(np.hypot(offsets[..., 0], offsets[..., 1]), 1e-6)
         force = 0.4 * np.maximum(1.1 - apart, 0) - 0.1 * left * linked * np.maximum(apart - 1.1, 0)
         points = points + np.einsum("ij,ijk->ik", force / apart, offsets)
-    return points
+    return np.asarray(points)
 
 
 @_once_a_space

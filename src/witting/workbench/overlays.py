@@ -172,12 +172,13 @@ def carried(world: World, made: Any, hearing_range: float) -> Array:
     window = np.s_[top : row + math.ceil(reach) + 1, left : column + math.ceil(reach) + 1]
     toll = doors.toll[window].copy()
     scratch = cell_scratch(*toll.shape)
-    spread_cells(toll, column - left, row - top, 1.1 * reach, scratch)
+    spread_cells(toll, column - left, row - top, reach, scratch)
     ys, xs = np.indices(toll.shape)
     x, y = (made[axis] / space.cell_size + space.offset - 0.5 for axis in "xy")
     path, straight = scratch.distance, np.hypot(xs + left - x, ys + top - y)
-    # A path of steps is up to a tenth longer than a clear line, along which a sound goes straight.
-    for down, across in np.argwhere((straight <= reach) & (path > reach) & np.isfinite(path)).tolist():
+    # A sound also goes straight along any clear line, which a path of steps is longer than.
+    beyond = (straight <= reach) & (path > reach) & (space.walkable[window] | space.transparent[window])
+    for down, across in np.argwhere(beyond).tolist():
         if blocker(doors.deaf, column, row, across + left, down + top)[0] < 0:
             path[down, across] = reach
     field = np.zeros(doors.toll.shape, np.float32)

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from witting.scenario import Scenario
-from witting.workbench.chronicle import YOURS, Chronicle
+from witting.workbench.chronicle import YOURS, Chronicle, Entry
+from witting.workbench.steering import Steering
 from witting.world.journal import set_gate
 from witting.world.recording import EVERY, Recording
 from witting.world.world import World
@@ -33,6 +34,9 @@ class Run:
         self.baseline: Run | None = None
         #: A recording whose inputs it has yet to replay.
         self.script: Recording | None = None
+        #: The log's entries about those inputs, which are logged again as they are reached.
+        self.retold: list[Entry] = []
+        self.steering: Steering | None = None
         #: The settings panel's fields, once they have been listed.
         self.form: list[dict[str, Any]] | None = None
         self.chronicle.follow(head)
@@ -57,18 +61,26 @@ class Run:
             if self.script:
                 self._replay(self.script)
             else:
+                if self.steering:
+                    self.steering.drive(self.head)
                 self.head.step()
         finally:
             self.chronicle.look()
 
     def _replay(self, script: Recording) -> None:
         head = self.head
+        self._retell()
         refused = script.replay(head, min(head.ticks + 1, script.last), strict=False)
         if head.ticks == script.last:
             self.script = None
+            self._retell()
             refused += script.replay(head, strict=False)
         for given, error in refused:
             self.chronicle.note(YOURS, f"{given.name} could not be replayed: {error}")
+
+    def _retell(self) -> None:
+        while self.retold and self.retold[0].tick <= self.head.ticks:
+            self.chronicle.note(YOURS, self.retold.pop(0).text)
 
     def seek(self, tick: int) -> None:
         with self.reading():
@@ -91,7 +103,7 @@ class Run:
             twin = Run(
                 world, f"forked at tick {tick:,}", self.scenario, (recording, self.chronicle.until(tick))
             )
-        twin.baseline = self
+        twin.baseline, twin.steering = self, self.steering and Steering(self.steering.name)
         return twin
 
     def close(self) -> None:

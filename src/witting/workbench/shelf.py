@@ -10,9 +10,10 @@ from typing import Any
 
 from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names
+from witting.space.sources import UnmarkedMapError
 from witting.workbench import truth
 from witting.workbench.bench import Bench
-from witting.workbench.ground import layout
+from witting.workbench.ground import is_drawable, layout
 from witting.workbench.source import Source, without
 from witting.world import saves
 
@@ -65,18 +66,20 @@ class Shelf:
 
     @cached_property
     def _cards(self) -> list[dict[str, Any]]:
-        return [_card(open_bundled(name)) for name in gallery_names()]
+        return [_card(source) for source in map(open_bundled, gallery_names()) if is_drawable(source.space)]
 
     def open(self, name: str) -> str:
         return self._add(open_bundled(name, self._plugins))
 
-    def upload(self, files: list[dict[str, str]]) -> str:
+    def upload(self, files: list[dict[str, str]], walls: str | None = None) -> str:
         """Open the files that the user chose. They are all that the world may be built from."""
         folder = Path(tempfile.mkdtemp(prefix="witting-"))
         try:
-            return self._add(Source.open(_chief(_unpack(files, folder)), self._plugins, folder))
+            return self._add(Source.open(_chief(_unpack(files, folder)), self._plugins, folder, walls))
         except BaseException as error:
             shutil.rmtree(folder)
+            if isinstance(unmarked := error.__context__, UnmarkedMapError):
+                raise UnmarkedMapError(without(folder, str(error)), unmarked.layers) from error
             if isinstance(error, WittingError):
                 raise WittingError(without(folder, str(error))) from error
             raise

@@ -28,8 +28,10 @@ class Source:
     folder: Path | None = None
 
     @classmethod
-    def open(cls, what: str | Path, plugins: Any = (), folder: Path | None = None) -> Self:
-        """Read a bundled scenario or a file."""
+    def open(
+        cls, what: str | Path, plugins: Any = (), folder: Path | None = None, walls: str | None = None
+    ) -> Self:
+        """Read a bundled scenario or a file. ``walls`` names the layer of a map that holds them."""
         source = cls(Path(what).name, plugins=plugins, folder=folder)
         if Recording.is_file(what):
             source.recording = Recording.load(what, plugins)
@@ -37,13 +39,18 @@ class Source:
             source.world, source.saved = World.load(what, plugins), True
         else:
             with source._confined():
-                source.scenario = Scenario(what)
+                source.scenario = Scenario(what, None if walls is None else {"space.walls": walls})
             source.world = source.build(source.scenario, None)
         return source
 
     @property
     def hosted(self) -> bool:
         return not (self.scenario or self.recording or self.saved)
+
+    @property
+    def space(self) -> Any:
+        world = self.recording.at(self.recording.first) if self.recording else self.world
+        return world and world.space
 
     def build(self, scenario: Scenario, seed: int | None) -> World:
         with self._confined():

@@ -38,11 +38,16 @@ class Steering:
         return int(world.space.locate(world[self.name].position)[0])
 
     def _order(self, world: World) -> None:
-        self._from, goal = self._spot(world), None
+        space, self._from = world.space, self._spot(world)
+        intent = Intent("wait")
         if any(self._way):
-            goal = (_cell_ahead if world.space.dims else _place_ahead)(world.space, self._from, self._way)
-        facing = math.degrees(math.atan2(self._way[1], self._way[0])) if any(self._way) else None
-        world.order(self.name, Intent("wait", facing=facing) if goal is None else Intent("go", to=goal))
+            goal = (_cell_ahead if space.dims else _place_ahead)(space, self._from, self._way)
+            goal = space.centre(self._from) if goal is None else goal
+            if goal != world[self.name].position:
+                intent = Intent("go", to=goal)
+            else:
+                intent.facing = math.degrees(math.atan2(self._way[1], self._way[0]))
+        world.order(self.name, intent)
 
 
 def _cell_ahead(grid: Any, spot: int, way: tuple[int, int]) -> Any:

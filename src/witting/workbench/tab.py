@@ -15,6 +15,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from witting.core.errors import WittingError, unknown
 from witting.core.spelling import check_call
+from witting.space.sources import UnmarkedMapError
 from witting.workbench.bench import Bench, words_for
 from witting.workbench.commands import COMMANDS
 from witting.workbench.frames import Viewer
@@ -66,6 +67,8 @@ class Tab:
         except Exception as error:
             words = words_for(error)
             reply = {"error": self._bench.source.without_folder(words) if self._bench else words}
+            if isinstance(error, UnmarkedMapError):
+                reply["layers"] = list(error.layers)
         if number is not None or "error" in reply:
             self._send({"id": number, **reply})
 

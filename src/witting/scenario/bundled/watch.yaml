@@ -36,7 +36,7 @@ types:
     speed: 1.1
     turn_rate: 140
     senses:
-      sight: {range: 10, fov: 110, close_range: 3, notice_time: 0.2s, doors: true}
+      sight: {range: 10, fov: 110, close_range: 4.5, min_light: 0.12, notice_time: 0.2s, doors: true}
       hearing: {range: 10}
     memory: {decay_time: {location: 40s}}  # How fast the ghosts fade.
     mind: {wander: {radius: 6}}
@@ -44,14 +44,14 @@ types:
   lamp: {tags: [lamp], light_radius: 7, salience: 0}
 
 cast:
-  mara: {type: watcher, at: [7, 8], facing: 20}
-  osric: {type: watcher, at: [6, 14], facing: 200}
-  wren: {type: watcher, at: [20, 11], facing: 270}
+  mara: {type: watcher, at: [7, 7], facing: 0}
+  osric: {type: watcher, at: [13, 14], facing: 200}
+  wren: {type: watcher, at: [20, 7], facing: 270}
 
   # He prowls by himself until you take the keys.
   thief:
     tags: [intruder]
-    at: [12, 9]
+    at: [12, 7]
     speed: 2.6
     senses:
       sight: {range: 12, fov: 200, min_light: 0, doors: true}

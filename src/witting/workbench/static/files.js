@@ -12,13 +12,13 @@ export async function download(kind, changes) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Open the files that the user chose. Resolves as `ask` does. */
-export async function upload(chosen, mostBytes) {
+/** Open the files that the user chose. `walls` names a layer of a map. Resolves as `ask` does. */
+export async function upload(chosen, mostBytes, walls) {
   if (chosen.reduce((sum, file) => sum + file.size, 0) > mostBytes) {
     return { error: `The page takes up to ${mostBytes >> 20} MB. Open a larger file with: witting open FILE` };
   }
   try {
-    return await ask("upload", { files: await Promise.all(chosen.map(read)) });
+    return await ask("upload", { files: await Promise.all(chosen.map(read)), walls });
   } catch {
     return { error: "That could not be read. Choose files, not a folder." };
   }

@@ -10,7 +10,7 @@ import { label } from "./words.js";
 
 const THUMBNAIL = { width: 272, height: 170 };
 const dialog = document.querySelector("#gallery");
-let shelf, problem, busy;
+let shelf, problem, busy, chosen;
 
 export async function showGallery() {
   problem = null;
@@ -23,15 +23,16 @@ export async function showGallery() {
 async function open(asking) {
   [busy, problem] = [true, null];
   draw();
-  const { result, error } = await asking;
-  [busy, problem] = [false, error];
+  const { result, error, layers } = await asking;
+  [busy, problem] = [false, error && { error, layers }];
   if (error) return draw();
   dialog.close();
   attach(result);
 }
 
-function openFiles(files) {
-  if (files.length && shelf) open(upload(files, shelf.most_bytes));
+function openFiles(files, walls) {
+  chosen = files;
+  if (files.length && shelf) open(upload(files, shelf.most_bytes, walls));
 }
 
 export function acceptDrops() {
@@ -79,6 +80,8 @@ function draw() {
         h("b", {}, busy ? "Opening…" : "Your own"),
         h("span", {}, "Choose or drop a scenario, a map, a save or a recording."),
         h("small", {}, "YAML, Tiled, LDtk, Moving AI or text. Include the files that it refers to, such as its map and tilesets."))),
-    problem && h("p.problem", { key: "problem", role: "alert" }, problem),
+    problem && h("p.problem", { key: "problem", role: "alert" }, problem.error),
+    problem?.layers?.length > 0 && h("div.group.wrap", { key: "layers" }, h("b", {}, "Which layer holds the walls?"),
+      problem.layers.map((layer) => h("button", { onclick: () => openFiles(chosen, layer) }, layer))),
     shelf && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)));
 }

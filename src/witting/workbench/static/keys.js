@@ -2,7 +2,7 @@
 
 import { h, iconButton, render } from "./dom.js";
 import { showGallery } from "./gallery.js";
-import { choose, pan, steerable, zoom } from "./stage.js";
+import { centre, choose, pan, steerable, zoom } from "./stage.js";
 import { look, notify, state, tell } from "./state.js";
 import { changeSpeed, step, togglePlay } from "./transport.js";
 
@@ -21,6 +21,7 @@ const KEYS = [
   ["+", "Zoom in", () => zoom(1.5)],
   ["-", "Zoom out", () => zoom(1 / 1.5)],
   ["0", "Fit the map", () => zoom()],
+  ["c", "Centre on the character", centre],
   ["o", "Open a world", showGallery],
   ["Escape", "Clear the question", clear],
   ["?", "These keys", showHelp],
@@ -47,7 +48,7 @@ function walk() {
 function isTaken({ target, key }) {
   if (target.closest("dialog[open]") || target.matches("textarea, input:not([type=range], [type=checkbox])")) return true;
   if (key === " ") return target.matches("button, summary, select, [type=checkbox]");
-  return key.startsWith("Arrow") && target.matches("select, [type=range], [role=tab]");
+  return key.startsWith("Arrow") && target.matches("select, [type=range], #side *");
 }
 
 function press(event) {

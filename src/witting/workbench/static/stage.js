@@ -3,12 +3,12 @@
 import { choice, h, iconButton, render } from "./dom.js";
 import { camera } from "./map/camera.js";
 import { Pane } from "./map/pane.js";
-import { drawBelief, drawTruth } from "./map/scenes.js";
+import { drawBelief, drawTruth, groundOf } from "./map/scenes.js";
 import { changed, look, state, tell } from "./state.js";
 import { ago, counted } from "./words.js";
 
 /** A list of names holds this many; the rest are found on the map. */
-const MOST_LISTED = 300;
+const MOST_LISTED = 200;
 const find = (selector) => document.querySelector(selector);
 export const panes = {
   truth: new Pane(find("#truth canvas"), drawTruth, true),
@@ -16,9 +16,17 @@ export const panes = {
 };
 let fitted;
 
+/** With no factor, show the whole map. The first step in from there goes to the chosen character. */
 export function zoom(factor) {
+  if (factor > 1 && camera.zoom === 1) centre();
   if (factor) camera.zoomBy(factor, panes.truth.lens);
   else camera.fit();
+  changed();
+}
+
+export function centre() {
+  const { belief, layout } = state.frame;
+  if (belief) [camera.x, camera.y] = groundOf(layout).point(belief.things.find(({ name }) => name === belief.name).at);
   changed();
 }
 
@@ -80,7 +88,7 @@ function truthCaption() {
   if (status.hosted) return h("p", {}, `${counted(cast.characters.length, "character")}, run by your own program. Click one to see inside its head.`);
   if (status.steered != null) {
     return [
-      h("p", {}, "You are steering ", h("b", {}, status.steered), ". Walk with the arrow keys or ", h("kbd", {}, "WASD"), "; ", h("kbd", {}, "E"), " works a door, ", h("kbd", {}, "Q"), " makes a sound."),
+      h("p", {}, "You are steering ", h("b", {}, status.steered), ". Walk with the arrows or ", h("kbd", {}, "WASD"), ". Door: ", h("kbd", {}, "E"), " Sound: ", h("kbd", {}, "Q")),
       h("button", { onclick: () => tell("steer", { name: null }) }, "Let go"),
     ];
   }
@@ -99,7 +107,7 @@ export function steerable() {
 
 function headline({ name, headline: { subject, claim, source, age, truth, facts } }) {
   if (claim == null) return h("p", {}, h("b", {}, name), facts ? ` holds ${counted(facts, "fact")}, and is wrong about nobody’s whereabouts.` : " has noticed nothing yet.");
-  return h("p", {}, h("b", {}, name), ` ${claim}`, source && h("span.faint", {}, ` (${source} ${ago(age)})`), ". ", truth && h("b.wrong", {}, `✕\u00a0Wrong: ${truth}.`));
+  return h("p", {}, h("b", {}, name), ` ${claim}`, source && h("span.faint", {}, ` (${source} ${ago(age)})`), ". ", truth && h("b.wrong", {}, `✕ Wrong: ${truth}.`));
 }
 
 function legend() {

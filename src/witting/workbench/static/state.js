@@ -20,7 +20,7 @@ export const state = {
 
 const listeners = [];
 const waiting = new Map();
-let socket, bench, scheduled, owed;
+let socket, bench, scheduled, owed, looking;
 let count = 0;
 let heardAt = 0;
 
@@ -42,6 +42,7 @@ export function look(changes) {
   Object.assign(state.view, changes);
   sessionStorage.setItem(`view ${bench}`, JSON.stringify(state.view));
   post({ do: "look", view: state.view });
+  looking = true;
   changed();
 }
 
@@ -95,7 +96,7 @@ export function connect() {
 
 setInterval(() => {
   const { status } = state.frame;
-  if (document.hidden || !(waiting.size || (status?.playing && !status.hosted))) heardAt = performance.now();
+  if (document.hidden || !(looking || waiting.size || (status?.playing && !status.hosted))) heardAt = performance.now();
   const kept = state.connected && performance.now() - heardAt > PATIENCE;
   if (kept !== state.kept) changed();
   state.kept = kept;
@@ -110,7 +111,7 @@ function receive(message) {
     attach("");
   } else if (message.bench === bench) {
     Object.assign(state.frame, message.parts);
-    owed = true;
+    [owed, looking] = [true, false];
     changed();
   }
 }

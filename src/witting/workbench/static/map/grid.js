@@ -20,7 +20,7 @@ export class GridGround {
 
   /** How large a figure is, in pixels. */
   radius(lens) {
-    return Math.min(Math.max(lens.scale * 0.48, 1.5), 15);
+    return Math.min(Math.max(lens.scale * 0.48, Math.min(1.5, lens.scale + 0.3)), 15);
   }
 
   /** Give each figure the map point at which it is drawn. */
@@ -70,7 +70,7 @@ export class GridGround {
         if (inside(x, y) !== inside(x, y - 1)) side(x, y, 1, 0);
       }
     }
-    Object.assign(pen, { strokeStyle: `rgba(${colour}, 0.6)`, lineWidth: 1 });
+    Object.assign(pen, { strokeStyle: `rgba(${colour}, ${(0.65 * levels.reduce((a, b) => Math.max(a, b))) / 255})`, lineWidth: 1 });
     pen.stroke();
   }
 

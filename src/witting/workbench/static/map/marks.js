@@ -58,6 +58,30 @@ export function drawFigure(pen, figure, radius) {
   pen.globalAlpha = 1;
 }
 
+let dots;
+
+/** A crowd that is too small to show more. Setting pixels is many times quicker than filling shapes. */
+export function drawDots(pen, lens, figures, radius) {
+  const [width, height, size] = [Math.ceil(lens.width), Math.ceil(lens.height), Math.max(Math.round(radius * 1.4), 1)];
+  if (dots?.image.width !== width || dots.image.height !== height) dots = { image: new ImageData(width, height), canvas: new OffscreenCanvas(width, height) };
+  const pixels = new Uint32Array(dots.image.data.buffer).fill(0);
+  const inks = [];
+  for (const { x, y, kind } of figures) {
+    const [left, top] = [Math.round(x - size / 2), Math.round(y - size / 2)];
+    if (left < 0 || top < 0 || left + size > width || top + size > height) continue;
+    const ink = (inks[kind + 1] ??= packed(colourOf(kind)));
+    for (let row = top; row < top + size; row++) pixels.fill(ink, row * width + left, row * width + left + size);
+  }
+  dots.canvas.getContext("2d").putImageData(dots.image, 0, 0);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(dots.canvas, 0, 0);
+}
+
+function packed(colour) {
+  const parts = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return new Uint32Array(Uint8Array.of(...parts, 255).buffer)[0];
+}
+
 /** Something remembered, which fades with confidence. */
 export function drawGhost(pen, ghost, radius) {
   const [colour, strength] = [colourOf(ghost.kind), ghost.gone ? 0.1 : ghost.confidence];
@@ -123,17 +147,19 @@ export function drawChain(pen, stops) {
   });
 }
 
-/** Write labels in order of importance, below or above their marks, and leave out those with no room. */
-export function drawLabels(pen, lens, labels) {
-  const taken = [];
+/** Write labels in order of importance, beside their marks, and leave out those with no room. */
+export function drawLabels(pen, lens, labels, figures, radius) {
+  const taken = radius < DETAILED ? [] : figures.map(({ x, y }) => ({ middle: x, row: y, half: radius * 0.7 }));
   pen.font = `500 12px ${FONT}`;
   for (const { text, x, y, gap, colour } of labels) {
     if (x < 0 || y < 0 || x > lens.width || y > lens.height) continue;
     const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
     const half = pen.measureText(shown).width / 2 + 3;
-    const middle = Math.min(Math.max(x, half), lens.width - half);
-    const isFree = (row) => row > 7 && row < lens.height - 7 && taken.every((box) => Math.abs(box.middle - middle) > box.half + half || Math.abs(box.row - row) > 13);
-    const row = [y + gap + 10, y - gap - 10].find(isFree);
+    const centred = Math.min(Math.max(x, half), lens.width - half);
+    const isInside = ([middle, row]) => middle >= half && middle <= lens.width - half && row > 7 && row < lens.height - 7;
+    const isFree = ([middle, row]) => taken.every((box) => Math.abs(box.middle - middle) > box.half + half || Math.abs(box.row - row) > 13);
+    const spots = [[centred, y + gap + 10], [centred, y - gap - 10], [x + gap + half + 4, y], [x - gap - half - 4, y]];
+    const [middle, row] = spots.filter(isInside).find(isFree) ?? [];
     if (row === undefined) continue;
     taken.push({ middle, half, row });
     write(pen, shown, middle, row, colour);

@@ -3,7 +3,7 @@
 
 import { ago, bytes } from "../words.js";
 import { GridGround } from "./grid.js";
-import { DETAILED, drawChain, drawCross, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
+import { DETAILED, drawChain, drawCross, drawDots, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
 import { INK } from "./palette.js";
 import { PlacesGround } from "./places.js";
 
@@ -17,8 +17,11 @@ export function groundOf(layout) {
 }
 
 function projected(lens, figures) {
-  for (const figure of figures) [figure.x, figure.y] = [lens.x(figure.at[0]), lens.y(figure.at[1])];
-  return figures.filter(({ x, y, radius }) => radius || (x > -20 && y > -20 && x < lens.width + 20 && y < lens.height + 20));
+  for (const figure of figures) {
+    figure.x = lens.x(figure.at[0]);
+    figure.y = lens.y(figure.at[1]);
+  }
+  return figures.filter(({ x, y }) => x > -20 && y > -20 && x < lens.width + 20 && y < lens.height + 20);
 }
 
 function pixel(lens, ground, at) {
@@ -26,7 +29,7 @@ function pixel(lens, ground, at) {
   return { x: lens.x(x), y: lens.y(y) };
 }
 
-export function figuresOf({ cast, poses }) {
+function figuresOf({ cast, poses }) {
   const [numbers, flags] = [new Float32Array(bytes(poses.numbers).buffer), bytes(poses.flags)];
   return cast.names.map((name, index) => ({
     name,
@@ -50,15 +53,15 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   ground.drawDoors(pen, lens, frame.doors);
   const labels = drawFeatures(pen, lens, ground, frame.features);
 
-  const figures = projected(lens, ground.arrange(figuresOf(frame)));
-  const named = (name) => figures.find((figure) => figure.name === name);
+  const all = ground.arrange(figuresOf(frame));
+  const figures = projected(lens, all);
+  const named = (name) => all[frame.cast.names.indexOf(name)];
   if (dragged) Object.assign(named(dragged.name) ?? {}, dragged);
   const [chosen, subject] = [named(frame.belief?.name), named(frame.question?.subject)];
   if (chosen && subject) drawLine(pen, [chosen, subject], INK.faint, [4, 4]);
   if (frame.belief?.headline.truth && !subject) drawMistake(pen, lens, ground, frame.belief, named(frame.belief.headline.subject), radius);
-  for (const character of [0, CHARACTER]) {
-    for (const figure of figures) if (figure.character === character) drawFigure(pen, figure, radius);
-  }
+  if (radius < DETAILED) drawDots(pen, lens, figures, radius);
+  else for (const figure of figures.toSorted((a, b) => a.character - b.character)) drawFigure(pen, figure, radius);
   if (chosen) drawRing(pen, chosen, radius, INK.text);
   if (subject) drawRing(pen, subject, radius, INK.faint);
   for (const at of frame.question?.blockers ?? []) {
@@ -71,7 +74,7 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
     const shown = new Set([named(hovered), subject, ...others].filter(Boolean));
     labels.unshift(...[...shown].map((figure) => ({ ...figure, text: String(figure.name), gap: radius + 3, colour: INK.text })));
   }
-  drawLabels(pen, lens, [...labels, ...ground.labels(lens)]);
+  drawLabels(pen, lens, [...labels, ...ground.labels(lens)], figures, radius);
   return figures;
 }
 
@@ -125,7 +128,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const caption = (figure) => ({
     ...figure,
     text: figure.perceived ? String(figure.name) : `${figure.name} · ${figure.gone ? "gone" : ago(figure.age)}`,
-    gap: radius + 3,
+    gap: Math.max(radius + 3, 12),
     colour: figure.wrong ? INK.wrong : figure.perceived ? INK.text : INK.faint,
   });
   drawLabels(pen, lens, [
@@ -133,6 +136,6 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
     ...[...new Set([named(hovered), question && focus, ...others].filter(Boolean))].map(caption),
     ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) - 4, colour: INK.sound })),
     ...ground.labels(lens),
-  ]);
+  ], [...figures, ...(stops.length > 1 ? stops : [])], radius);
   return [...regions, ...figures];
 }

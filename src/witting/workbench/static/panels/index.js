@@ -18,7 +18,7 @@ export function drawPanels() {
   const onkeydown = ({ key, currentTarget }) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (!by) return;
-    const next = (names.indexOf(open) + by + names.length) % names.length;
+    const next = (names.indexOf(state.view.panel) + by + names.length) % names.length;
     currentTarget.children[next].focus();
     look({ panel: names[next] });
   };

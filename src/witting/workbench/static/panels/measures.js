@@ -17,6 +17,7 @@ export function measures({ ticks, series, against, compared_at: comparedAt, part
   return [
     others.length > 0 && choice("Compare with", [[0, "No comparison"], ...others], against ?? 0, (against) => look({ against }), { key: "against", class: "wide" }),
     comparedAt != null && h("div.answer", { key: "verdict" }, h("p", {}, verdict), h("p.key", {}, h("i.ours"), "This run", h("i.theirs"), `Run ${against}`)),
+    charted.length > 0 && h("p.axis", { key: "axis" }, h("span", {}, `Tick ${figure(ticks[0])}`), h("span", {}, `Tick ${figure(ticks.at(-1))}`)),
     charted.map((each) => chart(each, ticks, at, differs(each))),
     h("div.steady", { key: "steady" }, series.filter((each) => !charted.includes(each)).map(({ name, ours }) => h("p", {}, h("span.faint", {}, label(name)), figure(ours[at])))),
     ticks.length < 2 && hint("Play for a little, and the measures are charted here."),
