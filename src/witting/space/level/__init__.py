@@ -1,0 +1,1 @@
+"""Levels: triangle meshes, with floors above floors."""

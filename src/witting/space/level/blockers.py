@@ -1,0 +1,179 @@
+"""Movable blockers: upright boxes and cylinders that stop sight, walkers or both."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from witting.core.checks import flag, number
+from witting.core.columns import record
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.errors import WittingError, brief
+from witting.space.level.geometry import Geometry
+from witting.space.level.positions import triple
+
+#: ``x``, ``y`` and ``z`` are the middle of the base. A ``round`` one has the radius ``half_x``. It stops
+#: sight if ``opaque``, and walkers if ``solid``. ``who`` is its id in a world.
+BLOCKER = record(
+    **dict.fromkeys(("x", "y", "z", "half_x", "half_y", "height"), "f8"),
+    who="i4",
+    round="?",
+    opaque="?",
+    solid="?",
+)
+NO_BLOCKERS = np.zeros(0, BLOCKER)
+#: No blocker is wider or higher than this many metres.
+LARGEST = 1000.0
+
+
+@dataclass(frozen=True)
+class Blocker:
+    """Something movable that stands at a position in a level.
+
+    With a ``depth`` it is a box, ``width`` along x and ``depth`` along z. Without, it is a cylinder.
+    """
+
+    at: Any
+    width: float
+    height: float
+    depth: float | None = None
+    blocks_sight: bool = True
+    blocks_movement: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "at", triple(self.at, "a blocker's position"))
+        for name in ("width", "height") if self.depth is None else ("width", "height", "depth"):
+            number(getattr(self, name), f"a blocker's {name}", 0, LARGEST)
+        for name in ("blocks_sight", "blocks_movement"):
+            flag(getattr(self, name), name)
+
+
+def blocker_records(blockers: Any) -> Array:
+    """``BLOCKER`` records for a user's list."""
+    given = list(blockers) if isinstance(blockers, Iterable) else [blockers]
+    records = np.zeros(len(given), BLOCKER)
+    for row, each in enumerate(given):
+        if not isinstance(each, Blocker):
+            raise WittingError(f"blockers must be a list of Blocker, but it holds {brief(each)}")
+        (x, z, y), is_round = each.at, each.depth is None
+        halves = each.width / 2, (each.width if each.depth is None else each.depth) / 2
+        records[row] = x, y, z, *halves, each.height, row, is_round, each.blocks_sight, each.blocks_movement
+    return records
+
+
+@inline
+def gap(blocker: Any, x: float, y: float) -> float:
+    """How far a point is from a blocker's side, seen from above; negative inside."""
+    dx, dy = abs(x - blocker.x), abs(y - blocker.y)
+    if blocker.round:
+        return float(math.sqrt(dx * dx + dy * dy) - blocker.half_x)
+    dx, dy = dx - blocker.half_x, dy - blocker.half_y
+    return float(math.sqrt(dx * dx + dy * dy) if dx > 0 and dy > 0 else max(dx, dy))
+
+
+@inline
+def in_the_way(geo: Geometry, blocker: Any, z: float) -> bool:
+    """Whether a walker with its feet at a height can neither step over a blocker nor pass under it."""
+    return bool(blocker.solid and z + geo.climb < blocker.z + blocker.height and blocker.z < z + geo.height)
+
+
+@inline
+def _within(start: float, step: float, half: float, near: float, far: float) -> tuple[float, float]:
+    """Narrow a stretch of a line to where one coordinate is at most ``half`` from zero."""
+    if step == 0:
+        return near, far if abs(start) <= half else -math.inf
+    one, other = (-half - start) / step, (half - start) / step
+    return max(near, min(one, other)), min(far, max(one, other))
+
+
+@kernel
+def first_blocker(
+    blockers: Array, ax: float, ay: float, az: float, bx: float, by: float, bz: float
+) -> tuple[int, float]:
+    """The first opaque blocker on a line, or -1, and the share of the line that lies before it.
+
+    One that holds either end does not count: a thing hides neither itself nor what it carries.
+    """
+    found, least, dx, dy = -1, math.inf, bx - ax, by - ay
+    for row in range(len(blockers)):
+        blocker = blockers[row]
+        x, y, half = ax - blocker.x, ay - blocker.y, blocker.height / 2
+        near, far = _within(x, dx, blocker.half_x, -math.inf, math.inf)
+        near, far = _within(y, dy, blocker.half_y, near, far)
+        if near > far or not blocker.opaque:
+            continue
+        near, far = _within(az - blocker.z - half, bz - az, half, near, far)
+        if blocker.round:
+            square, along = dx * dx + dy * dy, x * dx + y * dy
+            outside = x * x + y * y - blocker.half_x * blocker.half_x
+            root = along * along - square * outside
+            if root < 0 or (square == 0 and outside > 0):
+                continue
+            if square > 0:
+                near, far = _within(along, square, math.sqrt(root), near, far)
+        if 1e-9 < near < far < 1 - 1e-9 and near < least:
+            found, least = row, near
+    return found, least
+
+
+@inline
+def cover(geo: Geometry, blocker: Any, margin: float, spots: Array, count: int) -> int:
+    """Append the cells that are nearer than ``margin`` to a blocker. Those that do not fit still count."""
+    x, y, size = blocker.x - geo.x, blocker.y - geo.y, geo.cell_size
+    wide_by, deep_by = blocker.half_x + margin, blocker.half_y + margin
+    for row in range(max(int((y - deep_by) / size), 0), min(int((y + deep_by) / size) + 1, geo.down)):
+        for column in range(
+            max(int((x - wide_by) / size), 0), min(int((x + wide_by) / size) + 1, geo.across)
+        ):
+            if gap(blocker, geo.x + (column + 0.5) * size, geo.y + (row + 0.5) * size) < margin:
+                for spot in range(
+                    geo.first[row * geo.across + column], geo.first[row * geo.across + column + 1]
+                ):
+                    if in_the_way(geo, blocker, geo.cells[spot].z):
+                        if count < len(spots):
+                            spots[count] = spot
+                        count += 1
+    return count
+
+
+@inline
+def berth(geo: Geometry, blocker: Any, spot: int) -> float:
+    """How far routes from or to a cell keep from a blocker: less than usual if the cell is close to it.
+
+    The usual margin is such that any line through the cells beyond it keeps the agent's radius.
+    """
+    cell, usual = geo.cells[spot], geo.radius + 0.75 * geo.cell_size
+    away = gap(blocker, geo.x + (cell.column + 0.5) * geo.cell_size, geo.y + (cell.row + 0.5) * geo.cell_size)
+    return min(away, usual) if in_the_way(geo, blocker, cell.z) else usual
+
+
+@kernel
+def _cover_all(geo: Geometry, blockers: Array, start: int, goal: int, spots: Array) -> int:
+    count = wide(0)
+    for blocker in blockers:
+        margin = min(berth(geo, blocker, start), berth(geo, blocker, goal))
+        count = cover(geo, blocker, max(margin, 0.0), spots, count)
+    return count  # type: ignore[no-any-return]
+
+
+def barred_spots(geo: Geometry, blockers: Array, start: int, goal: int) -> Array:
+    """The cells that a route between two keeps out of because of some blockers."""
+    spots = np.zeros(0, np.int32)
+    while len(blockers) and (count := _cover_all(geo, blockers, start, goal, spots)) > len(spots):
+        spots = np.zeros(count, np.int32)
+    return spots
+
+
+@kernel
+def signature(blockers: Array) -> int:
+    """A number that tells one arrangement of blockers from another, to the centimetre, in any order."""
+    total = 0
+    for b in blockers:
+        mixed = 1 + b.round + 2 * b.opaque + 4 * b.solid
+        for length in (b.x, b.y, b.z, b.half_x, b.half_y, b.height):
+            mixed = (mixed + math.floor(length * 100 + 0.5)) * 0x2545F4914F6CDD1D
+            mixed ^= mixed >> 29
+        total += mixed
+    return total
