@@ -13,6 +13,8 @@ from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
 from witting.minds.awareness import Glimpse
 from witting.minds.gossip import Gossip
+from witting.minds.guard import Guard
+from witting.minds.itinerary import Itinerary
 from witting.minds.me import Heard, Me, Region
 from witting.minds.villager import Villager
 from witting.minds.wander import Wander
@@ -44,10 +46,12 @@ __all__ = [
     "Glimpse",
     "Gossip",
     "Grid",
+    "Guard",
     "Heard",
     "Hearing",
     "Heat",
     "Intent",
+    "Itinerary",
     "Intents",
     "Lighting",
     "Me",

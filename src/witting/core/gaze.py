@@ -49,12 +49,12 @@ class Gaze:
 
 
 @inline
-def note_pass(watched: Watched, who: int, sight: Any, murk: Any, now: int) -> Array:
-    """Record that a character has looked, and return the points that it watches."""
+def note_pass(watched: Watched, who: int, sight: Any, murk: Any, now: int) -> range:
+    """Record that a character has looked, and return the rows of the points that it watches."""
     if who >= len(watched.heads) or not watched.heads[who].count:
-        return watched.points[:0]
+        return range(0)
     view, start = watched.views[who], watched.heads[who].start
     view.looked, view.range, view.fov = now, sight.range, sight.fov
     if len(murk.keen) and murk.ambient < murk.keen[who].min_light:
         view.range = min(sight.range, murk.keen[who].close)
-    return watched.points[start : start + view.watched]
+    return range(start, start + view.watched)

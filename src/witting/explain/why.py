@@ -111,6 +111,7 @@ def why(
             found.danger = Danger(danger, common.space.centre(spot), temperature)
     found.lines = [
         _headline(found, mind is not None, awake, ordered),
+        *(thought.remarks if thought and thought.remarks else _choice(found)),
         *_reasons(found, truth, mind is not None),
     ]
     return found
@@ -138,13 +139,18 @@ def _option(option: Weighed) -> str:
     )
 
 
-def _reasons(found: Why, truth: Truth, minded: bool) -> list[str]:
-    lines, heat = [], truth.heat
+def _choice(found: Why) -> list[str]:
+    lines = []
     if chosen := [option for option in found.options if option.name == found.chosen]:
         rivals = ", ".join(_option(option) for option in found.runners_up[:_MOST_WORDED] if option.score > 0)
         lines.append(
             f"It chose {_option(chosen[0])}" + (f", over {rivals}." if rivals else "; nothing else appealed.")
         )
+    return lines
+
+
+def _reasons(found: Why, truth: Truth, minded: bool) -> list[str]:
+    lines, heat = [], truth.heat
     if danger := found.danger:
         lines.append(
             f"It felt danger {number(danger.value)}, "

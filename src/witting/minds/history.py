@@ -57,6 +57,8 @@ class Deliberation:
     chosen: str | None = None
     facts: list[Fact] = field(default_factory=list)
     unknown: list[tuple[Name, str]] = field(default_factory=list)
+    #: A built-in mind's own sentences, which ``why`` gives in place of a list of the options.
+    remarks: list[str] = field(default_factory=list)
 
     def packed(self) -> Any:
         """As JSON, with no more than the first few facts."""

@@ -30,7 +30,7 @@ class Mind(Settings):
         """
         return {}
 
-    def doubts(self, character: Any) -> Iterator[str]:
+    def doubts(self, character: Any, space: Any) -> Iterator[str]:
         """Settings that cancel out, its own or its character's, each worded to follow a name."""
         return iter(())
 

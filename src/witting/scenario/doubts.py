@@ -43,7 +43,7 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
     if member.mind and member.speed == 0:
         yield "has a mind but a speed of 0"
     if isinstance(member.mind, MindView):
-        yield from member.mind.doubts(member)
+        yield from member.mind.doubts(member, space)
     if senses and memory and memory.capacity == 0:
         yield "has senses but a memory with a capacity of 0"
     if memory and any(decay < memory.refresh for decay in memory.decay_time.values()):

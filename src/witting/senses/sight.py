@@ -241,8 +241,8 @@ def _watch(
     work: _Work,
 ) -> None:
     for who in due:
-        points, eye, count = note_pass(watched, who, settings[who], murk, now), eyes[who], 0
-        for n in range(len(points)):
+        points, eye, count = watched.points, eyes[who], 0
+        for n in note_pass(watched, who, settings[who], murk, now):
             x, y, spot = points[n].x, points[n].y, points[n].spot
             work.items[count], work.spots[count] = n, spot
             count += faces(eye, x, y) and _makes_out(murk, who, eye, x, y, spot)

@@ -1,0 +1,147 @@
+"""A squad's messages: sightings, claims, and what a thorough search has cleared. Each takes one step."""
+
+from typing import Any
+
+import numpy as np
+
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.predicates import LOCATION
+from witting.memory.ledger import FACT, Ledger
+from witting.memory.recall import recall
+from witting.memory.speech import NO_SPEECH, NOBODY, RECEIPT, relate
+from witting.minds.guard import records as r
+from witting.minds.guard.chances import clear
+from witting.minds.guard.records import Guards, search_of
+from witting.minds.knowledge import Knowledge
+from witting.space.ground import Ground, node_at
+
+#: A sender's index and a receiver's id.
+_PAIR = np.dtype([("sender", "i4"), ("receiver", "i4")])
+
+
+def send(knowledge: Knowledge, guards: Guards, senders: Array) -> Array:
+    """Have each say where it takes its target to be: aloud, or in the ``SPEECH`` returned for the radio."""
+    speech, said = np.full(len(senders), NO_SPEECH), np.zeros(len(senders), np.bool_)
+    _compose(
+        guards, senders, knowledge.facts.ledger, knowledge.common.clock.now, np.zeros(2, FACT), speech, said
+    )
+    radio = guards.rules["radio"][senders]
+    if (aloud := said & ~radio).any():
+        knowledge.facts.air.append(speech.compress(aloud))
+    return speech.compress(said & radio)
+
+
+@kernel
+def _compose(
+    guards: Guards, senders: Array, ledger: Ledger, now: int, found: Array, speech: Array, said: Array
+) -> None:
+    """A claim by voice rides on a report, which shows who is in earshot. The radio relays nothing."""
+    for i in range(len(senders)):
+        who, words = wide(senders[i]), speech[i]
+        note, radio = guards.notes[who], guards.rules[who].radio
+        subject = wide(note.subject if note.subject >= 0 else note.sought)
+        if recall(ledger, who, subject, wide(1 << LOCATION), now, found):
+            relate(found[0], words)
+            words.speaker, words.to, words.at, words.at_x, words.at_y = who, NOBODY, note.spot, note.x, note.y
+            said[i] = not radio or (
+                note.posted & r.SIGHTING != 0 and words.story == 0 and words.keeper == who
+            )
+
+
+def deliver(
+    knowledge: Knowledge,
+    guards: Guards,
+    ids: Array,
+    senders: Array,
+    speech: Array,
+    ground: Ground,
+    marks: Array,
+) -> None:
+    """Bring the last step's messages to those of ``ids`` whom they reach."""
+    pairs, heard, now = np.zeros(4 * len(ids), _PAIR), knowledge.sensed.heard, knowledge.common.clock.now
+    while (count := _reach(guards, ids, senders, heard, now, pairs)) > len(pairs):
+        pairs = np.zeros(count, _PAIR)
+    receipts = np.zeros(count, RECEIPT)
+    count = _hand_over(guards, senders, pairs[:count], speech, ground, marks, receipts)
+    if count:
+        knowledge.facts.take_in(speech, receipts[:count])
+
+
+@kernel
+def _reach(guards: Guards, ids: Array, senders: Array, heard: Array, now: int, pairs: Array) -> int:
+    """List who gets whose message. Returns how many pairs there are, which may be more than fitted."""
+    count, first = 0, 0
+    for who in ids:
+        squad = guards.selves[who].squad
+        while first < len(heard) and heard[first].listener < who:
+            first += 1
+        for n in range(len(senders) if squad else 0):
+            sender = senders[n]
+            if sender == who or guards.selves[sender].squad != squad:
+                continue
+            reached, sound = guards.rules[sender].radio, first
+            while not reached and sound < len(heard) and heard[sound].listener == who:
+                reached, sound = heard[sound].speaker == sender and heard[sound].time == now, sound + 1
+            if reached and count < len(pairs):
+                pairs[count].sender, pairs[count].receiver = sender, who
+            count += reached
+    return count
+
+
+@kernel
+def _hand_over(
+    guards: Guards, senders: Array, pairs: Array, speech: Array, ground: Ground, marks: Array, receipts: Array
+) -> int:
+    """Pass on claims and cleared patches, and write a receipt for each report. Returns how many."""
+    count = 0
+    for pair in pairs:
+        theirs, own = search_of(guards, wide(pair.sender)), search_of(guards, wide(pair.receiver))
+        if theirs.note.posted & r.CLAIMING:
+            _note_claim(own.claims, theirs.note.claim)
+            mapping = own.rule.policy == theirs.rule.policy == r.THOROUGH and own.sight.watched > 0
+            if mapping and own.note.subject == theirs.note.subject:
+                _take_cleared(own, theirs, ground, marks)
+        for n in range(len(speech)):
+            if speech[n].speaker == pair.sender:
+                receipt = receipts[count]
+                receipt.listener, receipt.speech, receipt.credit = pair.receiver, n, 1.0
+                receipt.at, receipt.at_x, receipt.at_y = own.own.spot, own.own.x, own.own.y
+                count += 1
+    for who in senders:
+        sender = search_of(guards, wide(who))
+        for belief in sender.beliefs[: sender.note.points if sender.note.posted & r.CLAIMING else 0]:
+            belief.untold = False
+        sender.note.posted = 0
+    return count
+
+
+@inline
+def _note_claim(claims: Array, claim: Any) -> None:
+    """It replaces its owner's last, or else the one that lapses first."""
+    row = 0
+    for n in range(len(claims)):
+        if claims[n].owner == claim.owner and claims[n].until:
+            row = n
+            break
+        if claims[n].until < claims[row].until:
+            row = n
+    kept = claims[row]
+    kept.x, kept.y, kept.z, kept.made, kept.until, kept.owner = (
+        claim.x,
+        claim.y,
+        claim.z,
+        claim.made,
+        claim.until,
+        claim.owner,
+    )
+
+
+@inline
+def _take_cleared(own: r.Search, theirs: r.Search, ground: Ground, marks: Array) -> None:
+    for n in range(own.note.points):
+        marks[node_at(ground, wide(own.points[n].spot))] = n
+    for n in range(theirs.note.points):
+        spot = wide(theirs.points[n].spot)
+        mine = marks[node_at(ground, spot)]
+        if theirs.beliefs[n].untold and mine < own.note.points and own.points[mine].spot == spot:
+            clear(own.beliefs[mine])

@@ -1,0 +1,70 @@
+"""What each planner believes of doors and blockers, and the signature that sums that up."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.predicates import CLOSED
+from witting.memory.ledger import Ledger
+from witting.memory.obstacles import believed_obstacles
+from witting.memory.recall import ANY, recall
+from witting.minds.knowledge import Knowledge
+from witting.space.ground import Ground
+
+
+class Believed(NamedTuple):
+    """Planner ``i`` takes ``barred[first_barred[i]:first_barred[i + 1]]`` to be in its way, and so on."""
+
+    first_barred: Array
+    barred: Array
+    first_open: Array
+    open: Array
+
+
+def believed(knowledge: Knowledge, ids: Array, doors: Array) -> Believed:
+    """``doors`` are the spots of the space's doors, in order."""
+    common, facts = knowledge.common, knowledge.facts
+    first, spots = np.zeros(len(ids) + 1, np.int32), np.zeros(0, np.int32)
+    if len(doors):
+        found, spots = facts.room_to_recall(ids), np.zeros(4 * len(ids), np.int32)
+        while _list_open(facts.ledger, ids, doors, common.clock.now, found, first, spots) > len(spots):
+            spots = np.zeros(first[-1], np.int32)
+    return Believed(*believed_obstacles(common, facts, ids, knowledge.agenda.intent), first, spots)
+
+
+@kernel
+def _list_open(
+    ledger: Ledger, ids: Array, doors: Array, now: int, found: Array, first: Array, spots: Array
+) -> int:
+    """Returns how many there are in all, which may be more than fitted."""
+    total = 0
+    for i in range(len(ids)):
+        for fact in found[: recall(ledger, wide(ids[i]), wide(ANY), wide(1 << CLOSED), now, found)]:
+            low, high = 0, len(doors) - 1
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if doors[middle] < fact.spot else (low, middle)
+            if not fact.value and doors[low] == fact.spot:
+                if total < len(spots):
+                    spots[total] = fact.spot
+                total += 1
+        first[i + 1] = total
+    return total
+
+
+@inline
+def believed_by(beliefs: Believed, i: int, ground: Ground) -> tuple[Array, Array, int]:
+    """One planner's barred spots and open doors, and a number that changes when they or the layout do."""
+    barred = beliefs.barred[beliefs.first_barred[i] : beliefs.first_barred[i + 1]]
+    opened = beliefs.open[beliefs.first_open[i] : beliefs.first_open[i + 1]]
+    return barred, opened, ground.layout + summary(barred) + 3 * summary(opened)
+
+
+@inline
+def summary(spots: Array) -> int:
+    total = 0
+    for spot in spots:
+        mixed = (wide(spot) + 1) * 0x2545F4914F6CDD1D
+        total += mixed ^ mixed >> 29
+    return total
