@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -206,3 +207,50 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_run_so_far(witting)
 
 def test_spans_read_as_a_scenario_writes_them():
     assert [span(seconds) for seconds in (0, 0.1 * 3, 60, 3725.5)] == ["0s", "0.3s", "1min", "1h 2min 5.5s"]
+
+
+def test_the_timeline_tells_of_things_before_the_comings_and_goings_of_characters(witting):
+    told = witting("run village").out
+    gone = re.findall(r"found that (\w+) was gone", told)
+    assert "bramble_bush" in gone and not set(gone) & set(w.load_scenario("village").characters)
+
+
+def test_check_runs_the_expectations_and_fails_with_one(witting):
+    Path("test.yaml").write_text("extends: hall.yaml\nexpect:\n  - {time: 0.5s, who: ann, perceives: coin}\n")
+    result = witting("check test.yaml")
+    assert result.status == 0 and "1 of 1 expectation held" in result.out
+    result = witting("check test.yaml --set cast.ann.senses.sight.range=1")
+    assert result.status == 1
+    assert "failed: test.yaml, line 3: expect.0: at 0.5s, ann does not perceive coin" in result.out
+
+
+def test_check_shows_how_an_editors_map_was_read(witting):
+    fence = {"x": 16, "y": 0, "polyline": [{"x": 0, "y": 0}, {"x": 0, "y": 16}]}
+    things = [{"name": "well", "x": 8, "y": 8}, {"class": "torch", "x": 56, "y": 8}]
+    layers = [
+        {"type": "objectgroup", "name": name, "objects": objects}
+        for name, objects in (("a, b: c", [fence]), ("things", things))
+    ]
+    drawn = {"width": 4, "height": 1, "tilewidth": 16, "tileheight": 16, "layers": layers}
+    Path("yard.tmj").write_text(json.dumps(drawn))
+    refused = witting("check yard.tmj")
+    assert refused.status == 2 and "'things' (objects)" in refused.err and "--walls" in refused.err
+    out = witting("check yard.tmj --walls", "a, b: c").out
+    assert "\n|..*\n" in out and "Thin walls: 1 line in the layer 'a, b: c'" in out
+    assert "well: (0, 0)" in out and "map_light0: (3, 0), radius 5" in out
+
+
+def test_why_prints_what_python_gives(witting):
+    witting("run hall.yaml --save s.witting")
+    world = w.World.load("s.witting")
+    assert witting("why s.witting ann").out == f"{world.why('ann')}\n"
+    assert witting("why s.witting ann --not cat").out == f"{world.why_not('ann', senses='cat')}\n"
+    assert json.loads(witting("why s.witting ann --json").out) == json.loads(
+        json.dumps(world.why("ann").data())
+    )
+    assert "did you mean 'ann'" in witting("why s.witting anne").err
+    assert "is not a save" in witting("why hall.yaml ann").err
+
+
+def test_schema_prints_json(witting):
+    assert "cast" in json.loads(witting("schema").out)["properties"]

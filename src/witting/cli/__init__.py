@@ -1,5 +1,6 @@
 """The ``witting`` command."""
 
+import json
 import logging
 import os
 import sys
@@ -13,12 +14,13 @@ from typing import Annotated
 import typer
 
 from witting.cli.checking import report_check
-from witting.cli.opening import open_world
+from witting.cli.opening import assignments, is_save, named, open_world
 from witting.cli.running import check_outputs, run_and_report
 from witting.cli.terminal import INTERRUPTED, LogToTerminal, say
 from witting.core.errors import UserCodeError, WittingError
+from witting.scenario import scenario_schema
 
-BAD_INPUT = 2
+NOT_AS_EXPECTED, BAD_INPUT = 1, 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -37,6 +39,13 @@ Overrides = Annotated[
 ]
 Characters = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="The crowd on a bare map. Default: to suit its size.")
+]
+Walls = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LAYER", help="The layer of a Tiled or LDtk map that holds walls. May be repeated."),
+]
+Level = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The level of an LDtk project. Default: the first.")
 ]
 PluginFiles = Annotated[
     list[Path] | None,
@@ -76,12 +85,14 @@ def open_workbench(
     seed: Seed = None,
     overrides: Overrides = None,
     characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
     plugins: PluginFiles = None,
 ) -> None:
     """Open a world in the workbench, beside what its characters believe."""
     from witting.cli.workbench import serve
 
-    serve(what, port, not no_browser, seed, overrides or [], characters, plugins or [])
+    serve(what, port, not no_browser, seed, assignments(overrides, walls, level), characters, plugins or [])
 
 
 @app.command()
@@ -103,6 +114,8 @@ def run(
         bool, typer.Option("--json", help="Print only ticks, time, digest and metrics.")
     ] = False,
     characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
     plugins: PluginFiles = None,
     threads: Annotated[
         int | None,
@@ -113,7 +126,9 @@ def run(
     check_outputs(save, record)
     # What a plugin prints must not get into the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        opened = open_world(what, seed, overrides or [], characters, plugins or [], threads)
+        opened = open_world(
+            what, seed, assignments(overrides, walls, level), characters, plugins or [], threads
+        )
         ticks = opened.ticks if ticks is None else ticks
         report, finished = run_and_report(opened, ticks, save, record, as_json)
     say(report)
@@ -127,10 +142,41 @@ def check(
     seed: Seed = None,
     overrides: Overrides = None,
     characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Validate a world, draw its map, and warn of doubtful settings."""
-    report_check(open_world(what, seed, overrides or [], characters, plugins or []))
+    """Validate a world, draw its map, warn of doubtful settings, and test what it expects."""
+    if not report_check(
+        open_world(what, seed, assignments(overrides, walls, level), characters, plugins or [])
+    ):
+        raise typer.Exit(NOT_AS_EXPECTED)
+
+
+@app.command()
+def why(
+    save: Annotated[str, typer.Argument(metavar="SAVE", help="A save, as from witting run --save.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The character to explain.")],
+    target: Annotated[
+        str | None, typer.Option("--not", metavar="TARGET", help="Tell what stops it from sensing this.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the explanation as JSON.")] = False,
+    plugins: PluginFiles = None,
+) -> None:
+    """Explain what a character in a save is doing, and what it knows."""
+    if not is_save(save):
+        raise WittingError(f"{save} is not a save; make one with: witting run WHAT --save FILE")
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        world = open_world(save, None, [], None, plugins or []).world
+        who = named(world, name)
+        answer = world.why(who) if target is None else world.why_not(who, senses=named(world, target))
+    say(json.dumps(answer.data()) if as_json else str(answer))
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, for an editor."""
+    say(json.dumps(scenario_schema(), indent=2))
 
 
 @app.command()
@@ -149,12 +195,14 @@ def audit(
     seed: Seed = None,
     overrides: Overrides = None,
     characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
     plugins: PluginFiles = None,
 ) -> None:
     """Test that no mind cheats or is stuck, and that the run repeats and resumes."""
     from witting.cli.auditing import FOUND_FAULTS, audit_and_report
 
-    reopen = partial(open_world, what, seed, overrides or [], characters, plugins or [])
+    reopen = partial(open_world, what, seed, assignments(overrides, walls, level), characters, plugins or [])
     if not audit_and_report(reopen, seconds, ticks, trials, as_json):
         raise typer.Exit(FOUND_FAULTS)
 

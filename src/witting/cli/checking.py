@@ -7,8 +7,10 @@ from witting.cli.summary import contents
 from witting.cli.terminal import counted, say
 from witting.core.compile import Array
 from witting.scenario.doubts import doubts
+from witting.scenario.points import LIGHT
 from witting.space.grid import Grid
 from witting.space.places import Places
+from witting.space.thin import east_and_south
 
 #: A larger grid is drawn with several cells to a character.
 _WIDEST, _TALLEST = 120, 100
@@ -19,23 +21,41 @@ _LEGEND = {
     "+": "door",
     "~": "blocks walking only",
     "%": "blocks sight only",
+    "|": "thin wall on its right",
+    "_": "thin wall below",
+    "J": "thin walls right and below",
+    "*": "light",
 }
 
 
-def report_check(opened: Opened) -> None:
-    world = opened.world
-    picture = _draw_grid(world.space) if isinstance(world.space, Grid) else _list_places(world.space)
+def report_check(opened: Opened) -> bool:
+    """Print what was read and found, and return whether all that the scenario expects is so."""
+    world, space = opened.world, opened.world.space
+    picture = [*_draw_grid(space), *_list_features(space)] if isinstance(space, Grid) else _list_places(space)
     say("\n".join([opened.title, contents(world), "", *picture, ""]))
     warnings = doubts(world, opened.scenario)
     for warning in warnings[:_MOST_LISTED]:
         say(f"warning: {warning}")
-    say(f"Valid, with {counted(len(warnings), 'warning')}." if warnings else "Valid.")
+    verdicts = opened.scenario.check(world) if opened.scenario else []
+    failures = [verdict.words for verdict in verdicts if not verdict.held]
+    for words in failures:
+        say(f"failed: {words}")
+    ending = f"Valid, with {counted(len(warnings), 'warning')}." if warnings else "Valid."
+    if verdicts:
+        ending += f" {len(verdicts) - len(failures):,} of {counted(len(verdicts), 'expectation')} held."
+    say(ending)
+    return not failures
 
 
 def _draw_grid(grid: Grid) -> list[str]:
     walkable, clear = grid.walkable, grid.transparent
     cells = np.array([[b"#", b"~"], [b"%", b"."]])[walkable.view(np.uint8), clear.view(np.uint8)]
+    if grid.sides is not None:
+        east, south = (side & walkable & clear for side in east_and_south(grid.sides))
+        cells[east], cells[south], cells[east & south] = b"|", b"_", b"J"
     cells[grid.door_spots >> 16, grid.door_spots & 0xFFFF] = b"+"
+    lights = grid.locate_many([light.position for light in grid.features.lights])[0]
+    cells[lights >> 16, lights & 0xFFFF] = b"*"
     counts = {symbol: int((cells == symbol.encode()).sum()) for symbol in _LEGEND}
     key = [f"{symbol} {_LEGEND[symbol]} ({count:,})" for symbol, count in counts.items() if count]
     if grid.width > _WIDEST or grid.height > _TALLEST:
@@ -44,6 +64,31 @@ def _draw_grid(grid: Grid) -> list[str]:
         cells = _shrunk(cells, across, 2 * across)
         key.append(f": mixed. A character stands for {across} x {2 * across} cells.")
     return [*(row.tobytes().decode() for row in cells), "", "   ".join(key)]
+
+
+def _list_features(grid: Grid) -> list[str]:
+    features, lines = grid.features, []
+    sections = {
+        "How it was read": list(features.reading),
+        "Points": [f"{name}: {_shown(point)}" for name, point in features.points.items()],
+        "Paths": [
+            f"{name}: {counted(len(path), 'point')}, from {_shown(path[0])} to {_shown(path[-1])}"
+            for name, path in features.paths.items()
+        ],
+        "Lights": [
+            f"{LIGHT}{index}: {_shown(position)}, radius {radius:.4g}, brightness {brightness:.3g}"
+            for index, (position, radius, brightness) in enumerate(features.lights)
+        ],
+    }
+    for title, entries in sections.items():
+        if len(entries) > _MOST_LISTED:
+            entries[_MOST_LISTED:] = [f"and {len(entries) - _MOST_LISTED:,} more"]
+        lines += ["", title, *(f"  {entry}" for entry in entries)] if entries else []
+    return lines
+
+
+def _shown(position: tuple[float, float]) -> str:
+    return f"({round(position[0], 2):g}, {round(position[1], 2):g})"
 
 
 def _shrunk(cells: Array, across: int, down: int) -> Array:

@@ -1,6 +1,8 @@
 """Turning a command's WHAT and options into a world."""
 
+import json
 import os
+import re
 import sys
 from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
@@ -39,21 +41,21 @@ class Opened:
 def open_world(
     what: str,
     seed: int | None,
-    assignments: list[str],
+    settings: list[str],
     characters: int | None,
     plugin_files: list[Path],
     threads: int | None = None,
 ) -> Opened:
     plugins = [import_plugin(path) for path in plugin_files]
     if is_save(what):
-        for option, value in (("--seed", seed), ("--set", assignments or None), ("--characters", characters)):
+        for option, value in (("--seed", seed), ("--set", settings or None), ("--characters", characters)):
             if value is not None:
                 raise WittingError(f"{option} does not apply to {what}: a save goes on as it was")
         if Recording.is_file(what):
             recording = Recording.load(what, plugins, threads=threads)
             return Opened(what, recording.at(recording.last, inputs=True), None)
         return Opened(what, World.load(what, plugins=plugins, threads=threads), None)
-    overrides = dict(map(_override, assignments))
+    overrides = dict(map(_override, settings))
     if characters is not None:
         if not Scenario(what).is_bare_map:
             raise WittingError(
@@ -72,6 +74,24 @@ def is_save(what: str) -> bool:
         return False
     with open(what, "rb") as file:
         return file.read(4) == b"PK\x03\x04"
+
+
+def assignments(given: list[str] | None, walls: list[str] | None, level: str | None) -> list[str]:
+    """The values of ``--set``, with ``--walls`` and ``--level`` as the overrides that they stand for."""
+    options = {"walls": walls or None, "level": None if level is None else _typed(level)}
+    spelt = {
+        key: json.dumps(value, ensure_ascii=False) for key, value in options.items() if value is not None
+    }
+    return [*(given or []), *(f"space.{key}={text}" for key, text in spelt.items())]
+
+
+def named(world: World, text: str) -> str | int:
+    """The name that a word on the command line stands for, which may be a number."""
+    return _typed(text) if text not in world and _typed(text) in world else text
+
+
+def _typed(text: str) -> str | int:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else text
 
 
 def _override(assignment: str) -> tuple[str, Any]:

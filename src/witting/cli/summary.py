@@ -18,6 +18,9 @@ _MOST_KEPT = 5_000
 _LINES = 20
 #: Events that only close what another has opened.
 _ROUTINE = ("lost", "outcome")
+#: Characters come and go all day, so these kinds are told of them only if lines are left over.
+_PASSING = ("gone", "noticed")
+_BETWEEN_CHARACTERS = "between characters"
 
 
 class Timeline:
@@ -26,20 +29,24 @@ class Timeline:
     def __init__(self, opened: Opened) -> None:
         self._world = opened.world
         self._cues = read_script(opened.scenario.document) if opened.scenario else []
+        self._characters = set(self._world.characters)
         self._counts: Counter[str] = Counter()
-        #: By kind, the first time that each thing happened.
-        self._firsts: dict[str, dict[str, float]] = {}
+        #: By kind, the time and words of each thing's first happening; a thing is found only once.
+        self._firsts: dict[str, dict[str, tuple[float, str]]] = {}
         if len(self._world.characters) <= _MOST_FOLLOWED:
             for kind in World.EVENTS:
                 if kind not in _ROUTINE:
                     self._world.on(kind, self._note)
 
     def _note(self, event: Event) -> None:
-        self._counts[event.kind] += 1
-        firsts = self._firsts.setdefault(event.kind, {})
-        firsts.setdefault(str(event), event.time)
-        if len(firsts) == _MOST_KEPT:
-            self._world.off(event.kind, self._note)
+        passing = event.kind in _PASSING and event.subject in self._characters
+        kind = _BETWEEN_CHARACTERS if passing else event.kind
+        if len(firsts := self._firsts.setdefault(kind, {})) < _MOST_KEPT:
+            self._counts[kind] += 1
+            topic = str(event.subject if kind in _PASSING else event)
+            firsts.setdefault(topic, (event.time, str(event)))
+            if len(firsts) == _MOST_KEPT and not passing:
+                self._world.off(event.kind, self._note)
 
     def notable(self) -> list[tuple[float, str]]:
         """Times and plain words, in order."""
@@ -48,9 +55,10 @@ class Timeline:
         shares: Counter[str] = Counter()
         for _ in range(_LINES - len(chosen)):
             if left := [kind for kind, firsts in self._firsts.items() if shares[kind] < len(firsts)]:
-                shares[min(left, key=lambda kind: (shares[kind] + 1) * math.sqrt(self._counts[kind]))] += 1
+                kinds = [kind for kind in left if kind != _BETWEEN_CHARACTERS] or left
+                shares[min(kinds, key=lambda kind: (shares[kind] + 1) * math.sqrt(self._counts[kind]))] += 1
         for kind, share in shares.items():
-            chosen += _spread([(time, words) for words, time in self._firsts[kind].items()], share)
+            chosen += _spread(list(self._firsts[kind].values()), share)
         return sorted(chosen, key=lambda line: line[0])
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.settings import Distance, Number, Seconds, Settings
-from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys
 from witting.scenario.points import with_points
 from witting.scenario.script import read_script
@@ -89,13 +88,8 @@ def run_expectations(document: Document, world: World, ticks: int) -> list[Verdi
 
 
 def _names(document: Document, world: World) -> set[Any]:
-    """Every name that is ever in the world, or that someone is said to know of."""
-    names: set[Any] = set(world.names)
-    for cue in read_script(document):
-        names |= {cue.keywords.get(key) for key in ("name", "subject")}
-    for keys, entry in [*document.entries("cast"), *document.entries("factions")]:
-        names |= mapping(with_type(document, keys, entry)[0].get("knows")).keys()
-    return names - {None}
+    """Every name that is ever in the world."""
+    return {*world.names, *(cue.keywords["name"] for cue in read_script(document) if cue.action == "add")}
 
 
 class _Judge:

@@ -9,6 +9,7 @@ from witting.core.senses import SENSES
 from witting.core.settings import Settings
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
+from witting.minds.system import Mind
 from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys
 from witting.scenario.keys import USUAL_TICKS, WORLD_KEYS
@@ -69,14 +70,13 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     if not entry.get("senses") and not entry.get("mind"):
         return entry
     entry = entry | {key: value for key, value in defaults.items() if key not in entry}
-    brought: dict[str, Any] = {}
+    equipped = False
     if isinstance(mind := spelt_out("mind", entry.get("mind")), dict):
-        for name in mind.keys() & MINDS.keys():
-            brought = MINDS[name].of(mind[name]).equipment()
+        equipped = any(MINDS[name].equipment is not Mind.equipment for name in mind.keys() & MINDS.keys())
         entry["mind"] = _parts(MINDS, mind)
     if isinstance(senses := spelt_out("senses", entry.get("senses")), dict):
         entry["senses"] = _parts(SENSES, senses)
-    if "memory" in entry or ("senses" in entry and "memory" not in brought):
+    if "memory" in entry or ("senses" in entry and not equipped):
         entry["memory"] = _filled(Memory, entry.get("memory"))
     return entry
 

@@ -29,19 +29,21 @@ def read_ldtk(
         if external is None:
             raise WittingError(f"the level {data['identifier']} is kept in {reference}, which was not found")
         data = external
-    listed = data["layerInstances"]
+    listed, usual = data["layerInstances"], number(project.get("defaultGridSize", 16), "defaultGridSize", 1)
     sizes = [number(layer["__gridSize"], "__gridSize", 1, 1e6) for layer in listed]
-    pixels = (
-        sizes[0] if len(set(sizes)) == 1 else number(project.get("defaultGridSize", 16), "defaultGridSize", 1)
-    )
-    drawing = _Level(project["defs"], data, pixels, files.budget).drawing(note)
-    found = find_walls(drawing, walls)
-    marked = {mark.layer for mark in found.marks if isinstance(mark.thing, Tile) and len(mark.thing.rows)}
+    # At the finest size of all, nothing is lost before the walls are found.
     finest = min(
-        (size for size, layer in zip(sizes, drawing.layers, strict=True) if layer in marked), default=pixels
+        (size for size, each in zip(sizes, listed, strict=True) if each["__type"] != "Entities"),
+        default=usual,
     )
-    if finest != pixels:
-        drawing = _Level(project["defs"], data, finest, Budget()).drawing(note)
+    drawing = _Level(project["defs"], data, finest, files.budget).drawing(note)
+    found = find_walls(drawing, walls)
+    marked = {mark.layer for mark in found.marks if isinstance(mark.thing, Tile)}
+    pixels = min(
+        (size for size, each in zip(sizes, drawing.layers, strict=True) if each in marked), default=usual
+    )
+    if pixels != finest:
+        drawing = _Level(project["defs"], data, pixels, Budget()).drawing(note)
         found = find_walls(drawing, walls)
     return drawing, found
 

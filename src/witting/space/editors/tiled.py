@@ -121,7 +121,11 @@ class _Reader:
                 replace(shape, points=self._projection.to_cells(screen + corner))
                 for shape, screen in self._outlines(picture, gid, size)
             ]
-            said: dict[str, Any] = {"kind": picture.kind, "properties": picture.properties}
+            said: dict[str, Any] = {
+                "name": picture.name,
+                "kind": picture.kind,
+                "properties": picture.properties,
+            }
             tiles.append(Tile(rows=rows[indices], columns=columns[indices], outlines=outlines, **said))
         return tiles
 

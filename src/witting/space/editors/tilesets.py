@@ -16,7 +16,7 @@ from witting.space.editors.opening import Files
 
 @dataclass(kw_only=True)
 class Picture(Labelled):
-    """A tile of a tileset. The points of its ``outlines`` are shares of its ``size``, from its top left."""
+    """A tile of a tileset, named for its main terrain. Its ``outlines`` are in shares of its ``size``."""
 
     size: Array
     #: How many pixels it is drawn from where it would be.
@@ -81,7 +81,29 @@ def _tiles_of(tileset: dict[str, Any]) -> dict[int, Any]:
     tiles = {int(index): tile for index, tile in pairs}
     for index, properties in tileset.get("tileproperties", {}).items():
         tiles[int(index)] = tiles.get(int(index), {}) | {"properties": properties}
+    for index, names in _terrains(tileset, tiles):
+        if names and 2 * names.count(commonest := max(names, key=names.count)) >= len(names):
+            tiles[index] = tiles.get(index, {}) | {"name": commonest}
     return tiles
+
+
+def _terrains(tileset: dict[str, Any], tiles: dict[int, Any]) -> list[tuple[int, list[str]]]:
+    """Tiles, with the terrains of their corners and edges. Before Tiled 1.5, a tile listed its own."""
+    kinds = [
+        (tileset.get("terrains", []), 0, index, tile.get("terrain", [])) for index, tile in tiles.items()
+    ]
+    for each in tileset.get("wangsets", []):
+        if colours := each.get("colors"):
+            kinds += [(colours, 1, int(tile["tileid"]), tile["wangid"]) for tile in each.get("wangtiles", [])]
+    found = []
+    for terrains, first, index, given in kinds:
+        numbers = [
+            int(each) - first
+            for each in (given.split(",") if isinstance(given, str) else given)[:8]
+            if each != ""
+        ]
+        found.append((index, [terrains[number]["name"] for number in numbers if 0 <= number < len(terrains)]))
+    return found
 
 
 def with_template(

@@ -9,7 +9,13 @@ from defusedxml.ElementTree import fromstring
 from witting.core.errors import WittingError
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
-_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
+_LISTS = {
+    "tileset": "tilesets",
+    "tile": "tiles",
+    "object": "objects",
+    "wangcolor": "colors",
+    "wangtile": "wangtiles",
+}
 
 
 def parse_xml(data: bytes) -> dict[str, Any]:
@@ -41,6 +47,8 @@ def _converted(element: Element) -> dict[str, Any]:
             made |= {f"image{key}": value for key, value in child.items()}
         elif child.tag in _LAYERS and element.tag != "tile":
             made.setdefault("layers", []).append(_converted(child) | {"type": _LAYERS[child.tag]})
+        elif child.tag in ("wangsets", "terraintypes"):
+            made["wangsets" if child.tag == "wangsets" else "terrains"] = [_converted(each) for each in child]
         elif child.tag in _LISTS:
             made.setdefault(_LISTS[child.tag], []).append(_converted(child))
         elif child.tag in ("objectgroup", "tileoffset", "grid"):

@@ -53,13 +53,15 @@ def find_walls(drawing: Drawing, named: Any) -> Walls:
 
 
 def _named(drawing: Drawing, name: str) -> list[Mark]:
-    """The walls in the layers or groups of a name; failing that, the tiles and objects of that class."""
-    rule = "named by walls="
+    """The walls in the layers or groups of a name; failing that, what has that class, name or terrain."""
+    rule = "the option walls="
     for same in (name.__eq__, lambda other: other.strip().casefold() == name.strip().casefold()):
         if layers := [layer for layer in drawing.layers if any(map(same, _names(layer)))]:
             return [mark for layer in layers for mark in _whole(layer, rule)]
     things = [(layer, thing) for layer in drawing.layers for thing in _things(layer)]
-    if marks := [Mark(layer, thing, f"{name!r}, {rule}") for layer, thing in things if thing.kind == name]:
+    if marks := [
+        Mark(layer, thing, f"{rule}{name!r}") for layer, thing in things if name in (thing.kind, thing.name)
+    ]:
         return marks
     known = [name for layer in drawing.layers for name in _names(layer)]
     raise unknown("layer", name, known, f"The layers are {_listing(drawing)}.")
@@ -173,7 +175,9 @@ def _loose(layer: Layer) -> Iterator[Mark]:
     elif layer.holds == "tiles":
         for tile in layer.tiles:
             if _is_wall_value(tile) and not blocking(tile):
-                yield Mark(layer, tile, "the tile class")
+                yield Mark(
+                    layer, tile, "the tile class" if says(Labelled(kind=tile.kind), WALL) else "the terrain"
+                )
 
 
 def _sole_values(layers: list[Layer]) -> list[Mark]:
