@@ -29,11 +29,13 @@ _NAME = {"type": ["string", "integer"]}
 _AMOUNT = {"type": "number", "minimum": 0}
 _WORDS = {"type": ["array", "string", "null"], "items": _TEXT}
 _TIME = {"type": ["number", "string"], "minimum": 0, "pattern": r"^\s*\.?([0-9]|inf)", "unit": "s"}
+#: A setting's unit, by the last word of its name. Distances are in the space's own.
+_UNITS = {"fov": "degrees", "range": "map units", "speed": "map units/s"}
 #: The keys that no annotation describes. The defaults are those of ``world.add``.
 _PLAIN: dict[str, Schema] = {
     "at": {"type": ["array", "string", "integer", "null"]},
     "facing": _NUMBER | {"unit": "degrees", "default": 0},
-    "speed": _AMOUNT | {"default": 1.5},
+    "speed": _AMOUNT | {"unit": _UNITS["speed"], "default": 1.5},
     "turn_rate": _AMOUNT | {"unit": "degrees/s", "default": 360},
     "eye_height": _AMOUNT | {"unit": "m", "default": 1.6},
     "salience": {"type": ["integer", "null"], "minimum": 0},
@@ -117,6 +119,9 @@ class _Maker:
 
     def model(self, model: type[Settings]) -> Schema:
         made = model.model_json_schema(schema_generator=_AsWritten)
+        for key, each in made["properties"].items():
+            if unit := _UNITS.get(key.rpartition("_")[2]):
+                each.setdefault("unit", unit)
         self.defs |= made.pop("$defs", {}) | {model.__name__: made}
         return _ref(model.__name__)
 
