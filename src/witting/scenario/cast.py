@@ -118,7 +118,7 @@ def _teach(document: Document, world: World, learner: Any, knows: Any, scopes: l
     with document.blaming(*scopes):
         for subject, facts in mapping(knows).items():
             with document.blaming(*[(*scope, subject) for scope in scopes], *scopes):
-                values = with_points(world, mapping(facts), subject)
+                values = with_points(world, mapping(facts))
                 tags = values.pop("tags", None)
                 if tags is not None and not values:
                     raise WittingError("tags are known along with a fact, such as a location")

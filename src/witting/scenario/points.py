@@ -49,4 +49,4 @@ def with_points(
         named = key in _POSITION_KEYS or (key == "value" and keywords.get("predicate") == "location")
         return placed(value, may_hold) if named and value != "random" else value
 
-    return {key: searched(key, value, inside) for key, value in keywords.items()}
+    return {key: searched(key, value, inside and key == "at") for key, value in keywords.items()}
