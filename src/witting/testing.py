@@ -13,6 +13,7 @@ from witting.core.spelling import suggesting
 from witting.minds.functions import FunctionMinds
 from witting.minds.me import Me
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.study.audit import Report, audit
 from witting.world import World
@@ -46,7 +47,7 @@ class FakeMe(Me):
         self,
         name: Name = "me",
         *,
-        space: Grid | Places | None = None,
+        space: Grid | Level | Places | None = None,
         time: float | str = 0,
         dt: float | str = 0.1,
         seed: int = 0,

@@ -132,13 +132,10 @@ def _aim(
             continue
         intent.aimed, intent.to = True, -1
         if intent.target < len(look) and look[intent.target].shows & (DOOR | PLACE):
-            intent.to, intent.x, intent.y = (
-                look[intent.target].spot,
-                look[intent.target].x,
-                look[intent.target].y,
-            )
+            fixed = look[intent.target]
+            intent.to, intent.x, intent.y, intent.z = fixed.spot, fixed.x, fixed.y, fixed.z
         elif recall(ledger, wide(who), wide(intent.target), wide(1 << LOCATION), now, found):
-            intent.to, intent.x, intent.y = found[0].spot, found[0].x, found[0].y
+            intent.to, intent.x, intent.y, intent.z = found[0].spot, found[0].x, found[0].y, found[0].z
         else:
             outcome[who] = FAILED
 

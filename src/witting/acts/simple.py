@@ -11,6 +11,7 @@ from witting.core.intents import CLOSE as CLOSING
 from witting.core.maths import bearing
 from witting.core.percepts import DOOR
 from witting.core.predicates import CLOSED, FLAG, LOCKED
+from witting.space.points import WHERE
 from witting.truth.truth import SOUND
 
 #: A host-moved character has faced a way once it is within this many degrees.
@@ -68,7 +69,7 @@ class MakeSound(Act):
         self.truth.things.settle()
         look, intents = self.truth.things.look.take(ids), self.agenda.intent.take(ids)
         sounds = np.zeros(len(ids), SOUND)
-        sounds["x"], sounds["y"], sounds["spot"], sounds["source"] = look["x"], look["y"], look["spot"], ids
+        sounds[WHERE], sounds["source"] = look[WHERE], ids
         sounds["loudness"] = np.nan_to_num(intents["amount"], nan=1.0)
         sounds["kind"] = intents["what"]
         if not sounds["kind"].all():

@@ -12,8 +12,9 @@ from witting.core.percepts import DOOR, PLACE
 from witting.core.predicates import ABSENT, LOCATION
 from witting.memory.ledger import FACT, Ledger
 from witting.memory.recall import recall
-from witting.memory.speech import OWN_FACTION, SPEECH, relate
+from witting.memory.speech import AT, OWN_FACTION, SPEECH, relate
 from witting.memory.stories import copy_claim
+from witting.space.points import WHERE
 
 
 class Speak(Act):
@@ -37,7 +38,7 @@ class Speak(Act):
         if len(speech):
             self.truth.things.settle()
             look = self.truth.things.look.take(speech["speaker"])
-            speech["at"], speech["at_x"], speech["at_y"] = look["spot"], look["x"], look["y"]
+            speech[AT] = look[WHERE]
             self.knowledge.facts.air.append(speech)
 
 
@@ -67,7 +68,8 @@ def _compose(
                 break
             copy_claim(found[n], said)
         if subject == who or (subject < len(look) and look[subject].shows & (DOOR | PLACE)):
-            said.spot, said.x, said.y = look[subject].spot, look[subject].x, look[subject].y
+            thing = look[subject]
+            said.spot, said.x, said.y, said.z = thing.spot, thing.x, thing.y, thing.z
             if subject == who:
                 said.guise, said.holder = look[who].guise, look[who].holder
 
@@ -84,7 +86,8 @@ def _compose(
             else:
                 said.gone = now if intent.gone else NEVER
                 if stated:
-                    said.spot, said.x, said.y, said.holder = intent.to, intent.x, intent.y, -1
+                    said.spot, said.x, said.y, said.z = intent.to, intent.x, intent.y, intent.z
+                    said.holder = -1
         if not placed:
             said.gone = NEVER
         said.subject, said.predicate, said.guise = subject, intent.predicate, intent.what or said.guise

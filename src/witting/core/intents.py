@@ -19,11 +19,11 @@ OUTCOMES = (None, "done", "blocked", "failed")
 UNDER_WAY, DONE, BLOCKED, FAILED = range(len(OUTCOMES))
 
 #: An intent as minds write it and acts read it. A missing number is NaN, a missing id or spot -1, and
-#: ``what`` is a symbol. ``to`` is a spot, and ``x`` and ``y`` the exact point in it. ``aimed`` says that
+#: ``what`` is a symbol. ``to`` is a spot, and ``x``, ``y``, ``z`` the exact point. ``aimed`` says that
 #: the arbiter took them from the target. A speech's ``what`` is the tags that it claims. The value that it
 #: claims is ``to``, or else ``x`` in a ``form`` that is not ``ABSENT``.
 INTENT = record(
-    **dict.fromkeys(("x", "y", "next_x", "next_y", "facing", "speed", "amount"), "f8"),
+    **dict.fromkeys(("x", "y", "z", "next_x", "next_y", "next_z", "facing", "speed", "amount"), "f8"),
     **dict.fromkeys(("to", "next", "target", "what", "subject"), "i4"),
     kind="u2",
     shared="?",

@@ -7,10 +7,10 @@ from witting.core.compile import Array
 from witting.core.percepts import Views
 
 #: ``level`` runs from 0 to 1, and ``was`` is what it was a pass ago. The subject was last in sight at
-#: ``glimpsed``, at ``x``, ``y`` and ``spot``; ``since`` is when its present spell in sight began, or
+#: ``glimpsed``, at ``x``, ``y``, ``z`` and ``spot``; ``since`` is when its present spell in sight began, or
 #: ``NEVER``. It is ``acquired`` from when the level fills until it has drained.
 METER = record(
-    **dict.fromkeys(("level", "was", "x", "y"), "f8"),
+    **dict.fromkeys(("level", "was", "x", "y", "z"), "f8"),
     since="i8",
     glimpsed="i8",
     subject="u4",

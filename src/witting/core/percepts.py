@@ -17,15 +17,15 @@ from witting.core.gaze import Gaze
 THING, DOOR, PLACE = 1, 2, 4
 
 #: How an entity appears. ``has`` is a mask of predicates, ``guise`` the symbol of its visible tags,
-#: and ``shows`` its kind, or zero while it is absent or shut away.
+#: and ``shows`` its kind, or zero while it is absent or shut away. ``z`` is its height in a level.
 LOOK = record(
-    x="f8", y="f8", has="i8", spot="i4", holder="i4", guise="i4", salience="u1", shows="u1", shut="?"
+    x="f8", y="f8", z="f8", has="i8", spot="i4", holder="i4", guise="i4", salience="u1", shows="u1", shut="?"
 )
 
-#: A sound as one listener got it. ``x``, ``y``, ``spot`` and ``radius`` are a region. ``speaker`` is
+#: A sound as one listener got it. ``x``, ``y``, ``z``, ``spot`` and ``radius`` are a region. ``speaker`` is
 #: -1 but for speech, which is ``to`` a listener or to -1, and concerns a ``subject`` and a ``predicate``.
 HEARD = record(
-    **dict.fromkeys(("x", "y", "radius"), "f8"),
+    **dict.fromkeys(("x", "y", "z", "radius"), "f8"),
     time="i8",
     listener="u4",
     **dict.fromkeys(("spot", "kind", "speaker", "to", "subject", "predicate"), "i4"),

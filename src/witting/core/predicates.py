@@ -51,11 +51,17 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
     "brightness": {"sensed_by": (), "holds": "number"},
     "concealment": {"sensed_by": (), "holds": "number"},
     "cover": {"sensed_by": (), "holds": "number"},
+    "blocks_sight": {"holds": "flag"},
+    "width": {"holds": "number"},
+    "depth": {"holds": "number"},
+    "height": {"holds": "number"},
 }
 LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(10)
-BURNING, REGROWS_TO, REGROW_EVERY, LIGHT_RADIUS, BRIGHTNESS, CONCEALMENT, COVER = range(10, len(_BUILT_IN))
+BURNING, REGROWS_TO, REGROW_EVERY, LIGHT_RADIUS, BRIGHTNESS, CONCEALMENT, COVER = range(10, 17)
+OPAQUE, WIDTH, DEPTH, HEIGHT = range(17, len(_BUILT_IN))
 #: The least and the most that some built-in numbers may be.
 BOUNDS = {LIGHT_RADIUS: (0, math.inf), BRIGHTNESS: (0, 1), CONCEALMENT: (0, 1), COVER: (0, 1)}
+BOUNDS |= dict.fromkeys((WIDTH, DEPTH, HEIGHT), (0, 1000))
 
 
 class Predicates:

@@ -8,12 +8,13 @@ from witting.core.intents import KINDS, NONE, OUTCOMES, Intent
 from witting.core.names import FACTION, Name
 from witting.explain import words
 from witting.explain.words import Explanation, number, span
-from witting.memory.reading import Fact, position_at
+from witting.memory.reading import Fact
 from witting.minds.history import Deliberation, History, Weighed
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Knower
 from witting.minds.system import MindSystem
 from witting.senses.nearby import NearbySense
+from witting.space.points import position_at
 from witting.truth.truth import Truth
 
 _MOST_WORDED = 8
@@ -78,12 +79,12 @@ def why(
     found.spells = [
         Spell(
             agenda.kinds[kind],
-            position_at(common.space, to, x, y),
+            position_at(common.space, to, x, y, z),
             common.names.of[target] if target >= 0 else None,
             since / SECOND,
             OUTCOMES[outcome],
         )
-        for x, y, since, to, target, kind, outcome in history.of(who).tolist()
+        for x, y, z, since, to, target, kind, outcome in history.of(who).tolist()
     ]
     ordered, awake = acting and bool(agenda.ordered[who]), bool(truth.things.traits[who]["awake"])
     thought: Deliberation | None = (

@@ -148,7 +148,8 @@ def _pass_on(report: Array, said: Any, receipt: Any, holds: bool, rate: float, n
             account.hops += 1
         account.observed, account.learned, account.provenance, account.checked = observed, now, TOLD, False
         account.teller, account.listener = said.speaker, receipt.listener
-        account.at, account.at_x, account.at_y = receipt.at, receipt.at_x, receipt.at_y
+        account.at, account.at_x = receipt.at, receipt.at_x
+        account.at_y, account.at_z = receipt.at_y, receipt.at_z
         account.weight = max(account.weight * receipt.credit, _FAINTEST)
         report[count] = account
         count += 1

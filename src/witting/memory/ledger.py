@@ -23,10 +23,10 @@ COARSE = 20
 #: ``faction`` is the id that owns the faction's blocks, or -1; ``profile`` is a row of the rates.
 KEEPER = record(refresh="i8", writes="i8", evictions="i8", capacity="i4", profile="i4", faction="i4")
 
-#: One fact, as it is recalled or written. ``spot``, ``x``, ``y``, ``holder``, ``guise`` and ``gone`` say
+#: One fact, as it is recalled or written. ``spot``, its coordinates, ``holder``, ``guise`` and ``gone`` say
 #: where and how its subject was last known; ``spot`` is -1 if that is unknown. ``keeper`` is whose it is.
 FACT = record(
-    **dict.fromkeys(("value", "x", "y", "confidence"), "f8"),
+    **dict.fromkeys(("value", "x", "y", "z", "confidence"), "f8"),
     **dict.fromkeys(("observed", "gone"), "i8"),
     **dict.fromkeys(("keeper", "subject", "spot", "holder", "guise", "story"), "i4"),
     predicate="u1",

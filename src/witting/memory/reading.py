@@ -18,6 +18,7 @@ from witting.core.predicates import LOCATION
 from witting.memory.facts import Facts
 from witting.memory.ledger import FACT
 from witting.memory.stories import CLAIM, FACTION, OBSERVED, PROVENANCES
+from witting.space.points import pinpoint, position_at
 
 
 class Telling(NamedTuple):
@@ -64,20 +65,15 @@ class Fact:
     rival: "Fact | None" = None
 
 
-def position_at(space: Any, spot: int, x: float, y: float) -> Any:
-    """A stored spot and its coordinates, as users write a position."""
-    if spot < 0:
-        return None
-    return (x, y) if space.dims else space.centre(spot)
-
-
 def to_facts(common: Common, facts: Facts, who: int, records: Array) -> list[Fact]:
     """Turn a character's ``FACT`` records into objects."""
     names, predicates, made = common.names.of, common.predicates, []
     for record in records.tolist():
-        value, x, y, confidence, observed, gone, keeper, subject, spot, holder, guise, story, *rest = record
+        value, x, y, z, confidence, observed, gone, keeper, subject, spot, holder, guise, story, *rest = (
+            record
+        )
         predicate, form, _ = rest
-        position = position_at(common.space, spot, x, y)
+        position = position_at(common.space, spot, x, y, z)
         fact = Fact(
             names[subject],
             predicates.names[predicate],
@@ -140,7 +136,7 @@ def tellings(common: Common, rows: Array, story: int) -> list[Telling]:
 
 def to_tellings(common: Common, accounts: Array) -> list[Telling]:
     """The last telling of each of these accounts."""
-    names, fields = common.names.of, accounts[["teller", "listener", "learned", "at", "at_x", "at_y"]]
+    names, fields = common.names.of, accounts[["teller", "listener", "learned", "at", "at_x", "at_y", "at_z"]]
     return [
         Telling(names[teller], names[listener], time / SECOND, position_at(common.space, *where))
         for teller, listener, time, *where in fields.tolist()
@@ -174,8 +170,8 @@ def oldest(common: Common, within: Any) -> int:
 
 
 def distances(space: Any, near: Any, found: Array) -> Array:
-    """From a position to each record's: straight on a grid, and by the shortest walk among places."""
-    _, x, y = space.locate(near, "near")
+    """From a position to each record's: straight, but among places by the shortest walk."""
+    _, x, y, z = pinpoint(space, near, "near")
     if space.dims:
-        return np.asarray(np.sqrt((found["x"] - x) ** 2 + (found["y"] - y) ** 2))
+        return np.asarray(np.sqrt((found["x"] - x) ** 2 + (found["y"] - y) ** 2 + (found["z"] - z) ** 2))
     return np.asarray(space.flow(near).distance[found["spot"]])

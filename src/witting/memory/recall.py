@@ -106,6 +106,7 @@ def _whereabouts(ledger: Ledger, who: int, keeper: int, slot: int, fact: Any) ->
                 emptied = slots.gone[older] if slots.gone[older] > slots.observed[at] else NEVER
     fact.spot, fact.guise = slots.spot[at], slots.guise[at]
     fact.x, fact.y = (slots.coords[at, 0], slots.coords[at, 1]) if slots.coords.shape[1] else (0.0, 0.0)
+    fact.z = slots.coords[at, 2] if slots.coords.shape[1] > 2 else 0.0
     fact.holder = slots.holder[at] - 1 if len(slots.holder) else -1
     fact.gone = slots.gone[at] if slots.flags[at] & GONE else emptied
     if keeper != who and ledger.missed[who, slot]:

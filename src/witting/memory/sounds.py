@@ -7,6 +7,7 @@ from witting.core.compile import Array
 from witting.core.names import SOUND
 from witting.memory.facts import NO_FACT, Facts
 from witting.memory.stories import HEARD
+from witting.space.points import WHERE
 
 
 def sound_subject(common: Common, kind: int) -> int:
@@ -21,6 +22,6 @@ def remember_sounds(common: Common, facts: Facts, heard: Array) -> None:
     facts.make_room_for_stories(1)
     noted = np.full(len(heard), NO_FACT)
     noted["keeper"], noted["subject"], noted["observed"] = heard["listener"], subjects[kind_of], heard["time"]
-    noted["spot"], noted["x"], noted["y"] = heard["spot"], heard["x"], heard["y"]
+    noted[WHERE] = heard[WHERE]
     noted["story"] = facts.stories.add(HEARD, radius=heard["radius"][0])
     facts.write(noted)

@@ -14,13 +14,15 @@ NOBODY, SOMEONE, OWN_FACTION = -1, -2, -3
 #: are those of the fact behind it. ``observed`` is ``NEVER`` where a spot is only said to be empty.
 #: ``luck``, from 0 to under 1, settles a chance meeting, and ``idle`` marks gossip.
 SPEECH = record(
-    **dict.fromkeys(("at_x", "at_y", "loudness", "luck"), "f8"),
+    **dict.fromkeys(("at_x", "at_y", "at_z", "loudness", "luck"), "f8"),
     **CLAIM,
     **dict.fromkeys(("keeper", "subject", "story", "speaker", "to", "at"), "i4"),
     predicate="u1",
     form="u1",
     **dict.fromkeys(("private", "lie", "idle"), "?"),
 )
+#: The fields that say where a speaker, or a listener, stood.
+AT = ["at", "at_x", "at_y", "at_z"]
 NO_SPEECH = blank(SPEECH, loudness=1, gone=NEVER, spot=-1, holder=-1)
 
 #: What a listener made of a report: it changed its mind, bore out what it believed, held nothing new,
@@ -29,7 +31,9 @@ VERDICTS = ("believed", "confirmed", "known", "doubted", "ignored")
 BELIEVED, CONFIRMED, KNOWN, DOUBTED, IGNORED = range(len(VERDICTS))
 
 #: One ``SPEECH``, by index, as it reached a listener who stood ``at`` a spot. ``credit`` scales it.
-RECEIPT = record(credit="f8", at_x="f8", at_y="f8", listener="i4", speech="i4", at="i4", verdict="u1")
+RECEIPT = record(
+    credit="f8", at_x="f8", at_y="f8", at_z="f8", listener="i4", speech="i4", at="i4", verdict="u1"
+)
 
 
 @inline

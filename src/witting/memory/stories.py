@@ -21,7 +21,7 @@ MOST_WITNESSES = 8
 MOST_HOPS = 1000
 
 #: What is said to be so, named as in a ``FACT``.
-CLAIM = {"value": "f8", "x": "f8", "y": "f8", "observed": "i8", "gone": "i8"}
+CLAIM = {"value": "f8", "x": "f8", "y": "f8", "z": "f8", "observed": "i8", "gone": "i8"}
 CLAIM |= {"spot": "i4", "holder": "i4", "guise": "i4"}
 
 #: The first row speaks for all ``count``: it has their joint ``strength``, ``doubt`` (minus its logarithm)
@@ -30,7 +30,7 @@ CLAIM |= {"spot": "i4", "holder": "i4", "guise": "i4"}
 #: ``listener`` had it from ``teller``, whose account was ``parent``, while ``at`` a spot. ``checked`` says
 #: that the keeper itself found the subject gone.
 STORY = record(
-    **dict.fromkeys(("strength", "doubt", "weight", "radius", "at_x", "at_y"), "f8"),
+    **dict.fromkeys(("strength", "doubt", "weight", "radius", "at_x", "at_y", "at_z"), "f8"),
     learned="i8",
     **CLAIM,
     **dict.fromkeys(("parent", "rival", "origin", "teller", "listener", "at"), "i4"),
@@ -99,6 +99,7 @@ def _trace(rows: Array, need: Array) -> None:
 @inline
 def copy_claim(source: Any, target: Any) -> None:
     """Copy what is said to be so between any records that have a claim and its ``form``."""
-    target.value, target.form, target.x, target.y = source.value, source.form, source.x, source.y
+    target.value, target.form = source.value, source.form
+    target.x, target.y, target.z = source.x, source.y, source.z
     target.observed, target.gone = source.observed, source.gone
     target.spot, target.holder, target.guise = source.spot, source.holder, source.guise

@@ -201,6 +201,8 @@ def _has_moved(slots: Slots, at: int, look: Any) -> bool:
         return True
     if slots.coords.shape[1] and (slots.coords[at, 0] != look.x or slots.coords[at, 1] != look.y):
         return True
+    if slots.coords.shape[1] > 2 and slots.coords[at, 2] != look.z:
+        return True
     if len(slots.holder) and slots.holder[at] != look.holder + 1:
         return True
     return len(slots.story) > 0 and slots.story[at] != 0
@@ -212,6 +214,8 @@ def _locate(slots: Slots, at: int, where: Any, observed: int, story: int) -> Non
     slots.spot[at], slots.guise[at], slots.observed[at] = where.spot, where.guise, observed
     if slots.coords.shape[1]:
         slots.coords[at, 0], slots.coords[at, 1] = where.x, where.y
+        if slots.coords.shape[1] > 2:
+            slots.coords[at, 2] = where.z
     if len(slots.holder):
         slots.holder[at] = where.holder + 1
     if len(slots.story):

@@ -24,7 +24,7 @@ from witting.core.intents import (
 )
 from witting.core.names import new_name
 from witting.core.predicates import ABSENT, LOCATION
-from witting.memory.reading import position_at
+from witting.space.points import NOWHERE, Pinpoint, pinpoint, position_at
 
 _NOTHING = NO_INTENT.item()
 
@@ -68,9 +68,7 @@ class Agenda(Columns):
             and (kind == GO or (kind == FACE and intent.facing is None))
         ):
             raise WittingError(f"a {intent.kind!r} intent needs {'facing=, ' * (kind == FACE)}to= or target=")
-        spot, x, y = (
-            (-1, 0.0, 0.0) if intent.to is None else common.space.locate(intent.to, "the intent's to")
-        )
+        spot, x, y, z = NOWHERE if intent.to is None else pinpoint(common.space, intent.to, "the intent's to")
         facing = math.nan if intent.facing is None else checks.number(intent.facing, "the intent's facing")
         speed = math.nan if intent.speed is None else checks.number(intent.speed, "the intent's speed", 0)
         amount = math.nan if intent.amount is None else checks.number(intent.amount, "the intent's amount", 0)
@@ -81,12 +79,14 @@ class Agenda(Columns):
         )
         subject, words = 0, (0, ABSENT, False, False)
         if kind in (TELL, SHARE):
-            (spot, x, y), what, subject, words = self._encode_speech(intent)
+            (spot, x, y, z), what, subject, words = self._encode_speech(intent)
         elif intent.subject is not None or intent.predicate is not None or intent.value is not None:
             raise WittingError(f"subject=, predicate= and value= are for tell and share, not {intent.kind!r}")
         return (
             x,
             y,
+            z,
+            0.0,
             0.0,
             0.0,
             facing,
@@ -103,7 +103,7 @@ class Agenda(Columns):
             *words,
         )
 
-    def _encode_speech(self, intent: Intent) -> tuple[tuple[int, float, float], int, int, Any]:
+    def _encode_speech(self, intent: Intent) -> tuple[Pinpoint, int, int, Any]:
         """A claim may concern what does not exist: were that to fail, it would tell the mind what does."""
         common, predicates = self._common, self._common.predicates
         predicate = LOCATION if intent.predicate is None else predicates.id(intent.predicate)
@@ -113,27 +113,27 @@ class Agenda(Columns):
         if private and intent.target is None:
             raise WittingError("a private word needs a listener")
         tags = None if intent.tags is None else checks.words(intent.tags, "tags")
-        subject, claim, form = common.names.find(intent.subject), (-1, 0.0, 0.0), ABSENT
+        subject, claim, form = common.names.find(intent.subject), NOWHERE, ABSENT
         if intent.value is not None:
             name = common.names.of[subject] if subject >= 0 else new_name(intent.subject)
             if predicate == LOCATION:
-                claim = common.space.locate(intent.value, "the location")
+                claim = pinpoint(common.space, intent.value, "the location")
             else:
                 value, form = predicates.encode(predicates.check(predicate, intent.value))
-                claim = -1, float(value), 0.0
+                claim = -1, float(value), 0.0, 0.0
             subject = common.names.enter(name)
         return claim, common.symbols.enter(tags), subject, (predicate, form, gone, private)
 
     def decode(self, who: int, record: Any) -> Intent | None:
         """The object for an ``INTENT`` record."""
-        x, y, next_x, next_y, facing, speed, amount, to, step, target, what, *rest = record.item()
+        x, y, z, next_x, next_y, next_z, facing, speed, amount, to, step, target, what, *rest = record.item()
         subject, kind, shared, _, predicate, form, gone, private = rest
         if kind == NONE:
             return None
         common = self._common
         intent = Intent(
             self.kinds[kind],
-            position_at(common.space, to, x, y),
+            position_at(common.space, to, x, y, z),
             target=common.names.of[target] if target >= 0 else None,
             facing=None if math.isnan(facing) else facing,
             speed=None if math.isnan(speed) else speed,
@@ -146,7 +146,8 @@ class Agenda(Columns):
             intent.predicate, intent.gone, intent.private = common.predicates.names[predicate], gone, private
             intent.value = intent.to if form == ABSENT else common.predicates.decode(x, form)
             intent.tags, intent.what, intent.to = intent.what, None, None
-        intent.next, intent.character = position_at(common.space, step, next_x, next_y), common.names.of[who]
+        intent.next = position_at(common.space, step, next_x, next_y, next_z)
+        intent.character = common.names.of[who]
         return intent
 
     def state(self, count: int) -> State:

@@ -7,8 +7,8 @@ from witting.core.clock import NEVER, SECOND
 from witting.core.meters import MeteredViews
 from witting.core.names import Name
 from witting.core.senses import Sight
-from witting.memory.reading import position_at
 from witting.minds.knowledge import Knowledge
+from witting.space.points import position_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +30,12 @@ def glimpses(knowledge: Knowledge, who: int) -> list[Glimpse]:
         Glimpse(
             common.names.of[subject],
             level,
-            position_at(common.space, spot, x, y),
+            position_at(common.space, spot, x, y, z),
             time / SECOND,
             since != NEVER,
         )
-        for level, _, x, y, since, time, subject, spot, _ in sorted(
-            meters, key=lambda meter: (-meter[0], meter[6])
+        for level, _, x, y, z, since, time, subject, spot, _ in sorted(
+            meters, key=lambda meter: (-meter[0], meter[7])
         )
         if level > 0 or since != NEVER
     ]

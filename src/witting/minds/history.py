@@ -20,7 +20,7 @@ from witting.core.names import Name
 from witting.memory.reading import Fact, Telling
 
 #: An intent that was held from ``since``. ``outcome`` is how it ended, or stands.
-SPELL = record(x="f8", y="f8", since="i8", to="i4", target="i4", kind="u2", outcome="u1")
+SPELL = record(x="f8", y="f8", z="f8", since="i8", to="i4", target="i4", kind="u2", outcome="u1")
 _MOST_SAVED = 32
 
 
@@ -124,4 +124,5 @@ def _note(ids: Array, intents: Array, outcome: Array, now: int, spells: Array, c
             spell = spells[who, count[who] % length]
             spell.since, spell.kind, spell.target = now, intent.kind, intent.target
             count[who] += 1
-        spell.x, spell.y, spell.to, spell.outcome = intent.x, intent.y, intent.to, outcome[who]
+        spell.x, spell.y, spell.z = intent.x, intent.y, intent.z
+        spell.to, spell.outcome = intent.to, outcome[who]

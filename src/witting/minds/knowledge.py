@@ -11,7 +11,7 @@ from witting.minds.agenda import Agenda
 
 #: What a character feels of itself.
 SELF = record(
-    **dict.fromkeys(("x", "y", "facing", "speed", "turn_rate", "eye_height", "danger", "warmth"), "f8"),
+    **dict.fromkeys(("x", "y", "z", "facing", "speed", "turn_rate", "eye_height", "danger", "warmth"), "f8"),
     spot="i4",
     squad="i4",
 )

@@ -10,18 +10,19 @@ from witting.core.intents import OUTCOMES, Intent
 from witting.core.names import Name
 from witting.core.spelling import suggesting
 from witting.core.streams import Random
-from witting.memory.reading import Fact, oldest, position_at, sift, to_facts
+from witting.memory.reading import Fact, oldest, sift, to_facts
 from witting.memory.recall import ANY
 from witting.minds.awareness import Glimpse, glimpses
 from witting.minds.history import Deliberation, weigh
 from witting.minds.knowledge import Knowledge
+from witting.space.points import position_at
 
 if TYPE_CHECKING:
     from witting.minds.functions import FunctionMinds
 
 
 class Region(NamedTuple):
-    """Where a sound came from: a circle on a grid, or a place."""
+    """Where a sound came from: a circle on a grid, a ball in a level, or a place."""
 
     centre: Any
     radius: float
@@ -81,8 +82,10 @@ class Knower:
     def heard(self) -> list[Heard]:
         """The sounds of the last pass."""
         common, heard = self._knowledge.common, []
-        for x, y, radius, time, _, spot, kind, *said in self._knowledge.sensed.heard_by(self._who).tolist():
-            region, words = Region(position_at(common.space, spot, x, y), radius), list[Any]()
+        for x, y, z, radius, time, _, spot, kind, *said in self._knowledge.sensed.heard_by(
+            self._who
+        ).tolist():
+            region, words = Region(position_at(common.space, spot, x, y, z), radius), list[Any]()
             if said[0] >= 0:
                 words = [common.names.of[each] if each >= 0 else None for each in said[:3]]
                 words.append(common.predicates.names[said[3]])
@@ -200,8 +203,8 @@ class Me(Knower):
 
     @property
     def position(self) -> Any:
-        x, y, *_, spot = self._knowledge.selves.own.item(self._id)
-        return position_at(self.space, spot, x, y)
+        x, y, z, *_, spot, _ = self._knowledge.selves.own.item(self._id)
+        return position_at(self.space, spot, x, y, z)
 
     @property
     def facing(self) -> float:

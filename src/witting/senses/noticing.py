@@ -239,7 +239,8 @@ def _glimpse(meter: Any, keen: Any, thing: Any, clarity: float, elapsed: int, no
     """Raise a meter for a pass in which its subject is in sight, and return whether it is noticed."""
     if meter.since == NEVER:
         meter.since = now
-    meter.glimpsed, meter.x, meter.y, meter.spot, meter.level = now, thing.x, thing.y, thing.spot, meter.was
+    meter.x, meter.y, meter.z, meter.spot = thing.x, thing.y, thing.z, thing.spot
+    meter.glimpsed, meter.level = now, meter.was
     watched = now - meter.since - keen.delay
     if meter.acquired or (watched >= 0 and keen.notice == 0):
         meter.level = 1.0

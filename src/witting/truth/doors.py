@@ -53,6 +53,8 @@ class Doors:
         grid = self._common.space
         if not grid.dims:
             raise WittingError("places have no doors; change the link with world.edit")
+        if grid.dims == 3:
+            raise WittingError("a level has no doors; place or remove a thing with blocks_movement instead")
         spot = grid.locate(position, "the door's position")[0]
         if spot not in self.ids:
             raise WittingError(f"there is no door at {brief(position)}; the doors are at {brief(grid.doors)}")

@@ -6,7 +6,7 @@ import numpy as np
 
 from witting.core.columns import Columns, Ids, State, blank, record
 from witting.core.common import Common
-from witting.core.compile import Array, kernel
+from witting.core.compile import Array, inline, kernel
 from witting.core.errors import WittingError, unknown
 from witting.core.percepts import LOOK, PLACE, THING, Looks
 from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, WATER, signed
@@ -180,6 +180,14 @@ class Things(Columns):
         self.revision += 1
 
 
+@inline
+def _move(thing: Any, spot: int, x: float, y: float, z: float) -> bool:
+    """Returns whether that changed anything."""
+    moved = (thing.spot != spot) | (thing.x != x) | (thing.y != y) | (thing.z != z)
+    thing.spot, thing.x, thing.y, thing.z = spot, x, y, z
+    return bool(moved)
+
+
 @kernel
 def _put(look: Array, version: Array, ids: Array, spots: Array, coords: Array) -> bool:
     """Returns whether anything left a holder."""
@@ -187,8 +195,8 @@ def _put(look: Array, version: Array, ids: Array, spots: Array, coords: Array) -
     for i in range(len(ids)):
         thing = look[ids[i]]
         x, y = (coords[i, 0], coords[i, 1]) if coords.shape[1] else (0.0, 0.0)
-        version[ids[i]] += (thing.spot != spots[i]) | (thing.x != x) | (thing.y != y) | (thing.holder >= 0)
-        thing.spot, thing.x, thing.y = spots[i], x, y
+        z = coords[i, 2] if coords.shape[1] > 2 else 0.0
+        version[ids[i]] += _move(thing, spots[i], x, y, z) | (thing.holder >= 0)
         if thing.holder >= 0:
             thing.holder, thing.shows, freed = -1, THING, True
     return freed
@@ -202,8 +210,8 @@ def _settle(look: Array, version: Array, held: Array) -> None:
         while outer.holder >= 0:
             outer = look[outer.holder]
             hidden |= outer.shut
-        version[who] += (thing.spot != outer.spot) | (thing.x != outer.x) | (thing.y != outer.y)
-        thing.spot, thing.x, thing.y, thing.shows = outer.spot, outer.x, outer.y, 0 if hidden else THING
+        version[who] += _move(thing, outer.spot, outer.x, outer.y, outer.z)
+        thing.shows = 0 if hidden else THING
 
 
 @kernel

@@ -12,7 +12,7 @@ from witting.truth.heat import Heat
 from witting.truth.things import Things
 
 #: ``kind`` is a symbol, and ``source`` the id of its maker or -1.
-SOUND = record(x="f8", y="f8", loudness="f8", spot="i4", kind="i4", source="i4")
+SOUND = record(x="f8", y="f8", z="f8", loudness="f8", spot="i4", kind="i4", source="i4")
 _SILENCE = np.zeros(0, SOUND)
 
 
@@ -70,5 +70,5 @@ class Truth:
         self.bodies.restore(state["bodies"], count)
         self.places = stored(state, "places", self.places)
         self.sounds = [stored(state, "sounds", _SILENCE)]
-        if self.common.space.dims:
+        if self.common.space.dims == 2:
             self.doors.follow_layout()

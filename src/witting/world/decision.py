@@ -133,12 +133,12 @@ def _introspect(
 ) -> None:
     for who in ids:
         own, intent = selves[who], intents[who]
-        own.x, own.y, own.spot = look[who].x, look[who].y, look[who].spot
+        own.x, own.y, own.z, own.spot = look[who].x, look[who].y, look[who].z, look[who].spot
         own.facing, own.speed = traits[who].facing, traits[who].speed
         own.turn_rate, own.eye_height = traits[who].turn_rate, traits[who].eye_height
         own.squad = traits[who].squad
         own.danger, own.warmth = (danger[who], warmth[who]) if who < len(danger) else (0.0, 0.0)
-        intent.x = intent.y = intent.next_x = intent.next_y = 0.0
+        intent.x = intent.y = intent.z = intent.next_x = intent.next_y = intent.next_z = 0.0
         intent.facing = intent.speed = intent.amount = np.nan
         intent.to = intent.next = intent.target = -1
         intent.kind, intent.what, intent.shared, intent.aimed = NONE, 0, False, False

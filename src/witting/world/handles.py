@@ -13,11 +13,11 @@ from witting.core.names import FACTION, Name
 from witting.core.percepts import PLACE, THING
 from witting.core.senses import Nearby, Sight
 from witting.core.spelling import suggesting
-from witting.memory.reading import position_at
 from witting.memory.settings import Memory
 from witting.minds.functions import FunctionMinds
 from witting.minds.gossip import Gossip
 from witting.minds.me import Knower
+from witting.space.points import axes_of, position_at
 from witting.world import talk, teaching
 from witting.world.journal import Members, journalled
 from witting.world.views import MindView, SightView
@@ -195,8 +195,8 @@ class Entity(_Keeper):
     @property
     def position(self) -> Any:
         things = self._engine.truth.things
-        x, y, _, spot, *_ = things.look.item(things.outermost(self._who))
-        return position_at(self._engine.common.space, spot, x, y)
+        x, y, z, _, spot, *_ = things.look.item(things.outermost(self._who))
+        return position_at(self._engine.common.space, spot, x, y, z)
 
     @property
     def inside(self) -> Name | None:
@@ -378,11 +378,11 @@ class Crowd:
 
     @property
     def positions(self) -> Any:
-        """A new array of ``(x, y)`` rows on a grid, or a list of places."""
+        """A new array with a row for each position, or a list of places."""
         things, space, ids = self._engine.truth.things, self._engine.common.space, self._ids
         things.settle()
         if space.dims:
-            return np.column_stack([things.look["x"][ids], things.look["y"][ids]])
+            return np.column_stack([things.look[axis][ids] for axis in axes_of(space)])
         return list(map(space.centre, things.look["spot"][ids].tolist()))
 
     @property

@@ -17,6 +17,7 @@ from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
+from witting.space.points import pinpoint
 from witting.truth.bodies import read_body
 from witting.truth.things import MOST_SALIENCE
 from witting.world.plugins import OwnSense, marked, name_of
@@ -125,8 +126,8 @@ def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, 
         spots, coords = space.locate_many(at, "the positions")
         _check_length(spots, "the positions", count)
         return spots, coords
-    spot, x, y = space.locate(at, "the position")
-    return np.full(count or 1, spot, np.int32), np.array([(x, y)[: space.dims]] * (count or 1))
+    spot, *point = pinpoint(space, at, "the position")
+    return np.full(count or 1, spot, np.int32), np.array([point[: space.dims]] * (count or 1))
 
 
 def _is_one_point(at: Any) -> bool:
@@ -210,7 +211,7 @@ def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any
         engine.common.predicates.mask(getattr(sense, "reads", None) or ())
         if isinstance(sense, Nearby) and engine.common.space.dims:
             raise WittingError(
-                "Nearby senses along the links between places; on a grid, use Sight and Hearing"
+                "Nearby senses along the links between places; on a grid or in a level, use Sight and Hearing"
             )
         senses[name] = sense
     engine.perception.check_room(senses)
@@ -249,7 +250,7 @@ def _mind(engine: "Engine", given: Any) -> Any:
             f"only built-in minds take settings, and {brief(mind)} is not one of {', '.join(MINDS)}"
         )
     if isinstance(mind, Mind) and mind.needs_places and engine.common.space.dims:
-        raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid")
+        raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid or a level")
     if isinstance(mind, Mind) and mind.needs_floor and not engine.common.space.dims:
         raise WittingError(f"{type(mind).__name__} needs a grid or a level, and this world is made of places")
     return mind if mind is None or isinstance(mind, Mind) else _function(engine, "mind", mind, MINDS)

@@ -19,7 +19,8 @@ def adopt(engine: Engine, space: Any) -> None:
     """Make a space, new or edited, the world's own."""
     if space.dims:
         engine.common.space = space
-        engine.truth.doors.follow_layout()
+        if space.dims == 2:
+            engine.truth.doors.follow_layout()
         engine.knowledge.facts.fit()
     else:
         cast.follow_places(engine, space.frozen())
@@ -29,6 +30,10 @@ def adopt(engine: Engine, space: Any) -> None:
 
 def edit(engine: Engine, at: Any, changes: dict[str, Any]) -> None:
     space = engine.common.space
+    if space.dims == 3:
+        raise WittingError(
+            "a level cannot be edited; add or place things with blocks_movement or blocks_sight"
+        )
     if not changes:
         raise WittingError(
             f"edit needs a change, such as {'walkable=True' if space.dims else 'connect=(a, b)'}"

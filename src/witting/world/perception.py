@@ -9,7 +9,7 @@ from witting.core.columns import Ids
 from witting.core.compile import Array
 from witting.core.errors import WittingError
 from witting.core.percepts import GONE, HEARD, MOST_SENSES, PLACE
-from witting.core.predicates import BLOCKS, FLAG, LOCATION
+from witting.core.predicates import BLOCKS, LOCATION
 from witting.core.senses import Hearing, Nearby, Sense, Sight
 from witting.memory.facts import NO_FACT
 from witting.memory.sounds import remember_sounds
@@ -18,6 +18,7 @@ from witting.senses.hearing import HearingSense
 from witting.senses.nearby import NearbySense, PlacesSight
 from witting.senses.sight import GridSight
 from witting.senses.system import SenseSystem, ViewingSense
+from witting.space.points import WHERE
 from witting.truth.truth import Truth
 from witting.world.talk import Talk
 
@@ -125,14 +126,15 @@ class Perception:
         for who, subject, predicate in touches:
             if not (facts.has(who) and things.exists(subject)):
                 continue
-            value = bool(things.attribute(subject, predicate))
+            value = things.attribute(subject, predicate)
             if value or len(facts.recall(who, subject, 1 << predicate)):
                 fact, look = NO_FACT.copy(), things.look[subject]
                 fact["keeper"], fact["subject"], fact["observed"] = who, subject, self._truth.common.clock.now
-                fact["spot"], fact["x"], fact["y"], fact["guise"] = look[["spot", "x", "y", "guise"]].item()
+                fact[WHERE], fact["guise"] = look[WHERE].item(), look["guise"]
                 if predicate == BLOCKS:
                     noted.append(fact.copy())
-                fact["predicate"], fact["form"], fact["value"] = predicate, FLAG, value
+                fact["predicate"] = predicate
+                fact["value"], fact["form"] = self._truth.common.predicates.encode(value or False)
                 noted.append(fact)
         if noted:
             facts.write(np.stack(noted, dtype=NO_FACT.dtype))

@@ -15,6 +15,7 @@ from witting.core.senses import SENSES
 from witting.minds.functions import FunctionMinds
 from witting.minds.history import Deliberation
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.truth.heat import Heat
 from witting.world import saves
@@ -26,7 +27,7 @@ from witting.world.script import Cue
 if TYPE_CHECKING:
     from witting.world.world import World
 
-_SPACES: dict[str, Any] = {"grid": Grid, "places": Places}
+_SPACES: dict[str, Any] = {"grid": Grid, "level": Level, "places": Places}
 
 
 def engine_state(engine: Engine) -> State:

@@ -11,10 +11,11 @@ from witting.core.errors import WittingError, brief
 from witting.core.intents import INTENT, Intent
 from witting.core.names import FACTION
 from witting.core.predicates import LOCATION
-from witting.memory.speech import BELIEVED, CONFIRMED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
+from witting.memory.speech import AT, BELIEVED, CONFIRMED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
 from witting.minds.gossiping import Gossiping
 from witting.minds.knowledge import Knowledge
 from witting.senses.hearing import HearingSense
+from witting.space.points import WHERE
 from witting.truth.truth import SOUND, Truth
 from witting.world import teaching
 
@@ -49,7 +50,7 @@ class Talk:
     def hear(self, hearing: HearingSense, speech: Array, remembering: bool) -> Array:
         """Bring speech to all who catch it, and return their ``HEARD`` records."""
         sounds = np.zeros(len(speech), SOUND)
-        sounds["x"], sounds["y"], sounds["spot"] = speech["at_x"], speech["at_y"], speech["at"]
+        sounds[WHERE] = speech[AT]
         sounds["source"], sounds["loudness"] = speech["speaker"], speech["loudness"]
         sounds["kind"] = self._truth.common.symbols.enter("speech")
         to, ears = speech["to"], hearing.gather()
@@ -63,7 +64,7 @@ class Talk:
             heard[field] = speech[field][which]
         if remembering and len(catches):
             listeners = catches["listener"]
-            self._deliver(speech, which, listeners, self._truth.things.look.take(listeners))
+            self._deliver(speech, which, listeners, self._truth.things.look.take(listeners)[WHERE])
         return heard
 
     def share(self, speech: Array) -> None:
@@ -73,8 +74,7 @@ class Talk:
             return
         factions = facts.owners.keeper["faction"][speech["speaker"]]
         if len(which := np.flatnonzero(shared & (factions >= 0))):
-            where = {"spot": speech["at"][which], "x": speech["at_x"][which], "y": speech["at_y"][which]}
-            verdicts = self._deliver(speech, which, factions[which], where)
+            verdicts = self._deliver(speech, which, factions[which], speech[AT][which])
             subjects, placed = speech["subject"][which], speech["predicate"][which] == LOCATION
             for faction in np.unique(factions[which]).tolist():
                 its = placed & (factions[which] == faction)
@@ -86,7 +86,7 @@ class Talk:
         """Have each listener weigh ``speech[which]``, and return the verdicts."""
         gossiping, receipts = self.install(), np.zeros(len(which), RECEIPT)
         receipts["listener"], receipts["speech"] = listeners, which
-        receipts["at"], receipts["at_x"], receipts["at_y"] = where["spot"], where["x"], where["y"]
+        receipts[AT] = where
         receipts["credit"] = gossiping.credit(speech["speaker"][which], listeners)
         self._knowledge.facts.take_in(speech, receipts)
         verdicts, to = receipts["verdict"], speech["to"][which]

@@ -11,6 +11,7 @@ from witting.core.predicates import LOCATION
 from witting.memory.facts import NO_FACT
 from witting.memory.settings import MOST_SUBJECTS, Memory
 from witting.memory.stories import INFERRED
+from witting.space.points import WHERE, pinpoint
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -36,7 +37,7 @@ def read(
     if value is None:
         raise WittingError("a fact needs a value; forget takes one away")
     value = (
-        common.space.locate(value, "the location")
+        pinpoint(common.space, value, "the location")
         if index == LOCATION
         else common.predicates.check(index, value)
     )
@@ -54,11 +55,11 @@ def learn(engine: "Engine", keeper: int, lesson: Lesson) -> bool:
     fact = NO_FACT.reshape(1).copy()
     fact["keeper"], fact["subject"], fact["predicate"], fact["observed"] = keeper, entity, index, now - age
     if index == LOCATION:
-        fact["spot"], fact["x"], fact["y"] = value
+        fact[WHERE] = value
     else:
         fact["value"], fact["form"] = common.predicates.encode(value)
         if things.exists(entity) and things.traits[entity]["kind"] & (DOOR | PLACE):
-            fact["spot"], fact["x"], fact["y"] = things.look[entity][["spot", "x", "y"]].item()
+            fact[WHERE] = things.look[entity][WHERE].item()
     if tags is not None:
         fact["guise"] = common.symbols.enter(tags)
     elif len(known := facts.recall(keeper, entity, -1)):

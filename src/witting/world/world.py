@@ -22,7 +22,9 @@ from witting.core.threads import default_threads
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
+from witting.space.points import pinpoint
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
 from witting.world import cast, explaining, keywords, layout, saves, snapshot
@@ -71,7 +73,7 @@ class World:
 
     def __init__(
         self,
-        space: Grid | Places,
+        space: Grid | Level | Places,
         seed: int = 0,
         dt: float | str = 0.1,
         move: bool = True,
@@ -82,8 +84,10 @@ class World:
         lighting: Lighting | dict[str, Any] | None = None,
         history: int = DEFAULT_HISTORY,
     ) -> None:
-        if not isinstance(space, Grid | Places):
-            raise WittingError(f"a World needs a Grid or Places, not {brief(space)}; load_space reads a file")
+        if not isinstance(space, Grid | Level | Places):
+            raise WittingError(
+                f"a World needs a Grid, a Level or Places, not {brief(space)}; load_space reads a file"
+            )
         if (step := step_length(dt, "dt")) < 1:
             raise WittingError(f"dt must be at least a microsecond, not {dt}")
         common = Common(space, checks.whole(seed, "seed"), thread_count(threads))
@@ -285,10 +289,10 @@ class World:
     @journalled
     def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:
         """Make a sound, which is heard in the next step. At loudness 1 it carries ``Hearing.range``."""
-        spot, x, y = self.space.locate(at, "the sound's position")
+        spot, x, y, z = pinpoint(self.space, at, "the sound's position")
         loudness, kind = checks.number(loudness, "loudness", 0), checks.word(kind, "a sound's kind")
         if loudness:
-            sound = x, y, loudness, spot, self._engine.common.symbols.enter(kind), -1
+            sound = x, y, z, loudness, spot, self._engine.common.symbols.enter(kind), -1
             self._engine.truth.sounds.append(np.array([sound], SOUND))
 
     @journalled

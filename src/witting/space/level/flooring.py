@@ -100,8 +100,7 @@ def _room(links: Array, most: float) -> Array:
         before = room.copy()
         for way in range(8):
             np.minimum(room, before[links[:, way]] + (DIAGONAL if way & 1 else 1), out=room)
-    room += _SLACK
-    return room[:-1]
+    return np.asarray(room[:-1] + _SLACK)
 
 
 def _among(links: Array, kept: Array) -> Array:

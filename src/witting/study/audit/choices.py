@@ -11,6 +11,7 @@ from witting.core.names import Name
 from witting.memory.reading import Fact
 from witting.minds.functions import FunctionMinds
 from witting.minds.me import Knower
+from witting.space.points import WHERE
 from witting.world import World, saves
 from witting.world.plugins import name_of
 
@@ -57,7 +58,7 @@ class Observer:
         choice.state = hash(repr(self._state(who)))
         if suspect:
             things = self._engine.truth.things
-            pose = things.look[["x", "y", "spot"]].item(who), things.traits["facing"].item(who)
+            pose = things.look[WHERE].item(who), things.traits["facing"].item(who)
             choice.meddling = hash(repr((pose, known(Knower(knowledge, who)))))
 
     def _inputs(self, who: int) -> list[Any]:

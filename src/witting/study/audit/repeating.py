@@ -12,6 +12,7 @@ from witting.core.data import pack
 from witting.core.errors import SaveError, WittingError
 from witting.core.names import Name
 from witting.minds.functions import FunctionMinds
+from witting.space.points import WHERE
 from witting.study.audit.choices import known
 from witting.study.audit.report import Finding, listed
 from witting.study.audit.rig import Rig
@@ -36,7 +37,7 @@ def _marks(world: World) -> Array:
     for columns in (things, bodies, agenda):
         columns.fit(count)
     things.settle()
-    parts = [things.look[field][:count] for field in ("x", "y", "spot")]
+    parts = [things.look[field][:count] for field in WHERE]
     parts += [agenda.intent[field][:count] for field in agenda.intent.dtype.names or ()]
     parts += [things.traits["facing"][:count], things.value[:count], bodies.level[:count]]
     table = np.nan_to_num(np.column_stack(parts), nan=-1).view(np.uint64)

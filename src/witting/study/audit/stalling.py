@@ -6,6 +6,7 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.core.intents import DONE, GO
+from witting.space.points import pace_of
 from witting.study.audit.report import Finding, listed
 from witting.world import World
 
@@ -50,7 +51,7 @@ class Progress:
         new = np.isnan(self._origin[ids, 0])
         self._origin[ids[new]], self._since[ids[new]] = here[new], self._world.ticks
         away = np.hypot(*(here - self._origin[ids]).T)
-        away = away / space.cell_size if space.dims else walk["walked"] * (away > 0) + walk["along"]
+        away = away / pace_of(space) if space.dims else walk["walked"] * (away > 0) + walk["along"]
         self._stalled[ids] = (self._stalled[ids] + 1) * (away <= self._furthest[ids] + 1e-9)
         self._still[ids], self._latest[ids] = (self._still[ids] + 1) * (away == self._latest[ids]), away
         self._furthest[ids] = np.maximum(self._furthest[ids], away)
