@@ -16,12 +16,13 @@ def populations() -> list[Row]:
     tracemalloc.start()
     world, (large, _) = village(100_000, 0.2, peer=False)
     ticks = side_by_side([large, small], 7, 2)
-    size = tracemalloc.get_traced_memory()[0] / 100_000 / 1000
+    inputs = tracemalloc.Filter(False, village.__code__.co_filename)
+    size = sum(trace.size for trace in tracemalloc.take_snapshot().filter_traces([inputs]).traces)
     tracemalloc.stop()
     held = "{mean_subjects:.0f} subjects and {mean_facts:.0f} facts".format(**world.metrics())
     return [
         Row("A villager's tick among 100,000", "among 10,000", ticks[0] / 100_000, ticks[1] / 10_000, 0.5),
-        Row(f"A villager's size among 100,000, with {held}", "the limit", size, 16, 1, "KB"),
+        Row(f"A villager's size among 100,000, with {held}", "the limit", size / 100_000 / 1000, 16, 1, "KB"),
     ]
 
 

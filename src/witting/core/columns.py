@@ -155,9 +155,12 @@ class Blocks:
         return short
 
     def _repack(self) -> None:
-        total = int(self.heads["room"].sum())
+        """Close the gaps, and leave a free end: a short one if few of the blocks can grow."""
+        owners = np.flatnonzero(self.heads["room"])
+        rooms = self.heads["room"][owners]
+        total, growing = int(rooms.sum()), int(rooms[rooms < self.heads["most"][owners]].sum())
         self._end = 0
-        self._settle(np.flatnonzero(self.heads["room"]), total + total // 8 + 64)
+        self._settle(owners, total + max(growing // 8, total // 48) + 64)
 
     def _settle(self, owners: Array, size: int) -> None:
         """Move these blocks to the free end: of the same columns, or of new ones if the pool was emptied."""
