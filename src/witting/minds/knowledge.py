@@ -7,6 +7,7 @@ from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.percepts import Sensed
 from witting.memory.facts import Facts
+from witting.minds.advice import Advices
 from witting.minds.agenda import Agenda
 
 #: What a character feels of itself.
@@ -25,6 +26,7 @@ class Knowledge:
         self.sensed = Sensed()
         self.facts = Facts(common)
         self.agenda = Agenda(common)
+        self.advice = Advices(common)
         #: ``own[id]`` is a ``SELF``. ``level[id, i]`` is the body's ``levels[i]``, or NaN if it has none.
         self.selves = Columns(own=blank(SELF), level=np.zeros(0))
         self.levels: list[str] = []

@@ -12,6 +12,7 @@ from witting.core.spelling import suggesting
 from witting.core.streams import Random
 from witting.memory.reading import Fact, oldest, sift, to_facts
 from witting.memory.recall import ANY
+from witting.minds.advice import Advice
 from witting.minds.awareness import Glimpse, glimpses
 from witting.minds.history import Deliberation, weigh
 from witting.minds.knowledge import Knowledge
@@ -107,6 +108,11 @@ class Knower:
         """How the last intent ended: ``"done"``, ``"blocked"`` or ``"failed"``; else ``None``."""
         outcomes, who = self._knowledge.agenda.outcome, self._who
         return OUTCOMES[outcomes.item(who)] if who < len(outcomes) else None
+
+    @property
+    def advice(self) -> Advice | None:
+        """The directive that stands for it, from its ``Thinker`` or the host; else ``None``."""
+        return self._knowledge.advice.of(self._who)
 
     def knows(self, subject: Name, predicate: str = "location", *, within: Any = None) -> Fact | None:
         """One fact, or ``None``. With ``within``, one observed more than that many seconds ago is ignored."""

@@ -11,6 +11,7 @@ from witting.core.settings import Settings
 from witting.core.streams import STREAM, streams
 from witting.minds.history import Deliberation
 from witting.minds.knowledge import Knowledge
+from witting.minds.situation import Situation
 
 
 class Mind(Settings):
@@ -45,6 +46,8 @@ class MindSystem(ABC):
 
     #: Whether it decides before the senses run, and so on the last step's percepts and facts.
     late = False
+    #: Whether it reads ``knowledge.advice`` and reports to it. Any other mind is steered, by its ``urgency``.
+    heeds_advice = False
 
     def __init__(self, knowledge: Knowledge, kind: type[Mind], **columns: Any) -> None:
         self.knowledge = knowledge
@@ -75,6 +78,18 @@ class MindSystem(ABC):
     def deliberation(self, who: int) -> Deliberation | None:
         """What one mind weighed and read when it last decided, for ``why``."""
         return None
+
+    def urgency(self, ids: Array) -> Array | float:
+        """How much the intents just made matter, from 0 to 1. Advice replaces one that it outweighs."""
+        return 0.1
+
+    def situation(self, who: int) -> Situation | None:
+        """What one mind makes of its moment, for a ``Thinker``. With ``None``, its facts and body serve."""
+        return None
+
+    def reappraise(self, who: int, subject: int, change: float) -> bool:
+        """Shift how one mind feels about a thing, by at most 0.2. False if it keeps no such feelings."""
+        return False
 
     @abstractmethod
     def decide(self, ids: Array) -> None:

@@ -189,7 +189,7 @@ def remove(engine: "Engine", who: int) -> None:
         engine.talk.gossiping.equip(who, None)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
-    for columns in (truth.bodies, engine.arbiter.plans):
+    for columns in (truth.bodies, engine.arbiter.plans, engine.knowledge.advice):
         columns.fit(len(engine.common.names))
         columns.clear(who)
     truth.things.destroy(who)

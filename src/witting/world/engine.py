@@ -63,6 +63,8 @@ class Engine:
             if on["script"] and self.script.cues:
                 self._run_script()
             self._environment(clock.dt / SECOND)
+            if self.knowledge.advice.next_end < clock.now:
+                self.knowledge.advice.lapse()
             if minded := len(decision.actors):
                 decision.lapse_orders()
                 if on["minds"]:

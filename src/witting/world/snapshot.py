@@ -51,6 +51,7 @@ def engine_state(engine: Engine) -> State:
         "facts": knowledge.facts.state(count),
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
         "gossip": engine.talk.state(count),
+        "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
         "agenda": knowledge.agenda.state(count),
         "plans": engine.arbiter.plans.state(count),
     }
@@ -122,6 +123,8 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.truth.restore(state["truth"], count)
     knowledge.facts.restore(state["facts"], count)
     knowledge.agenda.restore(state["agenda"], count)
+    if state["advice"] is not None:
+        knowledge.advice.restore(state["advice"], count)
     engine.talk.restore(state["gossip"], count)
     knowledge.sensed.heard = state["heard"].astype(HEARD)
     engine.arbiter.plans.restore(state["plans"], count)

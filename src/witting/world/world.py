@@ -27,7 +27,7 @@ from witting.space.places import Places
 from witting.space.points import pinpoint
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
-from witting.world import cast, explaining, keywords, layout, saves, snapshot
+from witting.world import advising, cast, explaining, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
@@ -65,6 +65,7 @@ class World:
         "forget",
         "tell",
         "share",
+        "advise",
         "enable",
         "disable",
     )
@@ -351,6 +352,20 @@ class World:
         if engine.truth.things.traits[who]["kind"] != THING:
             raise WittingError(f"{brief(name)} is part of the layout, and cannot act")
         engine.decision.order(who, engine.knowledge.agenda.encode(intent))
+
+    @journalled
+    def advise(
+        self,
+        name: Name,
+        directive: str,
+        target: Name | None = None,
+        *,
+        strength: float = 1.0,
+        seconds: float | str | None = None,
+        priorities: Mapping[str, float] | None = None,
+    ) -> None:
+        """Lean on a character's mind for a while, as a ``Thinker`` does. The mind may still refuse."""
+        advising.advise(self._engine, name, directive, target, strength, seconds, priorities)
 
     @journalled
     def report(self, intent: Intent, outcome: str) -> None:
