@@ -20,6 +20,8 @@ from witting.minds.villager import Villager
 from witting.minds.wander import Wander
 from witting.space.files import load_space
 from witting.space.grid import Grid
+from witting.space.level.blockers import Blocker
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.truth.heat import Heat
 from witting.world.handles import Crowd, Entity, Faction, Intents
@@ -38,6 +40,7 @@ _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "w
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 
 __all__ = [
+    "Blocker",
     "Crowd",
     "Entity",
     "Event",
@@ -51,8 +54,9 @@ __all__ = [
     "Hearing",
     "Heat",
     "Intent",
-    "Itinerary",
     "Intents",
+    "Itinerary",
+    "Level",
     "Lighting",
     "Me",
     "Memory",

@@ -13,7 +13,7 @@ ARMS_LENGTH = 1.5
 class Act(ABC):
     """Carries out one kind of intent, for all who hold it in this step."""
 
-    #: How near, in cells, the target or ``to`` has to be; among places, any reach means the same place.
+    #: How near, in cells or a level's metres, the target or ``to`` has to be; among places, in the same one.
     reach: float | None = None
     #: Whether a ``target`` stands for where the character believes it to be.
     aims = False

@@ -11,17 +11,22 @@ from witting.acts.direct import PlacesWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
 from witting.acts.speaking import Speak
+from witting.acts.striding import LevelWalk, check_reach
 from witting.acts.walking import Walk
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, wide
 from witting.core.intents import DONE, FACE, FAILED, GO, NONE, OUTCOMES, UNDER_WAY
 from witting.core.percepts import DOOR, PLACE
-from witting.core.predicates import LOCATION
+from witting.core.predicates import LOCATION, OPAQUE
 from witting.memory.ledger import Ledger
 from witting.memory.recall import recall
 from witting.minds.knowledge import Knowledge
 from witting.space.sightlines import blocker
+from witting.truth.shapes import blockers
 from witting.truth.truth import Truth
+
+#: By the number of dimensions.
+_WALKS: dict[int, type[Walk]] = {0: PlacesWalk, 2: Walk, 3: LevelWalk}
 
 
 class Arbiter:
@@ -41,7 +46,7 @@ class Arbiter:
             "share": Speak,
         }
         self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
-        walk = Walk if truth.common.space.dims else PlacesWalk
+        walk = _WALKS[truth.common.space.dims]
         self.acts["go"] = walk(truth, knowledge, self.plans, move)
 
     def run(self, ids: Array) -> None:
@@ -98,6 +103,11 @@ class Arbiter:
                 return ids
             found, now = facts.room_to_recall(aiming), truth.common.clock.now
             _aim(facts.ledger, aiming, intents, truth.things.look, now, found, agenda.outcome)
+        elif act.reach is not None and truth.common.space.dims == 3:
+            truth.things.settle()
+            geo = truth.common.space.geometry
+            opaque = blockers(truth.things, OPAQUE, geo)
+            check_reach(ids, agenda.intent, truth.things.look, geo, opaque, float(act.reach), agenda.outcome)
         elif act.reach is not None:
             truth.things.settle()
             space = truth.common.space

@@ -14,7 +14,8 @@ from witting.minds.knowledge import Knowledge
 #: A walker is between spots ``here`` and ``step``, heading for waypoint ``leg`` of ``legs``; ``goal`` is -1
 #: with no route. ``left`` is how far it may still go in this step, and ``along`` how far along a link it
 #: is. ``known`` sums up the obstacles that it believed in when it planned; ``contact`` is a spot that it
-#: could not enter, or -1. Where the host moves it, it stood at ``x``, ``y`` in step number ``tick``.
+#: could not enter, or -1. Where the host moves it, it stood at ``x``, ``y`` in step number ``tick``. In a
+#: level, ``step`` stays the spot that it planned from.
 WALK = record(
     **dict.fromkeys(("left", "along", "walked", "x", "y"), "f8"),
     known="i8",
@@ -40,14 +41,16 @@ class Plans(Columns):
         self.fit(len(self._knowledge.common.names))
         self.walk["goal"][ids] = -1
 
-    def _obstacles(self, ids: Array) -> tuple[Array, Array]:
+    def _obstacles(self, ids: Array, starts: Array | None = None) -> tuple[Array, Array]:
         knowledge = self._knowledge
-        return believed_obstacles(knowledge.common, knowledge.facts, ids, knowledge.agenda.intent)
+        return believed_obstacles(knowledge.common, knowledge.facts, ids, knowledge.agenda.intent, starts)
 
     def review(self, ids: Array) -> None:
         """Drop the routes on which a walker has learnt of an obstacle."""
         if hindered(self._knowledge.common, self._knowledge.facts):
-            _review(ids, *self._obstacles(ids), self.walk, self.route)
+            in_level = self._knowledge.common.space.dims == 3
+            starts = self.walk["step"][ids] if in_level else None
+            _review(ids, *self._obstacles(ids, starts), self.walk, self.route, in_level)
 
     def make(self, ids: Array, look: Array) -> Array:
         """Plan for these walkers, fail those that have no route, and return the others."""
@@ -61,7 +64,7 @@ class Plans(Columns):
     def _plan(self, ids: Array, starts: Array, shared: bool) -> None:
         """One who believes that every way is barred takes the shortest, and tries its luck."""
         agenda, space = self._knowledge.agenda, self._knowledge.common.space
-        goals, (first, spots) = agenda.intent["to"][ids], self._obstacles(ids)
+        goals, (first, spots) = agenda.intent["to"][ids], self._obstacles(ids, starts)
         routes, counts = np.zeros((len(ids), _WAYPOINTS), np.int32), np.zeros(len(ids), np.int32)
         space.plan(starts, goals, first, spots, routes, counts, shared=shared)
         if len(spots) and len(barred := np.flatnonzero((counts < 0) & (np.diff(first) > 0))):
@@ -91,11 +94,12 @@ def _hinders(spot: int, start: int, end: int) -> bool:
 
 
 @kernel
-def _review(ids: Array, first: Array, spots: Array, walks: Array, routes: Array) -> None:
+def _review(ids: Array, first: Array, spots: Array, walks: Array, routes: Array, always: bool) -> None:
+    """With ``always``, any change in the obstacles drops a route."""
     for i in range(len(ids)):
         walk, route, obstacles = walks[ids[i]], routes[ids[i]], spots[first[i] : first[i + 1]]
         if walk.goal >= 0 and _summary(obstacles) != walk.known:
-            barred, start = walk.contact >= 0, walk.here
+            barred, start = always or walk.contact >= 0, walk.here
             for leg in range(walk.leg, walk.legs):
                 for spot in obstacles:
                     barred |= _hinders(spot, start, route[leg])

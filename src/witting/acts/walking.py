@@ -21,7 +21,7 @@ _NO_BLOCKERS = np.zeros((0, 0), np.int32)
 _SLACK = 1e-9
 
 
-class _Walkers(NamedTuple):
+class Walkers(NamedTuple):
     look: Array
     version: Array
     intent: Array
@@ -55,7 +55,7 @@ class Walk(Act):
         things, plans, agenda, common = self.truth.things, self._plans, self.agenda, self.truth.common
         things.settle()
         plans.review(ids)
-        walkers = _Walkers(
+        walkers = Walkers(
             things.look, things.version, agenda.intent, agenda.outcome, plans.walk, plans.route, plans.heading
         )
         if _set_out(walkers, ids, things.traits, common.clock.dt / SECOND, common.clock.ticks, self._move):
@@ -69,7 +69,7 @@ class Walk(Act):
             lost = lost[: _follow_links(walkers, ids, links.first, links.to, links.length, self._move, lost)]
             ids = plans.make(lost, things.look) if len(lost) else lost
 
-    def _over_cells(self, walkers: _Walkers, ids: Array) -> None:
+    def _over_cells(self, walkers: Walkers, ids: Array) -> None:
         truth, grid, blockers = self.truth, self.truth.common.space, self._blockers()
         crowding = self._crowding if blockers.any() else _NO_BLOCKERS
         if crowding.size:
@@ -97,7 +97,7 @@ class Walk(Act):
 
     def _meet(self, ids: Array, blockers: Array) -> Array:
         """Open the doors that these walkers have come to, stop the others, and return those who go on."""
-        truth, names, walk, going = self.truth, self.truth.common.names.of, self._plans.walk, []
+        truth, walk, going = self.truth, self._plans.walk, []
         blocking = np.flatnonzero(blockers)[::-1]
         blocker_at = dict(zip(truth.things.look["spot"][blocking].tolist(), blocking.tolist(), strict=True))
         for who, spot in zip(ids.tolist(), walk["contact"][ids].tolist(), strict=True):
@@ -111,12 +111,17 @@ class Walk(Act):
                 truth.touches.append((who, obstacle, BLOCKS))
             if obstacle < 0:
                 going.append(who)
-            elif obstacle == self.agenda.intent[who]["target"]:
-                self.agenda.outcome[who] = DONE
             else:
-                self.agenda.outcome[who] = BLOCKED
-                truth.events.emit("bumped", names[who], names[obstacle])
+                self._stop(who, obstacle)
         return np.array(going, ids.dtype)
+
+    def _stop(self, who: int, obstacle: int) -> None:
+        """A walker has arrived if what it met is its target, and else is blocked."""
+        if obstacle == self.agenda.intent[who]["target"]:
+            self.agenda.outcome[who] = DONE
+        else:
+            self.agenda.outcome[who], names = BLOCKED, self.truth.common.names.of
+            self.truth.events.emit("bumped", names[who], names[obstacle])
 
 
 def _cells(spots: Any) -> tuple[Any, Any]:
@@ -125,7 +130,7 @@ def _cells(spots: Any) -> tuple[Any, Any]:
 
 @steady
 @kernel
-def _set_out(walkers: _Walkers, ids: Array, traits: Array, seconds: float, tick: int, move: bool) -> bool:
+def _set_out(walkers: Walkers, ids: Array, traits: Array, seconds: float, tick: int, move: bool) -> bool:
     """Give each walker its distance for this step. Returns whether any climbed out of a holder."""
     freed = False
     for who in ids:
@@ -173,7 +178,7 @@ def _contact(floor: _Floor, own: int, here: int, step: int) -> int:
 
 @steady
 @kernel
-def _follow_cells(walkers: _Walkers, ids: Array, floor: _Floor, move: bool, held_up: Array) -> int:
+def _follow_cells(walkers: Walkers, ids: Array, floor: _Floor, move: bool, held_up: Array) -> int:
     """Walk from centre to centre. Lists those who need a route or have met something; returns how many."""
     count, cell_size, offset = 0, floor.cell_size, floor.offset
     for who in ids:
@@ -239,7 +244,7 @@ def _link_length(first: Array, to: Array, length: Array, start: int, end: int) -
 @steady
 @kernel
 def _follow_links(
-    walkers: _Walkers, ids: Array, first: Array, to: Array, length: Array, move: bool, lost: Array
+    walkers: Walkers, ids: Array, first: Array, to: Array, length: Array, move: bool, lost: Array
 ) -> int:
     """Cross at most one link, so that a walker senses each place on its way. Lists those with no route."""
     count = 0

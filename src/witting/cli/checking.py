@@ -3,12 +3,14 @@
 import numpy as np
 
 from witting.cli.opening import Opened
+from witting.cli.storeys import draw_level
 from witting.cli.summary import contents
 from witting.cli.terminal import counted, say
 from witting.core.compile import Array
 from witting.scenario.doubts import doubts
 from witting.scenario.points import LIGHT
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.thin import east_and_south
 
@@ -31,7 +33,10 @@ _LEGEND = {
 def report_check(opened: Opened) -> bool:
     """Print what was read and found, and return whether all that the scenario expects is so."""
     world, space = opened.world, opened.world.space
-    picture = [*_draw_grid(space), *_list_features(space)] if isinstance(space, Grid) else _list_places(space)
+    if space.dims:
+        picture = [*(_draw_grid(space) if space.dims == 2 else draw_level(space)), *_list_features(space)]
+    else:
+        picture = _list_places(space)
     say("\n".join([opened.title, contents(world), "", *picture, ""]))
     warnings = doubts(world, opened.scenario)
     for warning in warnings[:_MOST_LISTED]:
@@ -66,8 +71,8 @@ def _draw_grid(grid: Grid) -> list[str]:
     return [*(row.tobytes().decode() for row in cells), "", "   ".join(key)]
 
 
-def _list_features(grid: Grid) -> list[str]:
-    features, lines = grid.features, []
+def _list_features(space: Grid | Level) -> list[str]:
+    features, lines = space.features, []
     sections = {
         "How it was read": list(features.reading),
         "Points": [f"{name}: {_shown(point)}" for name, point in features.points.items()],

@@ -106,6 +106,8 @@ def contents(world: World) -> str:
     things = len(world.names) - characters
     if isinstance(space, Grid):
         where = f"on a grid {space.width:,} wide and {space.height:,} high"
+    elif space.dims:
+        where = f"in a level of {counted(len(space.triangles), 'triangle')}"
     else:
         where = f"in {counted(len(space.names), 'place')}"
     others = f" and {counted(things, 'thing')}" if things else ""

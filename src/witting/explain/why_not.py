@@ -127,9 +127,19 @@ class _Case:
         return self.space.centre(self.things.look[entity]["spot"])
 
     def _line_of_sight(self, system: Any, sight: Sight) -> tuple[Reason | None, dict[str, Any]]:
-        found = probes.look_at(self.truth, system, self.who, self.subject)
+        if self.space.dims == 3:
+            found, shown, end = probes.look_in_level(self.truth, system, self.who, self.subject)
+        else:
+            found, shown, end = probes.look_at(self.truth, system, self.who, self.subject), 1.0, None
         fov = sight.peripheral_fov or sight.fov
-        numbers = {"distance": found.distance, "range": sight.range, "angle": found.angle, "fov": fov}
+        numbers: dict[str, Any] = {
+            "distance": found.distance,
+            "range": sight.range,
+            "angle": found.angle,
+            "fov": fov,
+        }
+        if end:
+            numbers["exposure"] = shown
         if self.things.traits[self.subject]["kind"] == DOOR and not sight.doors:
             cause, text = "doors", "doors are perceived only with Sight(doors=True)"
         elif not found.in_range:
@@ -143,7 +153,12 @@ class _Case:
                 f"{self.other} is {number(found.angle)}° off its facing, "
                 f"outside the cone of {number(fov / 2)}° either side"
             )
-        elif found.blocker >= 0:
+        elif not shown:
+            cause, numbers["point"], what = "blocked", end, "the level"
+            if found.blocker >= 0:
+                what = numbers["blocker"] = str(self.truth.common.names.of[found.blocker])
+            text = f"no part of {self.other} shows: the line to its top is blocked by {what} at {where(end)}"
+        elif found.blocker >= 0 and not end:
             cause, numbers["cell"] = "blocked", self.space.centre(found.blocker)
             door = (
                 found.blocker in self.truth.doors.ids

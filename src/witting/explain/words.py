@@ -30,7 +30,7 @@ def span(seconds: float) -> str:
 
 def where(position: Any) -> str:
     if isinstance(position, tuple):
-        return f"({', '.join(f'{round(each, 2):g}' for each in position)})"
+        return f"({', '.join(f'{round(each, 2) + 0:.12g}' for each in position)})"
     return str(position)
 
 

@@ -1,18 +1,22 @@
 """What characters believe to be in their way: blockers, and locked doors."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from witting.core.clock import NEVER
 from witting.core.common import Common
-from witting.core.compile import Array, kernel, wide
-from witting.core.predicates import BLOCKS, CLOSED, LOCKED
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.predicates import BLOCKS, CLOSED, DEPTH, HEIGHT, LOCKED, NUMBER, OPAQUE, WIDTH
 from witting.memory.facts import Facts
 from witting.memory.ledger import Ledger
 from witting.memory.recall import ANY, recall
+from witting.space.level.blockers import BLOCKER, NO_BLOCKERS, berth, cover
+from witting.space.level.geometry import Geometry
 
 _HINDRANCES = 1 << BLOCKS | 1 << LOCKED | 1 << CLOSED
+_SHAPE = 1 << BLOCKS | 1 << OPAQUE | 1 << WIDTH | 1 << DEPTH | 1 << HEIGHT
 _DOUBTED = 1 / math.e
 
 
@@ -21,14 +25,44 @@ def hindered(common: Common, facts: Facts) -> bool:
     return bool(common.space.dims and facts.written & (1 << BLOCKS | 1 << LOCKED))
 
 
-def believed_obstacles(common: Common, facts: Facts, ids: Array, intents: Array) -> tuple[Array, Array]:
-    """The spots that each believes it cannot enter, its goal aside, as ``space.plan`` takes them."""
+def believed_obstacles(
+    common: Common, facts: Facts, ids: Array, intents: Array, starts: Array | None = None
+) -> tuple[Array, Array]:
+    """The spots that each believes it cannot enter, its goal aside, as ``space.plan`` takes them.
+
+    In a level, one that ``starts`` close to a blocker may stay that close.
+    """
     first, spots = np.zeros(len(ids) + 1, np.int32), np.zeros(len(ids), np.int32)
-    if hindered(common, facts):
+    if hindered(common, facts) and common.space.dims == 3:
+        ends = np.full(len(ids), -1, np.int32) if starts is None else starts, intents["to"][ids]
+        inputs = common.space.geometry, *believed_blockers(common, facts, ids), *ends, first
+        while _list_covered(*inputs, spots) > len(spots):
+            spots = np.zeros(first[-1], np.int32)
+    elif hindered(common, facts):
         found, now = facts.room_to_recall(ids), common.clock.now
         while _list_obstacles(facts.ledger, ids, intents, now, found, first, spots) > len(spots):
             spots = np.zeros(first[-1], np.int32)
     return first, spots[: first[-1]]
+
+
+def believed_blockers(common: Common, facts: Facts, ids: Array) -> tuple[Array, Array]:
+    """In a level, what each believes in: ``BLOCKER`` records ``first[i]:first[i + 1]``, in no order.
+
+    A thing that stops both sight and walkers has a record for each.
+    """
+    first, blockers = np.zeros(len(ids) + 1, np.int32), NO_BLOCKERS
+    if common.space.dims == 3 and facts.written & (1 << BLOCKS | 1 << OPAQUE):
+        found, blockers = facts.room_to_recall(ids), np.zeros(4 * len(ids), BLOCKER)
+        inputs = facts.ledger, ids, common.space.geometry, common.clock.now, found, first
+        while _list_blockers(*inputs, blockers) > len(blockers):
+            blockers = np.zeros(first[-1], BLOCKER)
+    return first, blockers[: first[-1]]
+
+
+@inline
+def _stands(fact: Any) -> bool:
+    """Whether a blocker is still taken to be where it was."""
+    return bool((fact.confidence > _DOUBTED or fact.in_view) and fact.gone == NEVER and fact.holder < 0)
 
 
 @kernel
@@ -46,7 +80,7 @@ def _list_obstacles(
                 continue
             believed = fact.confidence > _DOUBTED
             if fact.predicate == BLOCKS:
-                believed = (believed or fact.in_view) and fact.gone == NEVER and fact.holder < 0
+                believed = _stands(fact)
             else:
                 for later in found[:count]:
                     if later.subject == fact.subject and later.predicate == CLOSED and not later.value:
@@ -57,3 +91,54 @@ def _list_obstacles(
                 total += 1
         first[i + 1] = total
     return total
+
+
+@kernel
+def _list_blockers(
+    ledger: Ledger, ids: Array, geo: Geometry, now: int, found: Array, first: Array, blockers: Array
+) -> int:
+    """Returns how many there are in all, which may be more than fitted."""
+    total = 0
+    for i in range(len(ids)):
+        facts = found[: recall(ledger, wide(ids[i]), wide(ANY), wide(_SHAPE), now, found)]
+        for fact in facts:
+            if (
+                fact.predicate not in (BLOCKS, OPAQUE)
+                or not fact.value
+                or fact.subject == ids[i]
+                or fact.spot < 0
+            ):
+                continue
+            if not _stands(fact):
+                continue
+            if total < len(blockers):
+                blocker, width, depth = blockers[total], 2 * geo.radius, -1.0
+                blocker.x, blocker.y, blocker.z, blocker.height = fact.x, fact.y, fact.z, geo.height
+                for size in facts:
+                    if size.subject == fact.subject and size.form == NUMBER:
+                        width = size.value if size.predicate == WIDTH else width
+                        depth = size.value if size.predicate == DEPTH else depth
+                        blocker.height = size.value if size.predicate == HEIGHT else blocker.height
+                blocker.who, blocker.round = fact.subject, depth < 0
+                blocker.half_x, blocker.half_y = width / 2, (width if depth < 0 else depth) / 2
+                blocker.opaque, blocker.solid = fact.predicate == OPAQUE, fact.predicate == BLOCKS
+            total += 1
+        first[i + 1] = total
+    return total
+
+
+@kernel
+def _list_covered(
+    geo: Geometry, bounds: Array, blockers: Array, starts: Array, goals: Array, first: Array, spots: Array
+) -> int:
+    """A blocker that stands on a walker's goal is left out, so that it walks up to it."""
+    total = wide(0)
+    for i in range(len(goals)):
+        for blocker in blockers[bounds[i] : bounds[i + 1]]:
+            margin = berth(geo, blocker, wide(goals[i]))
+            if blocker.solid and margin >= 0:
+                total = cover(
+                    geo, blocker, max(min(margin, berth(geo, blocker, wide(starts[i]))), 0.0), spots, total
+                )
+        first[i + 1] = total
+    return total  # type: ignore[no-any-return]

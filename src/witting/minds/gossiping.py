@@ -14,6 +14,7 @@ from witting.memory.speech import NOBODY, OWN_FACTION, SPEECH
 from witting.minds.gossip import Gossip
 from witting.minds.knowledge import Knowledge
 from witting.minds.remarks import MANNER, TALLY, Desk, Gossips, Surroundings, count_vain, find_due, remark
+from witting.space.level.geometry import NO_GEOMETRY
 
 _UNLIMITED = 2**31 - 1
 _NO_LINKS = np.zeros(0, np.int32)
@@ -112,10 +113,16 @@ class Gossiping:
     def _surroundings(self) -> Surroundings:
         space = self._common.space
         if self._mapped is None or self._mapped[0] is not space:
-            if space.dims:
-                around = Surroundings(space.walkable.copy(), float(space.cell_size), _NO_LINKS, _NO_LINKS)
+            if space.dims == 3:
+                around = Surroundings(_NO_CELLS, 0.0, _NO_LINKS, _NO_LINKS, space.geometry)
+            elif space.dims:
+                around = Surroundings(
+                    space.walkable.copy(), float(space.cell_size), _NO_LINKS, _NO_LINKS, NO_GEOMETRY
+                )
             else:
-                around = Surroundings(_NO_CELLS, 0.0, np.array(space.links.first), np.array(space.links.to))
+                around = Surroundings(
+                    _NO_CELLS, 0.0, np.array(space.links.first), np.array(space.links.to), NO_GEOMETRY
+                )
             self._mapped = space, around
         return self._mapped[1]
 

@@ -12,6 +12,8 @@ from witting.memory.hearsay import same_value
 from witting.memory.ledger import Ledger
 from witting.memory.recall import ANY, recall
 from witting.memory.speech import NOBODY, SOMEONE, relate
+from witting.space.level.geometry import Geometry
+from witting.space.level.surface import centre_of
 
 #: One ``Gossip`` as kernels read it. Times are in microseconds, ``topics`` is a mask, and ``tag`` is a row of
 #: ``Gossips.tagged`` or -1.
@@ -53,12 +55,13 @@ class Gossips(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """The layout, for straying from a spot: a grid's cells, or else the links between places."""
+    """The layout, for straying from a spot: a grid's cells, the links between places, or a level's floor."""
 
     walkable: Array
     cell_size: float
     first: Array
     to: Array
+    geo: Geometry
 
 
 class Desk(NamedTuple):
@@ -215,6 +218,12 @@ def _distort(said: Any, exaggeration: float, around: Surroundings, luck: float) 
             said.value = min(said.value, 1.0) if said.predicate == DANGER else said.value
         elif said.form == FLAG:
             said.value = 1 - said.value
+    elif len(around.geo.cells):
+        spot, way = wide(said.spot), int(luck * 8)
+        for _ in range(int((luck * 8 - way) * _STRAY / around.geo.cell_size) + 1):
+            spot = wide(around.geo.links[spot, way]) if around.geo.links[spot, way] >= 0 else spot
+        said.x, said.y, said.z = centre_of(around.geo, spot)
+        said.spot, said.holder = spot, -1
     elif around.cell_size:
         side = 2 * _STRAY + 1
         across, down = int(luck * side * side) % side - _STRAY, int(luck * side) - _STRAY

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from witting.core.clock import SECOND
-from witting.core.compile import Array, kernel
+from witting.core.compile import Array, kernel, wide
 from witting.core.intents import GO, SOUND, UNDER_WAY
 from witting.core.maths import exp
 from witting.core.settings import Lifetime, Whole
@@ -14,6 +14,9 @@ from witting.core.streams import draw
 from witting.minds.knowledge import Knowledge
 from witting.minds.system import Mind, MindSystem
 from witting.space.cells import centre_of
+from witting.space.level.geometry import Geometry
+from witting.space.level.surface import centre_of as centre_of_floor
+from witting.space.level.surface import columns_near
 
 _TRIES = 8
 
@@ -24,7 +27,7 @@ class Wander(Mind):
     keyword = "wander"
 
     radius: Whole = Field(default=12, ge=1, le=16384)
-    """How many cells away, along each axis, it looks for its next goal."""
+    """How many cells, or metres in a level, along each axis, it looks for its next goal."""
     call_every: Lifetime | None = None
     """The mean seconds between sounds of the kind ``call``. By default it is silent."""
 
@@ -41,18 +44,22 @@ class Wanderers(MindSystem):
     def decide(self, ids: Array) -> None:
         common, agenda, roster = self.knowledge.common, self.knowledge.agenda, self.roster
         space, own = common.space, self.knowledge.selves.own
-        if space.dims:
+        if space.dims == 3:
+            _pick_floor(ids, own, roster.settings, agenda.outcome, space.geometry, roster.stream, roster.goal)
+        elif space.dims:
             _pick_cells(ids, own, roster.settings, agenda.outcome, space.walkable, roster.stream, roster.goal)
         else:
             links = space.links
             _pick_places(
                 ids, own, agenda.outcome, links.first, links.to, links.length, roster.stream, roster.goal
             )
-        size, offset = (space.cell_size, space.offset) if space.dims else (0.0, 0.0)
+        size, offset = (space.cell_size, space.offset) if space.dims == 2 else (0.0, 0.0)
         seconds = common.clock.dt / SECOND
         _intend(
             ids, roster.settings, roster.goal, roster.stream, size, offset, seconds, self._call, agenda.intent
         )
+        if space.dims == 3:
+            _aim_at_floor(ids, space.geometry, agenda.intent)
 
 
 @kernel
@@ -73,6 +80,31 @@ def _pick_cells(
                 if walkable[y, x]:
                     goal[who] = y << 16 | x
                     break
+
+
+@kernel
+def _pick_floor(
+    ids: Array, own: Array, settings: Array, outcome: Array, geo: Geometry, stream: Array, goal: Array
+) -> None:
+    """A cell that can be walked to, on any storey."""
+    for who in ids:
+        if goal[who] < 0 or outcome[who] != UNDER_WAY:
+            goal[who] = -1
+            left, right, top, bottom = columns_near(geo, own[who].x, own[who].y, float(settings[who].radius))
+            for _ in range(_TRIES if left < right and top < bottom else 0):
+                row = (top + int(draw(stream, who) * (bottom - top))) * geo.across
+                first, stop = geo.first[row + left], geo.first[row + right]
+                spot = first + int(draw(stream, who) * (stop - first))
+                if first < stop and geo.cells[spot].region == geo.cells[own[who].spot].region:
+                    goal[who] = spot
+                    break
+
+
+@kernel
+def _aim_at_floor(ids: Array, geo: Geometry, intents: Array) -> None:
+    for who in ids:
+        if intents[who].kind == GO:
+            intents[who].x, intents[who].y, intents[who].z = centre_of_floor(geo, wide(intents[who].to))
 
 
 @kernel

@@ -12,11 +12,12 @@ from witting.scenario.merging import merged
 from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.world.world import World
 
 MOST_CAST = 1_000_000
-#: ``count: auto`` gives each of a crowd this many walkable cells, within these bounds on its size.
+#: ``count: auto`` gives each of a crowd this many open cells or square metres, within these bounds.
 _CELLS_EACH, _SMALLEST_CROWD, _LARGEST_CROWD = 50, 2, 10_000
 
 
@@ -87,12 +88,15 @@ def _add(world: World, name: Any, entry: dict[str, Any], room: int) -> list[Any]
     return [f"{name}{index}" for index in range(count)]
 
 
-def _usual_count(space: Grid | Places) -> int:
-    count = int(space.walkable.sum()) // _CELLS_EACH if isinstance(space, Grid) else len(space.names)
+def _usual_count(space: Grid | Level | Places) -> int:
+    if isinstance(space, Level):
+        count = int(len(space.main_spots) * space.cell_size**2) // _CELLS_EACH
+    else:
+        count = int(space.walkable.sum()) // _CELLS_EACH if isinstance(space, Grid) else len(space.names)
     return min(max(count, _SMALLEST_CROWD), _LARGEST_CROWD)
 
 
-def _one_each(space: Grid | Places, at: Any, count: int) -> list[Any]:
+def _one_each(space: Grid | Level | Places, at: Any, count: int) -> list[Any]:
     if not isinstance(at, list) or (space.dims and not any(isinstance(each, list) for each in at)):
         return [at] * count
     if len(at) != count:
@@ -106,6 +110,8 @@ def _scatter(world: World, count: int, name: Any) -> list[Any]:
     if isinstance(space, Grid):
         rows, columns = np.nonzero(space.walkable)
         spots = np.setdiff1d(rows << 16 | columns, space.door_spots, assume_unique=True)
+    elif isinstance(space, Level):
+        spots = space.main_spots
     else:
         spots = np.arange(len(space.names))
     if not len(spots):

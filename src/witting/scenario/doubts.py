@@ -8,6 +8,7 @@ from witting.scenario.document import Keys
 from witting.scenario.loading import Scenario
 from witting.scenario.script import read_script
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.world.handles import Entity
 from witting.world.views import MindView
 from witting.world.world import World
@@ -37,6 +38,8 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
         spot = space.locate(member.position)[0]
         if not space.walkable[spot >> 16, spot & 0xFFFF]:
             yield "stands inside a wall"
+    if isinstance(space, Level) and member.mind and space.stand(member.position, "the position") is None:
+        yield "has no floor by its feet"
     for sense in senses:
         if isinstance(sense, Sight | Hearing) and sense.range == 0:
             yield f"has {sense.keyword} with a range of 0"

@@ -17,6 +17,7 @@ from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.scenario.expectations import Expectation
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
+from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.truth.bodies import Level
 from witting.world.keywords import KEYWORDS
@@ -61,6 +62,12 @@ _PLAIN: dict[str, Schema] = {
     "thin_walls": {"type": "array"},
     "ways": {"enum": [4, 8], "default": 8},
     "cell_size": {"type": "number", "exclusiveMinimum": 0, "default": 1},
+    "scale": {"type": "number", "exclusiveMinimum": 0, "default": 1},
+    "up": {"enum": ["y", "z"], "default": "y"},
+    "agent_radius": _AMOUNT | {"unit": "m", "default": 0.3},
+    "agent_height": _AMOUNT | {"unit": "m", "default": 1.8},
+    "climb": _AMOUNT | {"unit": "m", "default": 0.4},
+    "slope": _AMOUNT | {"unit": "degrees", "maximum": 85, "default": 45},
     "between": {"type": "array", "items": _NAME, "minItems": 2, "maxItems": 2},
 }
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
@@ -174,7 +181,8 @@ class _Maker:
         del place["name"], link["a"], link["b"]
         grid = _plain("file", "text", "walls", "level", "cost", "doors", "thin_walls", "ways", "cell_size")
         links = _list(_mapping(_plain("between") | link) | {"required": ["between"]})
-        return _mapping(grid | {"places": _named(_mapping(place, _VALUE)), "links": links})
+        places = {"places": _named(_mapping(place, _VALUE)), "links": links}
+        return _mapping(_plain(*LEVEL_OPTIONS) | grid | places)
 
 
 def settings_in(hint: Any) -> type[Settings] | None:

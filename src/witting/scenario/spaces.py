@@ -8,6 +8,7 @@ from witting.scenario.document import Document
 from witting.scenario.shapes import call, mapping
 from witting.space.files import load_space
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.sources import referred_to
 from witting.world.world import World
@@ -16,7 +17,7 @@ FORMS = ("file", "text", "places")
 _LAYOUT_KEYS = ("temperature", "ambient", "position")
 
 
-def build_space(document: Document, folder: Path) -> Grid | Places:
+def build_space(document: Document, folder: Path) -> Grid | Level | Places:
     """The space of a scenario whose map files are found from ``folder``."""
     with document.blaming(("space",)):
         options = mapping(document.data.get("space"))

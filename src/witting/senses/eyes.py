@@ -14,13 +14,16 @@ from witting.core.compile import Array, inline, unsigned
 from witting.core.maths import direction
 from witting.core.meters import METER
 from witting.senses.light import FULL
-from witting.space.cones import EDGE, in_cone, in_range, spread_of
+from witting.space.cones import EDGE, in_cone, in_range, nearest_rise, spread_of
 
 #: An eye as it was in its last pass. ``limit`` is the range squared.
 #: ``spread`` and ``focus`` are for the outer and the central cone: the cosine of half of it, times its own
-#: size. ``reach`` is the range in cells, or -1 before the first pass.
+#: size. ``reach`` is the range in cells, or -1 before the first pass. In a level, ``z`` is its height
+#: and ``tall`` the agent's; on a grid both are zero.
 EYE = record(
-    **dict.fromkeys(("x", "y", "ahead_x", "ahead_y", "limit", "spread", "focus"), "f8"), spot="i4", reach="i4"
+    **dict.fromkeys(("x", "y", "z", "tall", "ahead_x", "ahead_y", "limit", "spread", "focus"), "f8"),
+    spot="i4",
+    reach="i4",
 )
 #: What noticing needs of a character's settings; times are in microseconds.
 KEEN = record(**dict.fromkeys(("min_light", "close", "peripheral", "delay", "notice", "fade"), "f8"))
@@ -67,6 +70,18 @@ def faces(eye: Any, x: float, y: float) -> bool:
 
 
 @inline
+def offset_to(eye: Any, x: float, y: float, z: float) -> tuple[float, float, float]:
+    """From an eye to the nearest point of someone whose feet are at a point."""
+    return x - eye.x, y - eye.y, nearest_rise(eye.z, z, eye.tall)
+
+
+@inline
+def faces_feet(eye: Any, x: float, y: float, z: float) -> bool:
+    dx, dy, dz = offset_to(eye, x, y, z)
+    return in_range(eye.limit, dx, dy, dz) and in_cone(eye.ahead_x, eye.ahead_y, eye.spread, dx, dy, dz)
+
+
+@inline
 def light_at(murk: Murk, spot: int) -> float:
     lamps = murk.lit[unsigned((spot >> 16) * murk.width + (spot & 0xFFFF))] / FULL if len(murk.lit) else 0.0
     return min(murk.ambient + lamps, 1.0)
@@ -93,13 +108,21 @@ def _clarity(keen: Any, share: float, close: bool, central: bool, light: float, 
 
 
 @inline
-def clarity_of_point(murk: Murk, who: int, eye: Any, x: float, y: float, spot: int, hiding: float) -> float:
-    """The clarity of a point on a grid that is in range, in the outer cone and on a clear line."""
-    dx, dy, keen = x - eye.x, y - eye.y, murk.keen[who]
-    share = math.sqrt((dx * dx + dy * dy) / eye.limit) if eye.limit > 0 else 0.0
-    central = in_cone(eye.ahead_x, eye.ahead_y, eye.focus, dx, dy)
-    close = in_range(keen.close * keen.close * (1 + EDGE), dx, dy)
+def clarity_of_point(
+    murk: Murk, who: int, eye: Any, x: float, y: float, z: float, spot: int, hiding: float
+) -> float:
+    """The clarity of a point that is in range, in the outer cone and on a clear line."""
+    (dx, dy, dz), keen = offset_to(eye, x, y, z), murk.keen[who]
+    share = math.sqrt((dx * dx + dy * dy + dz * dz) / eye.limit) if eye.limit > 0 else 0.0
+    central = in_cone(eye.ahead_x, eye.ahead_y, eye.focus, dx, dy, dz)
+    close = in_range(keen.close * keen.close * (1 + EDGE), dx, dy, dz)
     return _clarity(keen, share, close, central, light_at(murk, spot), hiding)
+
+
+@inline
+def makes_out(murk: Murk, who: int, eye: Any, x: float, y: float, z: float, spot: int) -> bool:
+    """Whether a thing that did not hide itself would be made out at a point in line of sight."""
+    return not len(murk.keen) or clarity_of_point(murk, who, eye, x, y, z, spot, cover_at(murk, spot)) > 0
 
 
 @inline

@@ -23,7 +23,7 @@ from witting.space.spread import (
 )
 from witting.truth.truth import Truth
 
-#: A sound is placed only to within a fixed square of this many cells.
+#: A sound is placed only to within a fixed square of this many cells, or metres in a level.
 REGION = 4
 #: A listener, and the index of a sound that reached it.
 CATCH = record(listener="u4", sound="u4")
@@ -51,7 +51,7 @@ class HearingSense(SenseSystem):
         if space is not self._space:
             self._space = space
             self._scratch.clear()
-        if space.dims:
+        if space.dims == 2:
             self._tiles = new_tiles(space, len(awake))
 
     def _piercing(self, sounds: Array) -> tuple[Array, Array]:
@@ -83,26 +83,11 @@ class HearingSense(SenseSystem):
         awake, truth, ears = self.awake, self.truth, ears or self.gather()
         only = np.full(len(sounds), -1, np.int32) if only is None else only.astype(np.int32)
         space, ranges = truth.common.space, self.roster.settings["range"].copy()
-        if space.dims:
-            carry: Any = _carry_over_cells
-            inputs: tuple[Any, ...] = (
-                ears,
-                *self._piercing(sounds),
-                truth.doors.toll,
-                truth.doors.deaf,
-                space.cell_size,
-            )
-        else:
-            carry = _carry_over_links
-            inputs = ears, space.links.first, space.links.to, space.links.sound
-        pieces = []
+        (carry, inputs), pieces = self._carrier(sounds, ears), []
 
         def job(lane: int, first: int, stop: int) -> int:
             if lane not in self._scratch:
-                made = (
-                    cell_scratch(space.height, space.width) if space.dims else link_scratch(len(truth.places))
-                )
-                self._scratch[lane] = made
+                self._scratch[lane] = self._new_scratch()
             out = np.empty(2 * len(awake) + 1024, np.int64)
             while first < stop:
                 first, count = carry(
@@ -142,18 +127,32 @@ class HearingSense(SenseSystem):
         heard["kind"], heard["time"], heard["spot"] = sounds["kind"], common.clock.now, sounds["spot"]
         heard["speaker"] = -1
         if space.dims:
-            column, row = (
-                cells // REGION * REGION for cells in (sounds["spot"] & 0xFFFF, sounds["spot"] >> 16)
-            )
-            # Squares that the map's edge cuts short are centred on the part that is left.
-            across = (column + np.minimum(column + REGION, space.width)) / 2
-            down = (row + np.minimum(row + REGION, space.height)) / 2
-            heard["x"], heard["y"] = ((cells - space.offset) * space.cell_size for cells in (across, down))
-            heard["spot"] = down.astype(np.int32) << 16 | across.astype(np.int32)
-            heard["radius"] = REGION * space.cell_size * math.sqrt(0.5)
+            self._blur(sounds, heard)
         heard = heard.take(catches["sound"])
         heard["listener"] = catches["listener"]
         return heard
+
+    def _carrier(self, sounds: Array, ears: Any) -> tuple[Any, tuple[Any, ...]]:
+        """The kernel that carries sounds over this space, and the arguments that are its own."""
+        space, doors = self.truth.common.space, self.truth.doors
+        if space.dims:
+            return _carry_over_cells, (ears, *self._piercing(sounds), doors.toll, doors.deaf, space.cell_size)
+        return _carry_over_links, (ears, space.links.first, space.links.to, space.links.sound)
+
+    def _new_scratch(self) -> Any:
+        space = self.truth.common.space
+        return cell_scratch(space.height, space.width) if space.dims else link_scratch(len(self.truth.places))
+
+    def _blur(self, sounds: Array, heard: Array) -> None:
+        """Give each sound the fixed region that it was made in."""
+        space = self.truth.common.space
+        column, row = (cells // REGION * REGION for cells in (sounds["spot"] & 0xFFFF, sounds["spot"] >> 16))
+        # Squares that the map's edge cuts short are centred on the part that is left.
+        across = (column + np.minimum(column + REGION, space.width)) / 2
+        down = (row + np.minimum(row + REGION, space.height)) / 2
+        heard["x"], heard["y"] = ((cells - space.offset) * space.cell_size for cells in (across, down))
+        heard["spot"] = down.astype(np.int32) << 16 | across.astype(np.int32)
+        heard["radius"] = REGION * space.cell_size * math.sqrt(0.5)
 
 
 @inline

@@ -9,11 +9,25 @@ from witting.core.compile import Array, kernel, wide
 from witting.core.predicates import BRIGHTNESS, LIGHT_RADIUS
 from witting.senses.lines import Lines, keep_clear, line_scratch
 from witting.space.cells import centre_of
+from witting.space.points import WHERE
+from witting.truth.things import Things
 from witting.truth.truth import Truth
 
 #: Light is summed in whole parts of this, so that taking a lamp away leaves exactly what was there before.
 FULL = 1 << 16
-_LAMP = record(x="f8", y="f8", radius="f8", brightness="f8", spot="i8")
+_LAMP = record(x="f8", y="f8", z="f8", radius="f8", brightness="f8", spot="i8")
+
+
+def find_lamps(things: Things) -> Array:
+    """A record for each thing that gives light."""
+    ids = things.having(LIGHT_RADIUS)
+    lamps, look = np.zeros(len(ids), _LAMP), things.look.take(ids)
+    if len(ids):
+        lamps[WHERE] = look[WHERE]
+        lamps["radius"], lamps["brightness"] = things.value[ids, LIGHT_RADIUS], 1
+        if things.used >> BRIGHTNESS & 1:
+            lamps["brightness"] = np.where(things.form[ids, BRIGHTNESS], things.value[ids, BRIGHTNESS], 1)
+    return lamps
 
 
 class Light:
@@ -25,26 +39,15 @@ class Light:
         self._lamps = np.zeros(0, _LAMP)
         self._opaque: Array = np.zeros(0)
 
-    def _find_lamps(self) -> Array:
-        things = self._truth.things
-        ids = things.having(LIGHT_RADIUS)
-        lamps, look = np.zeros(len(ids), _LAMP), things.look.take(ids)
-        if len(ids):
-            lamps["x"], lamps["y"], lamps["spot"] = look["x"], look["y"], look["spot"]
-            lamps["radius"], lamps["brightness"] = things.value[ids, LIGHT_RADIUS], 1
-            if things.used >> BRIGHTNESS & 1:
-                lamps["brightness"] = np.where(things.form[ids, BRIGHTNESS], things.value[ids, BRIGHTNESS], 1)
-        return lamps
-
     def light_places(self) -> None:
         """A lamp lights the whole of its own place."""
-        lamps, self.lit = self._find_lamps(), np.zeros(len(self._truth.places), np.int64)
+        lamps, self.lit = find_lamps(self._truth.things), np.zeros(len(self._truth.places), np.int64)
         np.add.at(
             self.lit, lamps["spot"], (lamps["brightness"] * (lamps["radius"] > 0) * FULL).astype(np.int64)
         )
 
     def light_cells(self, lines: Lines) -> None:
-        grid, old, new = self._truth.common.space, self._lamps, self._find_lamps()
+        grid, old, new = self._truth.common.space, self._lamps, find_lamps(self._truth.things)
         self._lamps = new
         if len(old) != len(new) or not np.array_equal(self._opaque, lines.opaque):
             self._opaque = lines.opaque.copy()

@@ -16,8 +16,11 @@ from witting.core.predicates import CONCEALMENT, COVER
 from witting.core.roster import Roster
 from witting.core.threads import Scratch, share
 from witting.senses.eyes import CLEAR_AIR, KEEN, Murk, clarity_of_place, clarity_of_point, cover_at
+from witting.senses.levellight import LevelLight
 from witting.senses.light import FULL, Light
 from witting.senses.lines import LineKeeper, Lines
+from witting.space.level.rays import BODY_POINTS
+from witting.space.points import pace_of
 from witting.truth.truth import Truth
 
 _CLOSE_CELLS = 1.5
@@ -31,6 +34,7 @@ class Surroundings:
     def __init__(self, truth: Truth) -> None:
         self._truth, self._light = truth, Light(truth)
         self._cover, self._covered = np.zeros(0), np.zeros(0, np.int64)
+        self._level = LevelLight(truth) if truth.common.space.dims == 3 else None
 
     @property
     def murky(self) -> bool:
@@ -41,6 +45,10 @@ class Surroundings:
     def murk(self, keen: Array, meters: Meters, lines: Lines | None) -> Murk:
         truth, lit = self._truth, CLEAR_AIR.lit
         width = truth.common.space.width if lines else 1 << 16
+        rest = width, meters.heads, meters.columns["meter"]
+        if self._level:
+            lit = self._level.lit() if truth.common.ambient < 1 else lit
+            return Murk(keen, truth.common.ambient, lit, self._level.cover(), *rest)
         if truth.common.ambient < 1:
             if lines:
                 self._light.light_cells(lines)
@@ -54,9 +62,7 @@ class Surroundings:
             self._cover[self._covered] = 0
             self._covered = (spots >> 16) * width + (spots & 0xFFFF)
             np.maximum.at(self._cover, self._covered, truth.things.value[ids, COVER])
-        return Murk(
-            keen, truth.common.ambient, lit, self._cover, width, meters.heads, meters.columns["meter"]
-        )
+        return Murk(keen, truth.common.ambient, lit, self._cover, *rest)
 
 
 class Noticing:
@@ -76,7 +82,7 @@ class Noticing:
         common, settings = self._truth.common, self._roster.settings
         self.keen = keen = np.zeros(len(settings), KEEN)
         keen["min_light"], keen["peripheral"] = settings["min_light"], settings["peripheral"]
-        near = _CLOSE_CELLS * (common.space.cell_size if common.space.dims else 1)
+        near = _CLOSE_CELLS * pace_of(common.space)
         keen["close"] = np.where(np.isnan(settings["close_range"]), near, settings["close_range"])
         for field, setting in (("delay", "reaction_delay"), ("notice", "notice_time"), ("fade", "fade_time")):
             keen[field] = np.round(settings[setting] * SECOND)
@@ -98,7 +104,7 @@ class Noticing:
     def murk_now(self) -> Murk:
         """The murk as things stand, worked out aside so that ``murk`` stays as it is."""
         self._truth.things.settle()
-        lines = self._lines_aside.update(0) if self._truth.common.space.dims else None
+        lines = self._lines_aside.update(0) if self._truth.common.space.dims == 2 else None
         return self._aside.murk(self.keen, self.meters, lines)
 
     def thin(self, percepts: Percepts, eyes: Array, lines: Lines | None = None) -> None:
@@ -165,11 +171,12 @@ def hiding_of(murk: Murk, value: Array, subject: int, spot: int) -> float:
 def clarity_of(
     murk: Murk, eyes: Array, look: Array, value: Array, who: int, subject: int, signal: float
 ) -> float:
-    """The clarity of a thing that is in line of sight."""
+    """The clarity of a thing that is in line of sight. In a level, ``signal`` tells how much of it shows."""
     thing = look[subject]
     hiding = hiding_of(murk, value, subject, thing.spot)
     if len(eyes):
-        return clarity_of_point(murk, who, eyes[who], thing.x, thing.y, thing.spot, hiding)
+        clarity = clarity_of_point(murk, who, eyes[who], thing.x, thing.y, thing.z, thing.spot, hiding)
+        return clarity * int(signal) / BODY_POINTS if eyes[who].tall and clarity > 0 else clarity
     return clarity_of_place(murk, who, thing.spot == look[who].spot, signal, thing.spot, hiding)
 
 

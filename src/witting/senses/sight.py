@@ -1,12 +1,12 @@
 """Sight on a grid. A point is seen if it is in range, in the cone, and on a clear line."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from witting.core.columns import Ids, blank
-from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
+from witting.core.compile import Array, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.meters import MeteredViews
@@ -16,10 +16,9 @@ from witting.core.threads import Scratch, share
 from witting.senses.eyes import (
     EYE,
     Murk,
-    clarity_of_point,
-    cover_at,
     faces,
     is_dawning,
+    makes_out,
     open_eye,
 )
 from witting.senses.lines import FEW, LineKeeper, Lines, fetch_lines, keep_clear, line_scratch
@@ -175,12 +174,6 @@ def _look(
     return short
 
 
-@inline
-def _makes_out(murk: Murk, who: int, eye: Any, x: float, y: float, spot: int) -> bool:
-    """Whether a thing that did not hide itself would be made out at a point in line of sight."""
-    return not len(murk.keen) or clarity_of_point(murk, who, eye, x, y, spot, cover_at(murk, spot)) > 0
-
-
 @steady
 @kernel
 def _find_absences(
@@ -221,8 +214,8 @@ def _find_absences(
                 slot = work.items[n]
                 if len(murk.keen):
                     at = head.start + slot
-                    if is_dawning(murk, who, expected.subject[at]) or not _makes_out(
-                        murk, who, eye, expected.coords[at, 0], expected.coords[at, 1], spots[slot]
+                    if is_dawning(murk, who, expected.subject[at]) or not makes_out(
+                        murk, who, eye, expected.coords[at, 0], expected.coords[at, 1], 0.0, spots[slot]
                     ):
                         continue
                 find_absent(expected, percepts, look, who, slot, now)
@@ -245,7 +238,7 @@ def _watch(
         for n in note_pass(watched, who, settings[who], murk, now):
             x, y, spot = points[n].x, points[n].y, points[n].spot
             work.items[count], work.spots[count] = n, spot
-            count += faces(eye, x, y) and _makes_out(murk, who, eye, x, y, spot)
+            count += faces(eye, x, y) and makes_out(murk, who, eye, x, y, 0.0, spot)
         if count:
             for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
                 points[work.items[n]].seen = now
@@ -261,6 +254,6 @@ def _paint(
         for column in range(max(eye_column - eye.reach, 0), min(eye_column + eye.reach + 1, mask.shape[1])):
             x, y = centre_of(row << 16 | column, cell_size, offset)
             work.items[count] = work.spots[count] = row << 16 | column
-            count += faces(eye, x, y) and _makes_out(murk, who, eye, x, y, row << 16 | column)
+            count += faces(eye, x, y) and makes_out(murk, who, eye, x, y, 0.0, row << 16 | column)
     for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
         mask[work.items[n] >> 16, work.items[n] & 0xFFFF] = True

@@ -28,3 +28,9 @@ def in_cone(ahead_x: float, ahead_y: float, spread: float, dx: float, dy: float,
     """The cone's axis is level, and its angle is measured in three dimensions."""
     along = dx * ahead_x + dy * ahead_y
     return along * abs(along) >= spread * (dx * dx + dy * dy + dz * dz)
+
+
+@inline
+def nearest_rise(eye_z: float, feet_z: float, tall: float) -> float:
+    """How far above an eye is the nearest point of something upright."""
+    return min(max(eye_z, feet_z), feet_z + tall) - eye_z

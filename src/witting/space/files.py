@@ -11,6 +11,7 @@ import numpy as np
 from witting.core.errors import WittingError, brief
 from witting.space.grid import Grid, check_options
 from witting.space.layers import MOST_CELLS, check_size, read_rows, split_lines
+from witting.space.level.level import Level
 from witting.space.sources import read_bytes
 
 #: Room for the largest grid, with its line endings and some indentation.
@@ -19,11 +20,11 @@ _OPEN, _WATER, _BLOCKED = ".GS", "W", "@OT"
 _HEADER = {"type": r"\S+", "height": "[0-9]{1,9}", "width": "[0-9]{1,9}"}
 
 
-def load_space(path: str | os.PathLike[str], **options: Any) -> Grid:
-    """Read a map file, by its suffix: text (``.txt``), Moving AI (``.map``), Tiled or LDtk.
+def load_space(path: str | os.PathLike[str], **options: Any) -> Grid | Level:
+    """Read a map, by its suffix. Text, Moving AI, Tiled and LDtk give a grid; OBJ and glTF give a level.
 
-    The options are those of ``Grid``. For Tiled and LDtk, ``walls`` names the layer or layers that hold the
-    walls, in place of the map's own markings, and ``level`` picks an LDtk level by name or number.
+    The options are those of ``Grid`` or ``Level``. For Tiled and LDtk, ``walls`` names the layer or layers
+    that hold the walls, in place of the map's own markings, and ``level`` picks an LDtk level.
     """
     if not isinstance(path, str | os.PathLike):
         raise WittingError(f"a map's path must be text or a Path, not {brief(path)}")
@@ -95,9 +96,16 @@ def _read_drawn(file: Path, options: dict[str, Any]) -> Grid:
     return load_drawn(file, options)
 
 
+def _read_mesh(file: Path, options: dict[str, Any]) -> Level:
+    from witting.space.level.meshes import read_level
+
+    return read_level(file, options)
+
+
 #: The reader for each suffix.
-READERS: dict[str, Callable[[Path, dict[str, Any]], Grid]] = {
+READERS: dict[str, Callable[[Path, dict[str, Any]], Grid | Level]] = {
     ".txt": _read_drawing,
     ".map": _read_moving_ai,
     **dict.fromkeys((".tmx", ".tmj", ".json", ".ldtk"), _read_drawn),
+    **dict.fromkeys((".obj", ".glb", ".gltf"), _read_mesh),
 }

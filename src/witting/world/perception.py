@@ -15,12 +15,21 @@ from witting.memory.facts import NO_FACT
 from witting.memory.sounds import remember_sounds
 from witting.minds.knowledge import Knowledge
 from witting.senses.hearing import HearingSense
+from witting.senses.levelhearing import LevelHearing
+from witting.senses.levelsight import LevelSight
 from witting.senses.nearby import NearbySense, PlacesSight
 from witting.senses.sight import GridSight
 from witting.senses.system import SenseSystem, ViewingSense
 from witting.space.points import WHERE
 from witting.truth.truth import Truth
 from witting.world.talk import Talk
+
+#: The system for each built-in sense, by the number of dimensions.
+_BUILT_IN: dict[str, dict[int, Any]] = {
+    Sight.keyword: {0: PlacesSight, 2: GridSight, 3: LevelSight},
+    Hearing.keyword: {0: HearingSense, 2: HearingSense, 3: LevelHearing},
+    Nearby.keyword: {0: NearbySense},
+}
 
 
 class Perception:
@@ -34,13 +43,7 @@ class Perception:
     def install(self, name: str, system: SenseSystem | None = None) -> None:
         """Add a user's sense, or with no system the built-in one of this name."""
         if system is None:
-            sight = GridSight if self._truth.common.space.dims else PlacesSight
-            built_in: dict[str, Any] = {
-                Sight.keyword: sight,
-                Hearing.keyword: HearingSense,
-                Nearby.keyword: NearbySense,
-            }
-            system = built_in[name](self._truth)
+            system = _BUILT_IN[name][self._truth.common.space.dims](self._truth)
         self.senses[name] = system
         if isinstance(system, ViewingSense):
             self._viewing[name], self._knowledge.sensed.views[name] = system, system.views

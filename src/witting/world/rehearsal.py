@@ -12,6 +12,7 @@ from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.me import Me
 from witting.space.grid import Grid
+from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.truth.fire import SUB_STEP
 
@@ -24,7 +25,12 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     space: Any
     here: Any
     there: Any
-    if like.dims:
+    if like.dims == 3:
+        space = Level(
+            [(0, 0, 0), (0, 0, 9), (9, 0, 0), (3, 0, 0), (3, 0, 2), (3, 3, 0)], [(0, 1, 2), (3, 4, 5)]
+        )
+        here, there, senses = (1, 0, 1), (5, 0, 1), [Sight(interval=0.1), Hearing()]
+    elif like.dims:
         space, here, there, senses = Grid.from_text("...+."), (0, 0), (4, 0), [Sight(interval=0.1), Hearing()]
     else:
         space, here, there, senses = Places(), "here", "there", [Sight(interval=0.1), Hearing(), Nearby()]
@@ -60,8 +66,9 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.step(SUB_STEP)
     crowd.place([there])
     crowd.set(memory=Memory(capacity=1))
-    if like.dims:
+    if like.dims == 2:
         crowd[0].sight.mask.any()
+    if like.dims:
         space.sees(here, there)
     space.route(here, there)
     world.set_light(0.1)

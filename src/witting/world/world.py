@@ -169,7 +169,7 @@ class World:
 
     @property
     def light(self) -> Array | None:
-        """The light that sight last used, as ``[y, x]`` or by place; ``None`` if there is no darkness."""
+        """The light that sight last used, as ``[y, x]``, by place or by spot; ``None`` with no darkness."""
         return explaining.light(self._engine)
 
     def why(self, name: Name) -> Why:

@@ -96,7 +96,8 @@ def _gap_at(geo: Geometry, air: Air, x: float, y: float, z: float) -> int:
 def emit(geo: Geometry, air: Air, x: float, y: float, z: float, scratch: AirScratch) -> None:
     """Begin a sound at a point. ``carry`` then spreads it as far as it has to."""
     restart(scratch.frontier)
-    if (gap := _gap_at(geo, air, x, y, z)) >= 0:
+    gap = _gap_at(geo, air, x, y, z)
+    if gap >= 0:
         way = scratch.ways[gap]
         way.level, way.upright, way.z = 0.0, 0.0, z - geo.z
         offer(scratch.frontier, gap, gap, 0.0, 0.0)

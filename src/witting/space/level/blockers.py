@@ -24,8 +24,7 @@ BLOCKER = record(
     solid="?",
 )
 NO_BLOCKERS = np.zeros(0, BLOCKER)
-#: No blocker is wider or higher than this many metres.
-LARGEST = 1000.0
+_LARGEST = 1000.0
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Blocker:
     def __post_init__(self) -> None:
         object.__setattr__(self, "at", triple(self.at, "a blocker's position"))
         for name in ("width", "height") if self.depth is None else ("width", "height", "depth"):
-            number(getattr(self, name), f"a blocker's {name}", 0, LARGEST)
+            number(getattr(self, name), f"a blocker's {name}", 0, _LARGEST)
         for name in ("blocks_sight", "blocks_movement"):
             flag(getattr(self, name), name)
 
@@ -144,9 +143,9 @@ def berth(geo: Geometry, blocker: Any, spot: int) -> float:
 
     The usual margin is such that any line through the cells beyond it keeps the agent's radius.
     """
-    cell, usual = geo.cells[spot], geo.radius + 0.75 * geo.cell_size
+    cell, usual = geo.cells[max(spot, 0)], geo.radius + 0.75 * geo.cell_size
     away = gap(blocker, geo.x + (cell.column + 0.5) * geo.cell_size, geo.y + (cell.row + 0.5) * geo.cell_size)
-    return min(away, usual) if in_the_way(geo, blocker, cell.z) else usual
+    return min(away, usual) if spot >= 0 and in_the_way(geo, blocker, cell.z) else usual
 
 
 @kernel

@@ -108,7 +108,7 @@ def _among(links: Array, kept: Array) -> Array:
     numbers = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.int32)
     links = numbers[links[np.append(kept, True)]]
     _add_diagonals(links)
-    return links[:-1]
+    return np.asarray(links[:-1])
 
 
 @kernel

@@ -7,6 +7,7 @@ import math
 from typing import Any
 
 from witting.core.compile import Array, inline, kernel, unsigned
+from witting.space.cones import nearest_rise
 from witting.space.level.blockers import first_blocker
 from witting.space.level.geometry import Geometry
 from witting.space.level.tree import SEAM
@@ -15,6 +16,7 @@ from witting.space.level.tree import SEAM
 ANKLE = 0.1
 #: Sight tries this many points of a body.
 BODY_POINTS = 3
+_CLEARANCE = 0.01
 
 
 @inline
@@ -109,6 +111,16 @@ def drop(geo: Geometry, x: float, y: float, top: float, bottom: float) -> float:
     return top + (bottom - top) * share if found >= 0 else math.nan
 
 
+@kernel
+def stature_under(geo: Geometry, x: float, y: float, z: float, stature: float) -> float:
+    """A stature, cut down to the room above the feet, so that no head shows through a ceiling."""
+    if stature <= ANKLE:
+        return stature
+    dz = stature - ANKLE + _CLEARANCE
+    found, share = _trace(geo.nodes, geo.planes, x - geo.x, y - geo.y, z + ANKLE - geo.z, 0.0, 0.0, dz, 0.0)
+    return ANKLE + dz * share - _CLEARANCE if found >= 0 else stature
+
+
 @inline
 def body_point(stature: float, point: int) -> float:
     """How far above the feet each point of a body is: the top, the middle, and the ankle."""
@@ -128,7 +140,7 @@ def exposure(
     stature: float,
 ) -> float:
     """The share of a body's points that an eye has a clear line to, given where its feet are."""
-    shown = 0
+    shown, stature = 0, stature_under(geo, x, y, z, stature)
     for point in range(BODY_POINTS):
         shown += clear(geo, blockers, ex, ey, ez, x, y, z + body_point(stature, point))
     return shown / BODY_POINTS
@@ -140,4 +152,4 @@ def rise(geo: Geometry, eye_z: float, feet_z: float) -> float:
 
     Range and cone go by this point, so neither depends on how a target stands.
     """
-    return min(max(eye_z, feet_z), feet_z + geo.height) - eye_z
+    return nearest_rise(eye_z, feet_z, geo.height)

@@ -6,7 +6,7 @@ import numpy as np
 
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.space.level.geometry import Geometry
-from witting.space.level.rays import ANKLE, drop, obstruction
+from witting.space.level.rays import ANKLE, drop, obstruction, stature_under
 
 #: For ``stride``, where no cell is barred.
 NOTHING_BARRED = np.zeros(0)
@@ -155,3 +155,21 @@ def _touch(geo: Geometry, spot: int, other: int) -> bool:
     for way in range(8):
         found |= geo.links[spot, way] == other
     return found
+
+
+@inline
+def headroom(geo: Geometry, spot: int, x: float, y: float, z: float, wanted: float) -> float:
+    """How much of a height there is room for above a point whose nearest cell is ``spot``."""
+    cx, cy, cz = centre_of(geo, spot)
+    if max(abs(x - cx), abs(y - cy)) <= geo.cell_size / 2 and cz - ANKLE <= z <= cz + geo.height - wanted:
+        return wanted
+    return stature_under(geo, x, y, z, wanted)
+
+
+@inline
+def columns_near(geo: Geometry, x: float, y: float, reach: float) -> tuple[int, int, int, int]:
+    """The first column and the one after the last within ``reach`` of a point, and likewise the rows."""
+    x, y, cells = (x - geo.x) / geo.cell_size, (y - geo.y) / geo.cell_size, reach / geo.cell_size
+    left, right = min(max(x - cells, 0), geo.across), min(max(x + cells + 1, 0), geo.across)
+    top, bottom = min(max(y - cells, 0), geo.down), min(max(y + cells + 1, 0), geo.down)
+    return int(left), int(right), int(top), int(bottom)

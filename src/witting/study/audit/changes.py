@@ -27,13 +27,17 @@ _DRAWS, _MOST_MEMORIES = 12, 8
 
 
 def _around(space: Any, position: Any, reach: float, rng: random.Random) -> list[Any]:
-    """Some other places to stand, within so many cells or one link, or with ``inf`` anywhere."""
+    """Some other places to stand, within so many cells or metres, or one link, or with ``inf`` anywhere."""
     spot = space.locate(position)[0]
     if not space.dims:
         first, stop = space.links.first[spot : spot + 2]
         spots = (
             range(len(space.links.first) - 1) if reach == math.inf else space.links.to[first:stop].tolist()
         )
+        drawn = rng.choices(spots, k=_DRAWS) if spots else []
+    elif space.dims == 3:
+        regions, away = space.geometry.cells["region"], np.abs(space.floor - position).max(axis=1)
+        spots = np.flatnonzero((away <= reach) & (regions == regions[spot])).tolist()
         drawn = rng.choices(spots, k=_DRAWS) if spots else []
     else:
         (y, x), cells = divmod(spot, 1 << 16), int(min(reach, 1 << 16))
@@ -54,9 +58,13 @@ def _near(scene: Scene, name: Name) -> Any:
         return options[0] if options and space.dims else here
 
     def exposure(at: Any) -> float:
-        if not space.dims or not space.sees(here, at):
+        if space.dims == 3:
+            in_sight = space.exposure(np.add(here, (0, character.eye_height, 0)), at) > 0
+        else:
+            in_sight = space.dims and space.sees(here, at)
+        if not in_sight:
             return -math.inf
-        return math.cos(math.atan2(at[1] - here[1], at[0] - here[0]) - math.radians(character.facing))
+        return math.cos(math.atan2(at[-1] - here[-1], at[0] - here[0]) - math.radians(character.facing))
 
     return min(options, key=exposure, default=here)
 
