@@ -204,6 +204,8 @@ def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> Non
     across, down = (checks.whole(each, "a way", -1, 1) for each in way)
     if name is not None and name not in bench.run.world:
         raise unknown("name", name, bench.run.world.names)
+    if not bench.run.world._engine.move:
+        raise WittingError("this world's host moves everyone, so nobody can be steered; drag them instead")
     run = bench.changeable()
     if (held := run.steering) and held.name != name:
         if held.name in run.head:

@@ -110,7 +110,7 @@ def _places(places: Any) -> dict[str, Any]:
 def place_points(places: Any) -> Array:
     """Where to draw each place: as their positions have them if all have one, but about 1 apart."""
     given, links = [places.position(name) for name in places.names], places.links
-    count, across = len(given), math.isqrt(len(given)) + 1
+    count, across = len(given), math.ceil(math.sqrt(len(given)))
     starts = np.repeat(np.arange(count), np.diff(links.first))
     placed = bool(given) and None not in given
     points = np.array(given if placed else [divmod(n, across)[::-1] for n in range(count)], float).reshape(

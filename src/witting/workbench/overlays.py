@@ -52,7 +52,7 @@ _IN_VIEW = Style((108, 182, 255), opacity=0.2, outline=0.99)
 
 
 def overlay(title: str, style: Style, applies: Callable[[World], bool]) -> Callable[[Field], Field]:
-    """Offer a field in the worlds where it ``applies``. Its docstring is its help."""
+    """Offer a field in the worlds where it ``applies``, over those before it. Its docstring is its help."""
 
     def register(field: Field) -> Field:
         OVERLAYS[field.__name__] = Overlay(title, style, applies, field)
@@ -121,6 +121,25 @@ def _covered(world: World, character: Entity | None) -> Array | None:
     return 0.4 * (signal := _by_place(world.space, reach)) + 0.6 * (signal > 0)
 
 
+@overlay("Heat", Style((255, 130, 50), 0.7), lambda world: not world.space.dims)
+def heat(look: Look) -> Array | None:
+    """Each place's temperature, which is what danger and warmth are felt from."""
+    truth = look.world._engine.truth
+    if not truth.things.used >> TEMPERATURE & 1:
+        return None
+    return np.asarray(np.sqrt(((truth.things.value[truth.places, TEMPERATURE] - _MILD) / _ABLAZE).clip(0)))
+
+
+@overlay(
+    "Terrain", Style((230, 220, 120), 0.18), lambda world: getattr(world.space, "cost", None) is not None
+)
+def terrain(look: Look) -> Array | None:
+    """What each cell costs to walk, from the cheapest to the dearest."""
+    cost, walkable = look.space.cost, look.space.walkable
+    least, most = cost[walkable].min(initial=np.inf), cost[walkable].max(initial=0)
+    return np.where(walkable, (cost - least) / (most - least), 0) if most > least else None
+
+
 @overlay("Light", Style((255, 190, 90), 0.4, smooth=True), lambda world: world._engine.common.ambient < 1)
 def light(look: Look) -> Array | None:
     """The light that sight uses, above what is everywhere."""
@@ -142,7 +161,7 @@ def cones(look: Look) -> Array | None:
 
 @overlay("Sound", Style((195, 166, 255), 0.3, outline=0.003), _has_sense(Hearing))
 def sound(look: Look) -> Array | None:
-    """Where the latest sounds could be heard, by ears like the chosen character's."""
+    """Where the latest sounds could be heard, by the chosen character's ears, or else the keenest."""
     world, me = look.world, look.character
     with look.run.reading():
         recent = up_to(look.run.chronicle.sounds, world.ticks)[-_ECHO:]
@@ -153,7 +172,8 @@ def sound(look: Look) -> Array | None:
         return None
     if me and world.space.dims:
         made.sort(key=lambda pair: math.dist(pair[1][["x", "y"]].item(), me.position))
-    hearing, field = _sense(me, Hearing) or Hearing(), None
+    ranges, field = world._engine.perception.senses[Hearing.keyword].roster.settings["range"], None
+    hearing = _sense(me, Hearing) or Hearing(range=ranges.max(initial=0))
     for age, each in made[:_MOST_SOUNDS]:
         heard = carried(world, each, hearing.range) * np.float32(1 - age / _ECHO)
         field = heard if field is None else np.maximum(field, heard)
@@ -184,20 +204,3 @@ def carried(world: World, made: Any, hearing_range: float) -> Array:
     field = np.zeros(doors.toll.shape, np.float32)
     field[window] = np.where((straight <= reach) & (path <= reach), 1 - 0.8 * path / max(reach, 1), 0)
     return field
-
-
-@overlay("Heat", Style((255, 130, 50), 0.7), lambda world: not world.space.dims)
-def heat(look: Look) -> Array | None:
-    """Each place's temperature, which is what danger and warmth are felt from."""
-    truth = look.world._engine.truth
-    if not truth.things.used >> TEMPERATURE & 1:
-        return None
-    return np.asarray(np.sqrt(((truth.things.value[truth.places, TEMPERATURE] - _MILD) / _ABLAZE).clip(0)))
-
-
-@overlay("Terrain", Style((230, 220, 120), 0.3), lambda world: getattr(world.space, "cost", None) is not None)
-def terrain(look: Look) -> Array | None:
-    """What each cell costs to walk, from the cheapest to the dearest."""
-    cost, walkable = look.space.cost, look.space.walkable
-    least, most = cost[walkable].min(initial=np.inf), cost[walkable].max(initial=0)
-    return np.where(walkable, (cost - least) / (most - least), 0) if most > least else None

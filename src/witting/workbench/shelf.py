@@ -71,7 +71,7 @@ class Shelf:
     def open(self, name: str) -> str:
         return self._add(open_bundled(name, self._plugins))
 
-    def upload(self, files: list[dict[str, str]], walls: str | None = None) -> str:
+    def upload(self, files: list[dict[str, str]], walls: Any = None) -> str:
         """Open the files that the user chose. They are all that the world may be built from."""
         folder = Path(tempfile.mkdtemp(prefix="witting-"))
         try:

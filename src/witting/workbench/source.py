@@ -28,9 +28,7 @@ class Source:
     folder: Path | None = None
 
     @classmethod
-    def open(
-        cls, what: str | Path, plugins: Any = (), folder: Path | None = None, walls: str | None = None
-    ) -> Self:
+    def open(cls, what: str | Path, plugins: Any = (), folder: Path | None = None, walls: Any = None) -> Self:
         """Read a bundled scenario or a file. ``walls`` names the layer of a map that holds them."""
         source = cls(Path(what).name, plugins=plugins, folder=folder)
         if Recording.is_file(what):

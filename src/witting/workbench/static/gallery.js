@@ -82,6 +82,7 @@ function draw() {
         h("small", {}, "YAML, Tiled, LDtk, Moving AI or text. Include the files that it refers to, such as its map and tilesets."))),
     problem && h("p.problem", { key: "problem", role: "alert" }, problem.error),
     problem?.layers?.length > 0 && h("div.group.wrap", { key: "layers" }, h("b", {}, "Which layer holds the walls?"),
-      problem.layers.map((layer) => h("button", { onclick: () => openFiles(chosen, layer) }, layer))),
+      problem.layers.map((layer) => h("button", { onclick: () => openFiles(chosen, layer) }, layer)),
+      h("button", { onclick: () => openFiles(chosen, []) }, "None: it is open floor")),
     shelf && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)));
 }

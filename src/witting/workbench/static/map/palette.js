@@ -20,5 +20,5 @@ const KINDS = ["#8cc4ff", "#ffa64d", "#f5e6a8", "#7fdcc8", "#d9b3ff", "#d9b99b"]
 
 /** The colour of the world's nth kind of thing; things with no tag have a kind of -1. */
 export function colourOf(kind) {
-  return kind < 0 ? "#aab6c8" : KINDS[kind < KINDS.length ? kind : 2 + (kind % (KINDS.length - 2))];
+  return kind < 0 ? "#b9cdea" : KINDS[kind < KINDS.length ? kind : 2 + (kind % (KINDS.length - 2))];
 }

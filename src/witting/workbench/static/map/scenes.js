@@ -70,7 +70,7 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
     labels.unshift({ text: "in the way", x, y, gap: 4, colour: INK.wrong });
   }
   if (frame.belief) {
-    const others = ground.named(figures, chosen);
+    const others = ground.named(radius < DETAILED ? [] : figures, chosen);
     const shown = new Set([named(hovered), subject, ...others].filter(Boolean));
     labels.unshift(...[...shown].map((figure) => ({ ...figure, text: String(figure.name), gap: radius + 3, colour: INK.text })));
   }
@@ -124,11 +124,11 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const stops = (question?.chain ?? []).filter((stop) => stop.at).map((stop) => ({ ...stop, ...pixel(lens, ground, stop.at) }));
   if (stops.length > 1) drawChain(pen, stops);
 
-  const others = ground.named(figures, focus, self);
+  const others = ground.named(radius < DETAILED ? [] : figures, focus, self);
   const caption = (figure) => ({
     ...figure,
     text: figure.perceived ? String(figure.name) : `${figure.name} · ${figure.gone ? "gone" : ago(figure.age)}`,
-    gap: Math.max(radius + 3, 12),
+    gap: radius < DETAILED ? 12 : radius + 3,
     colour: figure.wrong ? INK.wrong : figure.perceived ? INK.text : INK.faint,
   });
   drawLabels(pen, lens, [

@@ -1,0 +1,108 @@
+"""A real workbench, and Chromium to drive it. Every page is watched for errors and for requests elsewhere."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+
+from witting.workbench import start
+from witting.workbench.source import Source
+
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+#: Ann faces a lit hall. The thief is in her cone, and Bob is behind a shut door.
+HALL = """\
+description: A hall and a closet.  # A comment to keep.
+lighting: {ambient: 0.1}
+space:
+  text: |
+    ##############
+    #........#...#
+    #........#...#
+    #........+...#
+    #........#...#
+    #........#...#
+    ##############
+types:
+  servant:
+    senses:
+      sight: {range: 8, fov: 90}  # How far they see.
+      hearing: {range: 20}
+cast:
+  ann: {type: servant, at: [2, 3], gossip: {interval: 0, topics: [location], to: anyone}}
+  bob: {type: servant, at: [11, 3], facing: 180}
+  thief: {at: [5, 3], tags: [intruder], speed: 5}
+  lamp: {at: [5, 1], light_radius: 9}
+  coin: {at: [12, 1]}
+"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        playwright.expect.set_options(timeout=15_000)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def hall(tmp_path):
+    path = tmp_path / "hall.yaml"
+    path.write_text(HALL)
+    return path
+
+
+@pytest.fixture
+def serve():
+    """Start a workbench on a scenario, a file or a ``Source``."""
+    started = []
+
+    def serving(what, plugins=()):
+        source = what if isinstance(what, Source) else Source.open(what, plugins)
+        started.append(start(source, 0, False, plugins))
+        return started[-1]
+
+    yield serving
+    for workbench in started:
+        workbench.close()
+
+
+@pytest.fixture
+def visit(serve, browser):
+    """Open a tab on a workbench. It closes before the workbench does."""
+    from tests.workbench.driver import Tab
+
+    context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
+
+    def note_address(request):
+        if urlsplit(request.url.removeprefix("blob:")).hostname != "127.0.0.1":
+            faults.append(f"a request to {request.url}")
+
+    def visiting(workbench):
+        page = context.new_page()
+        page.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", note_address)
+        page.on("websocket", note_address)
+        page.goto(workbench if isinstance(workbench, str) else workbench.url)
+        return Tab(page)
+
+    yield visiting
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def tab(serve, visit, hall):
+    """The hall, paused at tick 3, by when Ann has told Bob of the thief."""
+    return visit(serve(hall)).restart(3)
+
+
+@pytest.fixture(autouse=True)
+def nothing_goes_wrong_in_the_server(caplog):
+    yield
+    assert [each.getMessage() for each in caplog.get_records("call") if each.levelname == "ERROR"] == []
