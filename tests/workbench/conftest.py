@@ -82,12 +82,13 @@ def visit(serve, browser):
         if urlsplit(request.url.removeprefix("blob:")).hostname != "127.0.0.1":
             faults.append(f"a request to {request.url}")
 
-    def visiting(workbench):
+    def visiting(workbench, prepare=lambda page: None):
         page = context.new_page()
         page.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_address)
         page.on("websocket", note_address)
+        prepare(page)
         page.goto(workbench if isinstance(workbench, str) else workbench.url)
         return Tab(page)
 

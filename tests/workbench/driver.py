@@ -38,8 +38,8 @@ class Tab:
         self.page.keyboard.press(key)
 
     def panel(self, name):
-        self.page.get_by_role("tab", name=name).click()
-        self.until(f"frame.panel.name === '{name.lower()}'")
+        self.page.get_by_role("tab", name=name, exact=True).click()
+        self.until(f"frame.panel.name.replaceAll('_', ' ') === '{name.lower()}'")
         return self.page.get_by_role("tabpanel")
 
     def pause(self):

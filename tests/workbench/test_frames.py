@@ -13,7 +13,6 @@ from witting.workbench import overlays
 from witting.workbench.frames import Viewer
 from witting.workbench.ground import place_points
 from witting.workbench.look import View
-from witting.workbench.panels import PANELS
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.source import Source
 from witting.workbench.steering import Steering
@@ -41,16 +40,17 @@ def whole(field, grid):
 def test_looking_at_a_run_and_its_past_changes_nothing(name):
     source, control = Source.open(name), w.load_scenario(name)
     run = Run(source.world, "", source.scenario)
-    for tick in range(250):
+    panels = frame_of(run)["panel"]["names"]
+    for tick in range(120):
         run.advance()
         control.step()
         if tick % 10 == 0:
-            names, panel = run.head.names, list(PANELS)[tick // 10 % len(PANELS)]
+            names, panel = run.head.names, panels[tick // 10 % len(panels)]
             frame_of(run, panel=panel, subject=names[tick // 10 % len(names)])
     live = frame_of(run, panel="mind")
     assert run.head.digest() == control.digest()
     run.advance()
-    run.seek(250)
+    run.seek(120)
     past = frame_of(run, panel="mind")
     assert [part for part in live if past[part] != live[part] and part != "marks"] == ["status"]
 

@@ -1,11 +1,13 @@
 """All that the page can do to a bench. Each is called on the bench's thread, with the message's keywords."""
 
+from __future__ import annotations
+
 import base64
 import math
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
@@ -13,12 +15,14 @@ from witting.core.names import Name
 from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.workbench.beliefs import where
-from witting.workbench.bench import Bench
 from witting.workbench.chronicle import YOURS
 from witting.workbench.ground import position_of
 from witting.workbench.panels import editable
 from witting.workbench.steering import Steering
 from witting.world.world import World
+
+if TYPE_CHECKING:
+    from witting.workbench.bench import Bench
 
 COMMANDS: dict[str, Callable[..., Any]] = {}
 #: A door can be worked from this many cells away.
@@ -26,6 +30,7 @@ _ARM = 1.6
 
 
 def command(function: Callable[..., Any]) -> Callable[..., Any]:
+    assert function.__name__ not in COMMANDS, f"two commands are named {function.__name__}"
     COMMANDS[function.__name__] = function
     return function
 
@@ -146,18 +151,18 @@ def export(bench: Bench, kind: str, changes: dict[str, str] | None = None) -> di
 # Changing the world
 
 
-def _change(bench: Bench, words: str | None, change: Callable[[World], object]) -> None:
+def change(bench: Bench, words: str | None, make: Callable[[World], object]) -> None:
     """Make a change and log it. If it is refused, no fork is left behind."""
     if not bench.run.is_live:
-        change(bench.run.world.fork())
+        make(bench.run.world.fork())
     run = bench.changeable()
-    change(run.head)
+    make(run.head)
     if words:
         run.chronicle.note(YOURS, f"you {words}")
     run.chronicle.look()
 
 
-def _position(bench: Bench, at: Any) -> Any:
+def position_at(bench: Bench, at: Any) -> Any:
     """A point that was clicked, or a position that was typed."""
     if not isinstance(at, str):
         return position_of(bench.run.world.space, at)
@@ -168,34 +173,34 @@ def _position(bench: Bench, at: Any) -> Any:
 
 @command
 def place(bench: Bench, name: Name, at: Any) -> None:
-    position, space = _position(bench, at), bench.run.world.space
+    position, space = position_at(bench, at), bench.run.world.space
     spot = space.locate(position)[0]
     if space.dims and not space.walkable[divmod(spot, 1 << 16)] and name in bench.run.world.characters:
         raise WittingError(f"{name} cannot stand in a wall")
-    _change(bench, f"moved {name} to {where(position)}", lambda world: world.place(name, position))
+    change(bench, f"moved {name} to {where(position)}", lambda world: world.place(name, position))
 
 
 @command
 def sound(bench: Bench, at: Any) -> None:
-    position = _position(bench, at)
+    position = position_at(bench, at)
     bench.run.world.space.locate(position)
-    _change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+    change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
 
 
 @command
 def door(bench: Bench, at: Any, open: bool) -> None:
-    _set_door(bench, _position(bench, at), open)
+    _set_door(bench, position_at(bench, at), open)
 
 
 def _set_door(bench: Bench, position: Any, open: bool) -> None:
     words = f"{'opened' if open else 'shut'} the door at {where(position)}"
-    _change(bench, words, lambda world: world.set_door(position, open=open))
+    change(bench, words, lambda world: world.set_door(position, open=open))
 
 
 @command
 def system(bench: Bench, name: str, on: bool) -> None:
     switch = World.enable if on else World.disable
-    _change(bench, f"switched {name} {'on' if on else 'off'}", lambda world: switch(world, name))
+    change(bench, f"switched {name} {'on' if on else 'off'}", lambda world: switch(world, name))
 
 
 @command
@@ -209,7 +214,7 @@ def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> Non
     run = bench.changeable()
     if (held := run.steering) and held.name != name:
         if held.name in run.head:
-            _change(bench, f"let go of {held.name}", lambda world: world.order(held.name, None))
+            change(bench, f"let go of {held.name}", lambda world: world.order(held.name, None))
         run.steering = None
     if name is None:
         return
@@ -223,7 +228,7 @@ def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> Non
 @command
 def shout(bench: Bench, name: Name) -> None:
     position = bench.run.world[name].position
-    _change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+    change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
 
 
 @command

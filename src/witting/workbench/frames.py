@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from witting.workbench import beliefs, overlays, truth
+from witting.workbench.addons import addons_of
 from witting.workbench.chronicle import YOURS, Entry
 from witting.workbench.ground import layout, point_of
 from witting.workbench.look import Look, View
@@ -35,7 +36,8 @@ class Viewer:
     def show(self, bench: "Bench") -> None:
         look = Look(bench, self.view)
         parts = dict(self._sent)
-        for name, make in _PARTS.items():
+        makers = {name: make for addon in addons_of(look.world) for name, make in addon.parts.items()}
+        for name, make in (makers | _PARTS).items():
             try:
                 parts[name] = make(look)
             except Exception as error:  # The rest of the page can still be used.
@@ -112,11 +114,14 @@ def _features(look: Look) -> list[dict[str, Any]]:
 
 
 def _panel(look: Look) -> dict[str, Any]:
-    name = look.view.panel
-    return {"name": name, "data": PANELS[name](look) if name in PANELS else None}
+    """The panel asked for; or, if this world has none of that name, its first."""
+    panels = {name: make for addon in addons_of(look.world) for name, make in addon.panels.items()} | PANELS
+    name = look.view.panel if look.view.panel in panels else next(iter(panels))
+    return {"name": name, "names": list(panels), "data": panels[name](look)}
 
 
 _PARTS: dict[str, Callable[[Look], Any]] = {
+    "addons": lambda look: [file for addon in addons_of(look.world) for file in addon.files],
     "layout": lambda look: layout(look.space),
     "cast": lambda look: look.cast.part,
     "poses": lambda look: truth.poses(look.world),

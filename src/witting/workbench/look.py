@@ -32,6 +32,10 @@ class View(BaseModel):
     hidden: list[str] | None = None
     #: The run to compare with.
     against: int | None = None
+    #: The stage on show; unset, it is the world's first.
+    stage: str | None = None
+    #: Whatever add-ons have chosen.
+    own: dict[str, Any] = {}
 
 
 class Look:

@@ -3,6 +3,8 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const PROPERTIES = new Set(["value", "checked", "selected", "open"]);
+/** Elements are painted last, when they have their sizes. */
+const unpainted = [];
 
 /** An element. `tag` may end in classes, as in "button.small"; false and null children are left out. */
 export function h(tag, props, ...children) {
@@ -14,6 +16,7 @@ export function h(tag, props, ...children) {
 /** Update an element's children in place, which keeps focus, scrolling and half-typed text. */
 export function render(parent, ...children) {
   patch(parent, listed(children));
+  for (const node of unpainted.splice(0)) node.props.paint?.(node);
 }
 
 function listed(children) {
@@ -49,7 +52,7 @@ function update(node, { props, children }) {
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
     if (value === before[name] || name === "key") continue;
-    if (name === "paint") value?.(node);
+    if (name === "paint") unpainted.push(node);
     else if (name.startsWith("on")) node[name] = value ?? null;
     else if (name === "style") node.style.cssText = value ?? "";
     else if (PROPERTIES.has(name)) node[name] = value ?? "";
@@ -86,6 +89,11 @@ export function choice(label, options, chosen, choose, props = {}) {
 
 export function section(title, ...children) {
   return h("section", { key: title }, h("h3", {}, title), children);
+}
+
+/** A bar that is filled from 0 to 1. */
+export function meter(share) {
+  return h("span.meter", { role: "img", "aria-label": `${Math.round(100 * share)}%`, style: `--share: ${100 * share}%` });
 }
 
 export function hint(...children) {

@@ -1,9 +1,9 @@
 // Opening a world: a bundled scenario, one that is open already, or the user's files.
 
+import { penOf } from "./canvas.js";
 import { h, hint, iconButton, render } from "./dom.js";
 import { upload } from "./files.js";
 import { camera } from "./map/camera.js";
-import { penOf } from "./map/pane.js";
 import { drawTruth } from "./map/scenes.js";
 import { ask, attach, state } from "./state.js";
 import { label } from "./words.js";

@@ -1,5 +1,6 @@
 // The keyboard, and the sheet that lists its keys.
 
+import { exported } from "./addons.js";
 import { h, iconButton, render } from "./dom.js";
 import { showGallery } from "./gallery.js";
 import { centre, choose, pan, steerable, zoom } from "./stage.js";
@@ -27,6 +28,7 @@ const KEYS = [
   ["?", "These keys", showHelp],
 ];
 const held = new Set();
+const allKeys = () => [...exported("keys").flat(), ...KEYS];
 
 function nextCharacter() {
   const { characters } = state.frame.cast;
@@ -34,7 +36,7 @@ function nextCharacter() {
 }
 
 function clear() {
-  state.tool = "select";
+  state.tool = null;
   notify(null);
   look({ subject: null, predicate: null });
 }
@@ -54,7 +56,7 @@ function isTaken({ target, key }) {
 function press(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || !state.frame.layout || isTaken(event)) return;
   const key = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const action = KEYS.find(([each]) => each === key)?.[2];
+  const action = allKeys().find(([each]) => each === key)?.[2];
   if (action) action();
   else if (!WAYS[event.code]) return;
   else if (event.shiftKey) pan(...WAYS[event.code]);
@@ -81,7 +83,7 @@ export function showHelp() {
   const rows = [
     ["Arrows or WASD", "Steer"],
     ["Shift + arrows", "Pan"],
-    ...KEYS.map(([key, words]) => [{ " ": "Space", Escape: "Esc" }[key] ?? key.toUpperCase(), words]),
+    ...allKeys().map(([key, words]) => [{ " ": "Space", Escape: "Esc" }[key] ?? key.toUpperCase(), words]),
     ["Shift + click", "Ask about another character"],
   ];
   render(dialog,

@@ -1,5 +1,6 @@
 // The two maps side by side, with their titles, tools and legend.
 
+import { exported } from "./addons.js";
 import { choice, h, iconButton, render } from "./dom.js";
 import { camera } from "./map/camera.js";
 import { Pane } from "./map/pane.js";
@@ -14,7 +15,10 @@ export const panes = {
   truth: new Pane(find("#truth canvas"), drawTruth, true),
   belief: new Pane(find("#belief canvas"), drawBelief, false),
 };
+const MAPS = "Maps";
 let fitted;
+
+new ResizeObserver(changed).observe(find("#stage"));
 
 /** With no factor, show the whole map. The first step in from there goes to the chosen character. */
 export function zoom(factor) {
@@ -47,40 +51,72 @@ export function choose(character) {
   look({ character, subject: null, predicate: null });
 }
 
+/** A button that gives the next click on the map to `use(at, figure)`. */
+export function toolButton(name, use, props = {}) {
+  const armed = state.tool?.name === name;
+  const onclick = () => {
+    state.tool = armed ? null : { name, use };
+    changed();
+  };
+  return h("button", { key: name, "aria-pressed": armed, onclick, ...props }, armed ? "Click the map…" : name);
+}
+
+/** The title of a pane that shows one character's picture, with the list that chooses the character. */
+export function beliefTitle({ cast, belief }) {
+  const who = belief ? choice("Character", nameOptions(cast.characters, belief.name), belief.name, choose) : "nobody";
+  return h("h2", {}, "The world as ", who, " ", h("em", {}, "believes"), " it");
+}
+
 export function drawStage() {
-  const { layout, belief, cast, status } = state.frame;
+  const stages = [...exported("stages").flat(), { title: MAPS }];
+  const stage = stages.find(({ title }) => title === state.view.stage) ?? stages[0];
+  for (const id of ["#truth", "#belief"]) find(id).hidden = stage.title !== MAPS;
+  find("#stage").hidden = stage.title === MAPS;
+  render(find("#tools"), tools(stages, stage));
+  render(find("#legend"), stage.title === MAPS ? legend() : stage.legend?.(state.frame));
+  render(find("#stage"), stage.draw?.(state.frame));
+  if (stage.title === MAPS) drawMaps();
+}
+
+function drawMaps() {
+  const { layout, belief, status } = state.frame;
   const shape = `${status.id} ${layout.width} ${layout.height}`;
   if (shape !== fitted) camera.fit(layout);
   fitted = shape;
-  render(find("#tools"), tools());
   render(find("#truth header"), h("h2", {}, "The world as it ", h("em", {}, "is")));
   render(find("#truth footer"), truthCaption());
-  const who = belief ? choice("Character", nameOptions(cast.characters, belief.name), belief.name, choose) : "nobody";
-  render(find("#belief header"), h("h2", {}, "The world as ", who, " ", h("em", {}, "believes"), " it"));
+  render(find("#belief header"), beliefTitle(state.frame));
   render(find("#belief footer"), belief ? headline(belief) : h("p", {}, "Nobody here has senses, a memory or a mind."));
-  render(find("#legend"), legend());
   panes.truth.paint();
   panes.belief.paint();
 }
 
-function tools() {
+function tools(stages, shown) {
+  const switcher = ({ title }) => h("button", { "aria-pressed": title === shown.title, onclick: () => look({ stage: title }) }, title);
+  const onMaps = shown.title === MAPS;
+  return [
+    h("div.group.wrap", {},
+      stages.length > 1 && h("div.segments", { key: "stages", role: "group", "aria-label": "View" }, stages.map(switcher)),
+      onMaps && overlayChips()),
+    h("div.group", {},
+      shown.tools?.(state.frame),
+      onMaps && [
+        exported("tools").map((tools) => tools(state.frame)),
+        toolButton("Make a sound", (at) => tell("sound", { at })),
+        iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.5)),
+        iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
+        iconButton("fit", "Fit the map (0)", () => zoom()),
+      ]),
+  ];
+}
+
+function overlayChips() {
   const { overlays } = state.frame;
   const off = state.view.overlays_off;
   const toggle = (name) => look({ overlays_off: off.includes(name) ? off.filter((each) => each !== name) : [...off, name] });
-  const arm = () => {
-    state.tool = state.tool === "sound" ? "select" : "sound";
-    changed();
-  };
-  return [
-    h("div.group", { role: "group", "aria-label": "Overlays" }, h("span.faint", {}, "Show"),
-      overlays.map(({ name, title, help, colour }) =>
-        h("button.chip", { key: name, title: help, "aria-pressed": !off.includes(name), style: `--tint: rgb(${colour})`, onclick: () => toggle(name) }, title))),
-    h("div.group", {},
-      h("button", { "aria-pressed": state.tool === "sound", onclick: arm }, state.tool === "sound" ? "Click the map…" : "Make a sound"),
-      iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.5)),
-      iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
-      iconButton("fit", "Fit the map (0)", () => zoom())),
-  ];
+  const chip = ({ name, title, help, colour }) =>
+    h("button.chip", { key: name, title: help, "aria-pressed": !off.includes(name), style: `--tint: rgb(${colour})`, onclick: () => toggle(name) }, title);
+  return overlays.length > 0 && [h("span.faint", { key: " show" }, "Show"), overlays.map(chip)];
 }
 
 function truthCaption() {

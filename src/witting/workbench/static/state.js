@@ -1,7 +1,7 @@
 // What the page knows, and its line to the server.
 // The server holds the run. A tab holds only its view of it, so tabs and reloads lose nothing.
 
-const FIRST_VIEW = { character: null, subject: null, predicate: null, panel: "mind", overlays_off: [], search: "", hidden: null };
+const FIRST_VIEW = { character: null, subject: null, predicate: null, panel: "", stage: null, own: {}, overlays_off: [], search: "", hidden: null };
 const RETRY = 1000;
 const PATIENCE = 1500;
 
@@ -10,8 +10,8 @@ export const state = {
   frame: {},
   /** What this tab is looking at. The server reads it to make frames. */
   view: { ...FIRST_VIEW },
-  /** What a click on the map does: "select" or "sound". */
-  tool: "select",
+  /** What the next click on the map does in place of selecting: `{name, use(at, figure)}`. */
+  tool: null,
   problem: null,
   connected: false,
   /** Whether the server has gone quiet when it owes a frame or an answer, as it does while it compiles. */
@@ -46,6 +46,11 @@ export function look(changes) {
   changed();
 }
 
+/** Change what add-ons have chosen, which their parts read as `look.view.own`. */
+export function lookOwn(changes) {
+  look({ own: { ...state.view.own, ...changes } });
+}
+
 /** Show a problem until the next command succeeds; with none, clear it. */
 export function notify(problem) {
   state.problem = problem;
@@ -71,7 +76,7 @@ export async function tell(command, settings) {
 export async function attach(id) {
   const { result } = await ask("attach", { bench: id });
   if (!result) return;
-  if (result !== bench) state.frame = {};
+  if (result !== bench) [state.frame, state.tool] = [{}, null];
   bench = result;
   history.replaceState(null, "", `#${bench}`);
   state.view = { ...FIRST_VIEW, ...JSON.parse(sessionStorage.getItem(`view ${bench}`)) };

@@ -1,11 +1,14 @@
 // One of the two maps: its canvas, and what the pointer does on it.
 
+import { penOf } from "../canvas.js";
 import { changed, look, state, tell } from "../state.js";
 import { camera } from "./camera.js";
 import { groundOf } from "./scenes.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 4;
+/** Choosing a character leaves open any panel but those about the whole run. */
+const isAboutMinds = (panel) => !["events", "measures", "world", "settings"].includes(panel);
 
 export class Pane {
   /** `draw` paints it. Things are moved, and doors opened, only on the pane that is `real`. */
@@ -60,7 +63,7 @@ export class Pane {
     const { offsetX: x, offsetY: y } = event;
     if (!held) {
       const name = this.figureAt(event)?.name;
-      this.canvas.style.cursor = this.real && state.tool === "sound" ? "crosshair" : name !== undefined || this.doorAt(event) ? "pointer" : "grab";
+      this.canvas.style.cursor = this.real && state.tool ? "crosshair" : name !== undefined || this.doorAt(event) ? "pointer" : "grab";
       if (name === this.hovered) return;
       this.hovered = name;
     } else if ((held.moved ||= Math.hypot(x - held.x, y - held.y) > SLACK)) {
@@ -81,11 +84,11 @@ export class Pane {
 
   click(event, figure) {
     const door = this.doorAt(event);
-    if (this.real && state.tool === "sound") {
-      if (this.spotAt(event)) tell("sound", { at: this.spotAt(event) });
-      state.tool = "select";
+    if (this.real && state.tool) {
+      if (this.spotAt(event)) state.tool.use(this.spotAt(event), figure);
+      state.tool = null;
     } else if (figure?.character && this.real && !event.shiftKey) {
-      look({ character: figure.name, subject: null, predicate: null, panel: "mind" });
+      look({ character: figure.name, subject: null, predicate: null, ...(isAboutMinds(state.frame.panel.name) ? {} : { panel: "" }) });
     } else if (figure) {
       look({ subject: figure.name, predicate: null, panel: "mind" });
     } else if (door) {
@@ -101,14 +104,4 @@ export class Pane {
     camera.zoomBy(Math.exp(-pixels / 400), this.lens, this.lens.point(event.offsetX, event.offsetY));
     changed();
   }
-}
-
-/** A cleared drawing context that measures in CSS pixels. */
-export function penOf(canvas, size) {
-  const [width, height] = [size.width, size.height].map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext("2d");
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  return pen;
 }

@@ -1,6 +1,7 @@
 // The two pictures: the world as it is, and as one character believes it to be.
 // Each returns the figures that it drew, in pixels, for clicks to find.
 
+import { exported } from "../addons.js";
 import { ago, bytes } from "../words.js";
 import { GridGround } from "./grid.js";
 import { DETAILED, drawChain, drawCross, drawDots, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
@@ -29,6 +30,20 @@ function pixel(lens, ground, at) {
   return { x: lens.x(x), y: lens.y(y) };
 }
 
+/** What add-ons draw with. `layer(name)` calls each one's export of that name. */
+function sheet(pen, lens, frame, real) {
+  const ground = groundOf(frame.layout);
+  const map = { pen, lens, ground, real, radius: ground.radius(lens), labels: [], figures: [], pixel: (at) => pixel(lens, ground, at) };
+  map.layer = (name) => {
+    for (const draw of exported(name, frame)) {
+      pen.save();
+      draw(map, frame);
+      pen.restore();
+    }
+  };
+  return map;
+}
+
 function figuresOf({ cast, poses }) {
   const [numbers, flags] = [new Float32Array(bytes(poses.numbers).buffer), bytes(poses.flags)];
   return cast.names.map((name, index) => ({
@@ -45,8 +60,8 @@ function figuresOf({ cast, poses }) {
 }
 
 export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
-  const ground = groundOf(frame.layout);
-  const radius = ground.radius(lens);
+  const map = sheet(pen, lens, frame, true);
+  const { ground, radius } = map;
   ground.drawFloor(pen, lens);
   for (const field of frame.fields ?? []) ground.drawField(pen, lens, field);
   ground.drawWalls(pen, lens);
@@ -54,7 +69,8 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const labels = drawFeatures(pen, lens, ground, frame.features);
 
   const all = ground.arrange(figuresOf(frame));
-  const figures = projected(lens, all);
+  const figures = (map.figures = projected(lens, all));
+  map.layer("under");
   const named = (name) => all[frame.cast.names.indexOf(name)];
   if (dragged) Object.assign(named(dragged.name) ?? {}, dragged);
   const [chosen, subject] = [named(frame.belief?.name), named(frame.question?.subject)];
@@ -74,7 +90,8 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
     const shown = new Set([named(hovered), subject, ...others].filter(Boolean));
     labels.unshift(...[...shown].map((figure) => ({ ...figure, text: String(figure.name), gap: radius + 3, colour: INK.text })));
   }
-  drawLabels(pen, lens, [...labels, ...ground.labels(lens)], figures, radius);
+  map.layer("over");
+  drawLabels(pen, lens, [...labels, ...map.labels, ...ground.labels(lens)], figures, radius);
   return figures;
 }
 
@@ -98,8 +115,8 @@ function drawFeatures(pen, lens, ground, features) {
 }
 
 export function drawBelief(pen, lens, frame, { hovered } = {}) {
-  const ground = groundOf(frame.layout);
-  const radius = ground.radius(lens);
+  const map = sheet(pen, lens, frame, false);
+  const { ground, radius } = map;
   const { belief, question } = frame;
   ground.drawFloor(pen, lens);
   pen.fillStyle = `${INK.night}60`;
@@ -112,7 +129,8 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const regions = belief.sounds.map((sound) => ({ ...sound, ...pixel(lens, ground, sound.at) }));
   const reach = (region) => Math.max(region.radius * lens.scale, radius);
   for (const region of regions) drawRegion(pen, region, reach(region));
-  const figures = projected(lens, ground.arrange(belief.things.map((thing) => ({ ...thing }))));
+  const figures = (map.figures = projected(lens, ground.arrange(belief.things.map((thing) => ({ ...thing })))));
+  map.layer("under");
   for (const figure of figures) (figure.perceived ? drawFigure : drawGhost)(pen, figure, radius);
   const named = (name) => figures.find((figure) => figure.name === name);
   const [self, focus] = [named(belief.name), named(question?.subject ?? belief.headline.subject)];
@@ -123,6 +141,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   }
   const stops = (question?.chain ?? []).filter((stop) => stop.at).map((stop) => ({ ...stop, ...pixel(lens, ground, stop.at) }));
   if (stops.length > 1) drawChain(pen, stops);
+  map.layer("over");
 
   const others = ground.named(radius < DETAILED ? [] : figures, focus, self);
   const caption = (figure) => ({
@@ -135,6 +154,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
     ...(stops.length > 1 ? stops.map((stop) => ({ ...stop, gap: 9, colour: INK.text })) : []),
     ...[...new Set([named(hovered), question && focus, ...others].filter(Boolean))].map(caption),
     ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) - 4, colour: INK.sound })),
+    ...map.labels,
     ...ground.labels(lens),
   ], [...figures, ...(stops.length > 1 ? stops : [])], radius);
   return [...regions, ...figures];

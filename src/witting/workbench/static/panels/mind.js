@@ -1,6 +1,6 @@
 // Inside one character's head: what it perceives, what it believes, and why it acts.
 
-import { choice, h, hint, iconButton, section } from "../dom.js";
+import { choice, h, hint, iconButton, meter, section } from "../dom.js";
 import { nameOptions } from "../stage.js";
 import { look, state } from "../state.js";
 import { ago, counted, label } from "../words.js";
@@ -23,12 +23,8 @@ export function mind(data, { belief, question, cast }) {
   ];
 }
 
-function lines(sentences) {
+export function lines(sentences) {
   return h("div.lines", {}, sentences.map((line) => h("p", { class: /^\s*- /.test(line) && "item" }, line.replace(/^\s*- /, "").replace(/(\d) (s|min|h)\b/g, "$1\u00a0$2"))));
-}
-
-function meter(share) {
-  return h("span.meter", { role: "img", "aria-label": `${Math.round(100 * share)}%`, style: `--share: ${100 * share}%` });
 }
 
 function answer({ lines: reasons, chain }) {
