@@ -11,6 +11,7 @@ from typing import Any
 
 from witting.core.errors import WittingError
 from witting.scenario import Scenario
+from witting.workbench.addons import addons_of
 from witting.workbench.frames import Viewer
 from witting.workbench.ground import check_drawable
 from witting.workbench.run import HostedRun, Run
@@ -50,6 +51,8 @@ class Bench:
             self.add(HostedRun(source.world))
         else:
             self.begin(source.scenario, source.world, "as opened")
+        turns = any(addon.turn_based for addon in addons_of(self.run.world))
+        self.playing = source.hosted or source.recording is not None or not turns
         self._thread = threading.Thread(target=self._work, name="witting bench", daemon=True)
         self._thread.start()
 

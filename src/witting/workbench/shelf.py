@@ -12,7 +12,6 @@ from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names
 from witting.space.sources import UnmarkedMapError
 from witting.workbench import truth
-from witting.workbench.addons import installed
 from witting.workbench.bench import Bench
 from witting.workbench.ground import is_drawable, layout
 from witting.workbench.source import Source, without
@@ -42,7 +41,6 @@ class Shelf:
     def __init__(self, source: Source, plugins: Any) -> None:
         self._plugins, self._lock = plugins, threading.Lock()
         self._benches: dict[str, Bench] = {}
-        installed()
         self._add(source)
 
     def find(self, bench: Any) -> Bench:

@@ -27,6 +27,9 @@ Part = Callable[[Look], Any]
 class Addon:
     """``applies`` is asked for each frame, so it has to be quick."""
 
+    #: Whether its worlds open paused, for its commands to advance.
+    turn_based = False
+
     def __init__(self, name: str, applies: Callable[[World], bool]) -> None:
         self.name, self.applies = name, applies
         self.parts: dict[str, Part] = {}
