@@ -9,6 +9,7 @@ from witting.core.intents import Intent
 from witting.core.senses import Hearing, Lighting, Nearby, Sight
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
+from witting.memory.episode import Episode
 from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
 from witting.minds.awareness import Glimpse
@@ -43,6 +44,7 @@ __all__ = [
     "Blocker",
     "Crowd",
     "Entity",
+    "Episode",
     "Event",
     "Fact",
     "Faction",

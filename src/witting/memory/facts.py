@@ -46,7 +46,10 @@ class Facts:
             0.2, slot=np.uint32(0), predicate=np.uint8(0), form=np.uint8(0), value=0.0, observed=np.int64(0)
         )
         self.owners = Columns(
-            keeper=blank(KEEPER, faction=-1), own=np.int32(-1), missed=np.zeros(0, np.int64)
+            keeper=blank(KEEPER, faction=-1),
+            own=np.int32(-1),
+            missed=np.zeros(0, np.int64),
+            episodes=np.int32(0),
         )
         self.stories = Stories()
         #: Arrays of ``SPEECH`` records that have been said and not yet heard. They cite stories, as facts do.
@@ -84,7 +87,7 @@ class Facts:
         keeper["capacity"][ids] = self.slots.heads["most"][ids] = memory.capacity
         keeper["refresh"][ids] = round(memory.refresh * SECOND)
         keeper["profile"][ids] = self._profiles.index(memory.decay_time)
-        self.owners.own[ids] = ids
+        self.owners.own[ids], self.owners.episodes[ids] = ids, memory.episodes
         ids = np.atleast_1d(ids)
         for who in ids[self.slots.heads["count"][ids] > 0].tolist():
             self._shrink(who, memory.capacity)
@@ -102,7 +105,12 @@ class Facts:
     def settings_of(self, who: int) -> Memory:
         keeper = self.owners.keeper[who]
         decay_time = self._profiles[keeper["profile"]]
-        return Memory(capacity=keeper["capacity"], refresh=keeper["refresh"] / SECOND, decay_time=decay_time)
+        return Memory(
+            capacity=keeper["capacity"],
+            refresh=keeper["refresh"] / SECOND,
+            decay_time=decay_time,
+            episodes=self.owners.episodes[who],
+        )
 
     def take_away(self, ids: Ids) -> None:
         self.fit()

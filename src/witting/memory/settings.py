@@ -20,6 +20,8 @@ class Memory(Settings):
     """A fact that is perceived unchanged is written again only once it is older than this."""
     decay_time: dict[str, Lifetime] = Field(default_factory=dict)
     """The age at which confidence is 1/e: by predicate, or one for all. Each predicate has a default."""
+    episodes: Whole = Field(default=32, ge=0, le=100_000)
+    """How many episodes it holds. When full, the least prominent gives way."""
 
     @field_validator("decay_time", mode="before")
     @classmethod

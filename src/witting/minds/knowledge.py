@@ -6,6 +6,7 @@ from witting.core.columns import Columns, blank, record
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.percepts import Sensed
+from witting.memory.episodes import Episodes
 from witting.memory.facts import Facts
 from witting.minds.advice import Advices
 from witting.minds.agenda import Agenda
@@ -25,6 +26,7 @@ class Knowledge:
         self.common = common
         self.sensed = Sensed()
         self.facts = Facts(common)
+        self.episodes = Episodes(common, self.facts)
         self.agenda = Agenda(common)
         self.advice = Advices(common)
         #: ``own[id]`` is a ``SELF``. ``level[id, i]`` is the body's ``levels[i]``, or NaN if it has none.

@@ -15,6 +15,7 @@ from witting.memory.recall import ANY
 from witting.minds.advice import Advice
 from witting.minds.awareness import Glimpse, glimpses
 from witting.minds.history import Deliberation, weigh
+from witting.minds.inward import Inward
 from witting.minds.knowledge import Knowledge
 from witting.space.points import position_at
 
@@ -49,7 +50,7 @@ class Heard:
 
 
 @suggesting
-class Knower:
+class Knower(Inward):
     """The questions that can be asked of a character, by its mind or by the host. Asking changes nothing."""
 
     __slots__ = ("_id", "_knowledge")

@@ -155,6 +155,7 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         things.traits["character"][ids] = True
         if "memory" in parts:
             facts.give(ids, parts["memory"])
+            engine.knowledge.episodes.trim(ids)
         elif len(bare):
             facts.give(bare, brought.get("memory", _DEFAULT_MEMORY))
     if parts.get("gossip") or ("gossip" in parts and engine.talk.gossiping):
@@ -189,6 +190,7 @@ def remove(engine: "Engine", who: int) -> None:
         engine.talk.gossiping.equip(who, None)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
+    engine.knowledge.episodes.clear(who)
     for columns in (truth.bodies, engine.arbiter.plans, engine.knowledge.advice):
         columns.fit(len(engine.common.names))
         columns.clear(who)

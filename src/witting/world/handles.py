@@ -19,6 +19,7 @@ from witting.minds.gossip import Gossip
 from witting.minds.me import Knower
 from witting.space.points import axes_of, position_at
 from witting.world import talk, teaching
+from witting.world.inner import Inner
 from witting.world.journal import Members, journalled
 from witting.world.views import MindView, SightView
 
@@ -109,7 +110,7 @@ class Faction(_Keeper):
 
 
 @suggesting
-class Entity(_Keeper):
+class Entity(_Keeper, Inner):
     """A character, thing, place or door. Its attributes read as properties: ``bush.food_value``."""
 
     __slots__ = ()

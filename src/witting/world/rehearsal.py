@@ -64,6 +64,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
     world.step(SUB_STEP)
+    crowd[0].remember("rehearsed")
     crowd.place([there])
     crowd.set(memory=Memory(capacity=1))
     if like.dims == 2:

@@ -49,6 +49,7 @@ def engine_state(engine: Engine) -> State:
         "senses": {name: system.state(count) for name, system in engine.perception.senses.items()},
         "heard": knowledge.sensed.heard,
         "facts": knowledge.facts.state(count),
+        "episodes": knowledge.episodes.state(count),
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
         "gossip": engine.talk.state(count),
         "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
@@ -122,6 +123,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.on = dict(state["systems"])
     engine.truth.restore(state["truth"], count)
     knowledge.facts.restore(state["facts"], count)
+    knowledge.episodes.restore(state["episodes"], count)
     knowledge.agenda.restore(state["agenda"], count)
     if state["advice"] is not None:
         knowledge.advice.restore(state["advice"], count)
