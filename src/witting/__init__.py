@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from witting.core.errors import SaveError, SettingError, UnknownNameError, UserCodeError, WittingError
 from witting.core.events import Event
 from witting.core.intents import Intent
-from witting.core.senses import Hearing, Lighting, Nearby, Sight
+from witting.core.senses import Hearing, Lighting, Nearby, Sight, Smell
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
 from witting.memory.episode import Episode
@@ -69,6 +69,7 @@ __all__ = [
     "SaveError",
     "SettingError",
     "Sight",
+    "Smell",
     "Telling",
     "UnknownNameError",
     "UserCodeError",

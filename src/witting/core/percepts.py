@@ -12,6 +12,7 @@ import numpy as np
 from witting.core.columns import Blocks, Columns, Ids, State, record
 from witting.core.compile import Array, inline, kernel
 from witting.core.gaze import Gaze
+from witting.core.scents import Scents
 
 #: The kinds of entity that can be sensed, as bits.
 THING, DOOR, PLACE = 1, 2, 4
@@ -134,6 +135,8 @@ class Sensed:
         self.heard: Array = np.zeros(0, HEARD)
         #: The points that searchers watch, once a world has any.
         self.gaze: Gaze | None = None
+        #: What was smelt, once a world has any nose.
+        self.scents: Scents | None = None
 
     def perceived(self, who: int) -> list[int]:
         return sorted({subject for views in self.views.values() for subject in views.of(who)} - {who})

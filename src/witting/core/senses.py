@@ -86,4 +86,15 @@ class Nearby(Sense):
     """The weakest signal that it perceives. A signal starts at 1, and each link multiplies it."""
 
 
-SENSES: dict[str, type[Sense]] = {sense.keyword: sense for sense in (Sight, Hearing, Nearby)}
+class Smell(Sense):
+    """Reads channels, such as smells and heat, at its foot and round about. It learns no identity."""
+
+    keyword = "smell"
+
+    channels: tuple[str, ...] | None = None
+    """The channels that it reads. By default, all."""
+    threshold: Number = Field(default=0.01, ge=0, le=1)
+    """The faintest level, from 0 to 1, that it notices."""
+
+
+SENSES: dict[str, type[Sense]] = {sense.keyword: sense for sense in (Sight, Hearing, Nearby, Smell)}

@@ -9,7 +9,7 @@ import numpy as np
 from witting.core.clock import NEVER, SECOND
 from witting.core.names import Name
 from witting.core.percepts import DOOR
-from witting.core.senses import Hearing, Nearby, Sight
+from witting.core.senses import Hearing, Nearby, Sight, Smell
 from witting.explain import probes
 from witting.explain.words import Explanation, number, span, where
 from witting.minds.knowledge import Knowledge
@@ -97,6 +97,8 @@ class _Case:
         system.catch_up()
         if name == Hearing.keyword:
             return self._hearing(system)
+        if name == Smell.keyword:
+            return Reason(name, "no_identity", "a smell tells which way to go, but not what gives it off")
         if name not in (Sight.keyword, Nearby.keyword):
             gave = self.subject in system.views.of(self.who)
             return Reason(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from witting.core.clock import SECOND
 from witting.core.intents import OUTCOMES, Intent
 from witting.core.names import Name
+from witting.core.scents import Scent
 from witting.core.spelling import suggesting
 from witting.core.streams import Random
 from witting.memory.reading import Fact, oldest, sift, to_facts
@@ -93,6 +94,12 @@ class Knower(Inward):
                 words.append(common.predicates.names[said[3]])
             heard.append(Heard(common.symbols[kind], region, time / SECOND, *words))
         return heard
+
+    @property
+    def smells(self) -> dict[str, Scent]:
+        """The channels that it smelt in the last pass, by name."""
+        scents = self._knowledge.sensed.scents
+        return scents.of(self._who, self._knowledge.common.space) if scents else {}
 
     @property
     def glimpses(self) -> list[Glimpse]:

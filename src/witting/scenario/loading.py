@@ -85,6 +85,9 @@ class Scenario:
         for keys, keywords in document.entries("predicates"):
             with document.blaming(keys):
                 call(world.predicate, keys[-1], keywords=keywords)
+        for keys, keywords in document.entries("channels"):
+            with document.blaming(keys):
+                call(world.channel, keys[-1], keywords=keywords)
         furnish_places(document, world)
         add_lights(world)
         add_cast(document, world)

@@ -20,6 +20,7 @@ from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.truth.bodies import Level
+from witting.truth.fields import CARRIERS, carrier_class
 from witting.world.keywords import KEYWORDS
 from witting.world.world import World
 
@@ -45,6 +46,7 @@ _PLAIN: dict[str, Schema] = {
     "appears": _WORDS,
     "faction": {"type": ["string", "null"]},
     "squad": {"type": ["string", "null"]},
+    "emissions": {"type": ["object", "null"], "additionalProperties": _AMOUNT},
     "type": _TEXT,
     "count": {"anyOf": [{"type": "integer", "minimum": 0}, {"const": "auto"}]},
     "dt": _TIME,
@@ -90,6 +92,7 @@ def scenario_schema() -> Schema:
     keys |= {
         "space": maker.space(),
         "predicates": _named(maker.model(Predicate)),
+        "channels": _named(maker.channel()),
         "types": _named(_ref("member")),
         "cast": _named(_ref("member")),
         "factions": _named(_mapping({"knows": knows})),
@@ -175,6 +178,12 @@ class _Maker:
         """Names with settings, or a name alone. A name that is not built in is a plugin's."""
         models = {name: self.model(model) for name, model in built_in.items()}
         return [_mapping(models, True) | limits, _TEXT | {"examples": list(built_in)}]
+
+    def channel(self) -> Schema:
+        keys: Schema = {"by": {"enum": list(CARRIERS), "default": "spread"}}
+        for by in CARRIERS:
+            keys |= self.defs[self.model(carrier_class(by).settings)["$ref"].rpartition("/")[2]]["properties"]
+        return _mapping(keys)
 
     def space(self) -> Schema:
         place, link = self.keywords(Places.add)[0], self.keywords(Places.connect)[0]

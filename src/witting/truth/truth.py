@@ -8,6 +8,7 @@ from witting.core.compile import Array
 from witting.core.events import Events
 from witting.truth.bodies import Bodies
 from witting.truth.doors import Doors
+from witting.truth.fields import Fields
 from witting.truth.heat import Heat
 from witting.truth.things import Things
 
@@ -24,6 +25,7 @@ class Truth:
         self.things = Things(common)
         self.doors = Doors(common, self.things, self.events)
         self.bodies = Bodies()
+        self.fields: Fields | None = None
         #: Each place's id, by spot.
         self.places = np.zeros(0, np.uint32)
         #: Arrays of ``SOUND`` records that have been made and not yet heard.
@@ -32,6 +34,12 @@ class Truth:
         self.touches: list[tuple[int, int, int]] = []
         #: Running totals, which ``world.metrics`` reports.
         self.totals: dict[str, float] = {}
+
+    def with_fields(self) -> Fields:
+        """The fields, which are made on first use."""
+        if self.fields is None:
+            self.fields = Fields(self.common, self.things, self.doors)
+        return self.fields
 
     def count(self, total: str, amount: float) -> None:
         if amount:
@@ -58,6 +66,7 @@ class Truth:
         parts = {"things": self.things.state(count), "bodies": self.bodies.state(count)}
         sounds = np.concatenate([_SILENCE, *self.sounds], dtype=SOUND)
         return parts | {
+            "fields": self.fields and self.fields.state(count),
             "heat": dict(self.heat),
             "places": self.places,
             "sounds": sounds,
@@ -72,3 +81,5 @@ class Truth:
         self.sounds = [stored(state, "sounds", _SILENCE)]
         if self.common.space.dims == 2:
             self.doors.follow_layout()
+        if state["fields"]:
+            self.with_fields().restore(state["fields"], count)

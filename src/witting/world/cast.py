@@ -95,8 +95,10 @@ def _check_kind(kind: int, name: Name, changes: Changes) -> None:
     if kind == THING:
         return
     what = "door" if kind == DOOR else "place"
-    if changes.at is not None or changes.parts or changes.traits.keys() - {"salience"}:
-        raise WittingError(f"{brief(name)} is a {what}: only its tags, salience and attributes can be set")
+    if changes.at is not None or changes.parts.keys() - {"emissions"} or changes.traits.keys() - {"salience"}:
+        raise WittingError(
+            f"{brief(name)} is a {what}: only its tags, salience, emissions and attributes can be set"
+        )
     if kind == DOOR and changes.attributes.keys() & {CLOSED, LOCKED}:
         raise WittingError("a door is opened, shut and locked with world.set_door")
     if kind == PLACE and CLOSED in changes.attributes:
@@ -160,6 +162,8 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
             facts.give(bare, brought.get("memory", _DEFAULT_MEMORY))
     if parts.get("gossip") or ("gossip" in parts and engine.talk.gossiping):
         engine.talk.install().equip(ids, parts["gossip"])
+    if parts.get("emissions") or ("emissions" in parts and engine.truth.fields):
+        engine.truth.with_fields().emit(ids, parts["emissions"])
     if "body" in parts or "body" in brought:
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
@@ -194,4 +198,6 @@ def remove(engine: "Engine", who: int) -> None:
     for columns in (truth.bodies, engine.arbiter.plans, engine.knowledge.advice):
         columns.fit(len(engine.common.names))
         columns.clear(who)
+    if truth.fields and truth.fields.emissions_of(who):
+        truth.fields.emit(who, {})
     truth.things.destroy(who)

@@ -31,7 +31,14 @@ if TYPE_CHECKING:
     from witting.world.world import World
 
 #: The systems that can be switched, in the order that they run, and whether each starts on.
-SYSTEMS = {"script": True, "fire": False, "conduction": False, "regrowth": True, "bodies": True}
+SYSTEMS = {
+    "script": True,
+    "fire": False,
+    "conduction": False,
+    "regrowth": True,
+    "fields": True,
+    "bodies": True,
+}
 SYSTEMS |= {"perception": True, **dict.fromkeys(SENSES, True)}
 SYSTEMS |= {"memory": True, "minds": True, "acts": True, "gossip": True}
 
@@ -90,6 +97,8 @@ class Engine:
             self.fires.advance(on["fire"], on["conduction"])
         if on["regrowth"]:
             regrow(truth)
+        if on["fields"] and truth.fields:
+            truth.fields.advance(seconds)
         if on["bodies"] and truth.bodies.names:
             truth.bodies.advance(seconds)
             chill(truth.things, truth.bodies, truth.heat, truth.places, seconds)

@@ -12,13 +12,14 @@ from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError, brief, unknown
 from witting.core.percepts import THING
 from witting.core.predicates import BOUNDS, DANGER, LOCATION, NUMBER
-from witting.core.senses import SENSES, Nearby, Sense
+from witting.core.senses import SENSES, Nearby, Sense, Smell
 from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
 from witting.space.points import pinpoint
 from witting.truth.bodies import read_body
+from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
 from witting.world.plugins import OwnSense, marked, name_of
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body", "gossip")
+_PARTS = ("senses", "memory", "mind", "body", "gossip", "emissions")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -209,6 +210,8 @@ def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any
         if name in senses:
             raise WittingError(f"a character has each sense once, but {name} is given twice")
         engine.common.predicates.mask(getattr(sense, "reads", None) or ())
+        for channel in (sense.channels or ()) if isinstance(sense, Smell) else ():
+            check_channel(engine.truth.fields, channel)
         if isinstance(sense, Nearby) and engine.common.space.dims:
             raise WittingError(
                 "Nearby senses along the links between places; on a grid or in a level, use Sight and Hearing"
@@ -271,9 +274,14 @@ def _gossip(engine: "Engine", given: Any) -> Gossip | None:
     return gossip
 
 
+def _emissions(engine: "Engine", given: Any) -> dict[str, float]:
+    return read_emissions(engine.truth.fields, given)
+
+
 _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "memory": _memory,
     "mind": _mind,
     "body": _body,
     "gossip": _gossip,
+    "emissions": _emissions,
 }

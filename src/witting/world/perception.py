@@ -10,7 +10,7 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError
 from witting.core.percepts import GONE, HEARD, MOST_SENSES, PLACE
 from witting.core.predicates import BLOCKS, LOCATION
-from witting.core.senses import Hearing, Nearby, Sense, Sight
+from witting.core.senses import Hearing, Nearby, Sense, Sight, Smell
 from witting.memory.facts import NO_FACT
 from witting.memory.sounds import remember_sounds
 from witting.minds.knowledge import Knowledge
@@ -19,6 +19,7 @@ from witting.senses.levelhearing import LevelHearing
 from witting.senses.levelsight import LevelSight
 from witting.senses.nearby import NearbySense, PlacesSight
 from witting.senses.sight import GridSight
+from witting.senses.smell import SmellSense
 from witting.senses.system import SenseSystem, ViewingSense
 from witting.space.points import WHERE
 from witting.truth.truth import Truth
@@ -29,6 +30,7 @@ _BUILT_IN: dict[str, dict[int, Any]] = {
     Sight.keyword: {0: PlacesSight, 2: GridSight, 3: LevelSight},
     Hearing.keyword: {0: HearingSense, 2: HearingSense, 3: LevelHearing},
     Nearby.keyword: {0: NearbySense},
+    Smell.keyword: dict.fromkeys((0, 2, 3), SmellSense),
 }
 
 
@@ -47,10 +49,12 @@ class Perception:
         self.senses[name] = system
         if isinstance(system, ViewingSense):
             self._viewing[name], self._knowledge.sensed.views[name] = system, system.views
+        elif isinstance(system, SmellSense):
+            self._knowledge.sensed.scents = system.scents
 
     def check_room(self, names: Any) -> None:
-        if len({*self._viewing, *names} - {Hearing.keyword}) > MOST_SENSES:
-            raise WittingError(f"a world has at most {MOST_SENSES} kinds of sense, besides hearing")
+        if len({*self._viewing, *names} - {Hearing.keyword, Smell.keyword}) > MOST_SENSES:
+            raise WittingError(f"a world has at most {MOST_SENSES} kinds of sense, besides hearing and smell")
 
     def equip(self, ids: Array, senses: dict[str, Sense]) -> None:
         """Give these characters exactly these senses, which are installed."""
@@ -97,6 +101,8 @@ class Perception:
                 sense.find_absences(percepts, expected)
         if Hearing.keyword in self.senses and on[Hearing.keyword]:
             self._hear(sounds, on["memory"])
+        if isinstance(smell := self.senses.get(Smell.keyword), SmellSense) and on[Smell.keyword]:
+            smell.sniff()
         if facts.air and on["memory"]:
             self._talk.share(facts.speech())
         if before is not None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from witting.core.intents import Intent
 from witting.core.predicates import LOCATION
-from witting.core.senses import Hearing, Nearby, Sight
+from witting.core.senses import Hearing, Nearby, Sight, Smell
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
@@ -41,7 +41,8 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     for system in world.systems:
         world.enable(system)
     world.add("box", at=here, closed=False, blocks_movement=True, temperature=500, fuel_value=1)
-    world.add("fruit", at="box", food_value=1)
+    world.add("fruit", at="box", food_value=1, emissions={"food_smell": 1})
+    world.add("nose", at=here, senses=[Smell()])
     script = [
         Intent("sound"),
         Intent("open", target="box"),

@@ -29,6 +29,7 @@ from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
 from witting.world import advising, cast, explaining, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
+from witting.world.channels import FieldsView
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
 from witting.world.journal import Journal, journalled
@@ -172,6 +173,11 @@ class World:
         """The light that sight last used, as ``[y, x]``, by place or by spot; ``None`` with no darkness."""
         return explaining.light(self._engine)
 
+    @property
+    def fields(self) -> Mapping[str, Array]:
+        """Each channel's true level, from 0 to 1: ``[y, x]`` on a grid, and else by spot."""
+        return FieldsView(self._engine)
+
     def why(self, name: Name) -> Why:
         """Why a character does what it does, as plain words and as data."""
         return explaining.why(self._engine, name)
@@ -196,7 +202,7 @@ class World:
 
         The keywords are ``facing``, ``tags``, ``appears``, ``faction``, ``squad``, ``speed``,
         ``turn_rate``, ``eye_height``, ``salience``, ``awake``, ``senses``, ``memory``, ``mind``, ``body``,
-        ``gossip``, and any predicate.
+        ``gossip``, ``emissions``, and any predicate.
         """
         ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
         return Entity(self._engine, int(ids[0]))
@@ -232,6 +238,11 @@ class World:
     def predicate(self, name: str, **settings: Any) -> None:
         """Declare an attribute that things can have and characters can know, or change its settings."""
         keywords.declare(self._engine, name, settings)
+
+    @journalled
+    def channel(self, name: str, by: str | None = None, **settings: Any) -> None:
+        """Declare a smell that things can give off, and the way it travels ``by``, or change its settings."""
+        self._engine.truth.with_fields().declare(checks.word(name, "a channel's name"), by, settings)
 
     @journalled
     def use(self, *plugins: Any) -> None:
