@@ -30,6 +30,7 @@ def shared_data():
 
 def pytest_addoption(parser):
     parser.addoption("--install", action="store_true", help="also build the package and install it elsewhere")
+    parser.addoption("--effort", type=int, default=1, help="multiply the cases that random tests try")
     parser.addoption(
         "--no-skips", action="store_true", help="fail a test that is skipped, as for want of Chromium"
     )
