@@ -159,7 +159,7 @@ def cones(look: Look) -> Array | None:
     return field
 
 
-@overlay("Sound", Style((195, 166, 255), 0.3, outline=0.003), _has_sense(Hearing))
+@overlay("Sound", Style((195, 166, 255), 0.13, outline=0.003), _has_sense(Hearing))
 def sound(look: Look) -> Array | None:
     """Where the latest sounds could be heard, by the chosen character's ears, or else the keenest."""
     world, me = look.world, look.character

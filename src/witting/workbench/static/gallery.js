@@ -5,10 +5,10 @@ import { h, hint, iconButton, render } from "./dom.js";
 import { upload } from "./files.js";
 import { camera } from "./map/camera.js";
 import { drawTruth } from "./map/scenes.js";
-import { ask, attach, state } from "./state.js";
+import { ask, attach, look, state } from "./state.js";
 import { label } from "./words.js";
 
-const THUMBNAIL = { width: 272, height: 170 };
+const THUMBNAIL = { width: 272, height: 140 };
 const dialog = document.querySelector("#gallery");
 let shelf, problem, busy, chosen;
 
@@ -20,19 +20,22 @@ export async function showGallery() {
   draw();
 }
 
-async function open(asking) {
+/** `view` is how to look at the world at first. */
+async function open(asking, view = {}) {
   [busy, problem] = [true, null];
   draw();
   const { result, error, layers } = await asking;
   [busy, problem] = [false, error && { error, layers }];
   if (error) return draw();
   dialog.close();
-  attach(result);
+  await attach(result);
+  look(view);
 }
 
 function openFiles(files, walls) {
   chosen = files;
-  if (files.length && shelf) open(upload(files, shelf.most_bytes, walls));
+  const isMap = !files.some(({ name }) => /\.(ya?ml|witting)$/i.test(name));
+  if (files.length && shelf) open(upload(files, shelf.most_bytes, walls), isMap ? { panel: "world" } : {});
 }
 
 export function acceptDrops() {
@@ -53,7 +56,7 @@ function card({ name, description, contents, picture }) {
     const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
     drawTruth(penOf(canvas, lens), lens, picture);
   };
-  return h("button.card", { key: name, disabled: busy, onclick: () => open(ask("open", { name })) },
+  return h("button.card", { key: name, title: description, disabled: busy, onclick: () => open(ask("open", { name })) },
     h("canvas", { paint }), h("b", {}, label(name)), h("span", {}, description), h("small", {}, contents));
 }
 
@@ -74,15 +77,15 @@ function draw() {
   };
   render(dialog,
     h("header", {}, h("h2", {}, "Open a world"), iconButton("close", "Close", () => dialog.close())),
-    h("div.cards", {}, shelf ? shelf.bundled.map(card) : hint("Loading…"),
-      h("label.card.drop", { key: " files" },
-        h("input", { type: "file", multiple: true, disabled: busy || !shelf, "aria-label": "Choose files", onchange }),
-        h("b", {}, busy ? "Opening…" : "Your own"),
-        h("span", {}, "Choose or drop a scenario, a map, a save or a recording."),
-        h("small", {}, "YAML, Tiled, LDtk, Moving AI or text. Include the files that it refers to, such as its map and tilesets."))),
     problem && h("p.problem", { key: "problem", role: "alert" }, problem.error),
     problem?.layers?.length > 0 && h("div.group.wrap", { key: "layers" }, h("b", {}, "Which layer holds the walls?"),
       problem.layers.map((layer) => h("button", { onclick: () => openFiles(chosen, layer) }, layer)),
       h("button", { onclick: () => openFiles(chosen, []) }, "None: it is open floor")),
+    h("div.cards", { key: "cards" }, shelf ? shelf.bundled.map(card) : hint("Loading…"),
+      h("label.card.drop", { key: " files" },
+        h("input", { type: "file", multiple: true, disabled: busy || !shelf, "aria-label": "Choose files", onchange }),
+        h("b", {}, busy ? "Opening…" : "Your own"),
+        h("span", {}, "Choose or drop a scenario, a map, a save or a recording."),
+        h("small", {}, "YAML, Tiled, LDtk, Moving AI, text, OBJ or glTF. Include the files that it refers to, such as its map and tilesets."))),
     shelf && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)));
 }

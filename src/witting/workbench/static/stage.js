@@ -130,7 +130,7 @@ function truthCaption() {
   }
   const name = steerable();
   return [
-    h("p", {}, `Click a character to see inside its head. Drag anything${state.frame.doors.length ? ", or click a door," : ""} and see who notices.`),
+    h("p", {}, `Click a character to see inside its head. Drag things${state.frame.doors.length ? ", or click a door" : ", and see who notices"}.`),
     name != null && h("button.steer", { onclick: () => tell("steer", { name }) }, `Steer ${name}`),
   ];
 }

@@ -33,6 +33,11 @@ export function label(key) {
   return sentence(String(key).replaceAll("_", " "));
 }
 
+/** The engine's names for doors and sounds, as a person would say them. */
+export function named(name) {
+  return String(name).replace(/^door:(\d+),(\d+)$/, "door ($1, $2)").replace(/^sound:/, "sound of ");
+}
+
 export function sentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -6,6 +6,8 @@ const FONT = 'Inter, system-ui, "Segoe UI", sans-serif';
 const LONGEST_LABEL = 36;
 /** Smaller figures than this are plain dots. */
 export const DETAILED = 4;
+/** More dots than this are dimmed, so that the walls and the chosen one still show. */
+const THRONG = 2000;
 
 export function circle(pen, x, y, radius) {
   pen.beginPath();
@@ -74,7 +76,9 @@ export function drawDots(pen, lens, figures, radius) {
   }
   dots.canvas.getContext("2d").putImageData(dots.image, 0, 0);
   pen.imageSmoothingEnabled = false;
+  pen.globalAlpha = figures.length > THRONG ? 0.55 : 1;
   pen.drawImage(dots.canvas, 0, 0);
+  pen.globalAlpha = 1;
 }
 
 function packed(colour) {

@@ -3,7 +3,7 @@
 import { choice, h, hint, iconButton, meter, section } from "../dom.js";
 import { nameOptions } from "../stage.js";
 import { look, state } from "../state.js";
-import { ago, counted, label } from "../words.js";
+import { ago, counted, label, named } from "../words.js";
 
 const about = (subject, predicate = null) => look({ subject, predicate });
 
@@ -35,8 +35,8 @@ function answer({ lines: reasons, chain }) {
 
 function percepts({ perceived, noticing, heard }) {
   return h("div.percepts", {},
-    perceived.map((name) => h("button.tag", { key: `sees ${name}`, onclick: () => about(name) }, name)),
-    noticing.map(([name, level]) => h("button.tag.half", { key: `half ${name}`, title: "Not yet, or no longer, noticed", onclick: () => about(name) }, `${name} ${Math.round(100 * level)}%`)),
+    perceived.map((name) => h("button.tag", { key: `sees ${name}`, onclick: () => about(name) }, named(name))),
+    noticing.map(([name, level]) => h("button.tag.half", { key: `half ${name}`, title: "Not yet, or no longer, noticed", onclick: () => about(name) }, `${named(name)} ${Math.round(100 * level)}%`)),
     heard.map((sound) => h("span.tag.sound", {}, `hears ${sound}`)),
     perceived.length + noticing.length + heard.length === 0 && hint("Nothing."));
 }
@@ -44,7 +44,7 @@ function percepts({ perceived, noticing, heard }) {
 function fact({ subject, predicate, claim, confidence, age, provenance, truth }) {
   const chosen = subject === state.view.subject && predicate === (state.view.predicate ?? "location");
   return h("button.fact", { key: JSON.stringify([subject, predicate]), "aria-pressed": chosen, onclick: () => about(chosen ? null : subject, predicate) },
-    h("span", {}, h("b", {}, subject), " ", claim),
+    h("span", {}, h("b", {}, named(subject)), " ", claim),
     meter(confidence),
     h("small", {}, `${provenance} · ${ago(age)}`, truth && h("span.wrong", {}, ` ✕ ${truth}`)),
     h("small", {}, `${Math.round(100 * confidence)}%`));
