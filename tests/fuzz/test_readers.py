@@ -1,0 +1,77 @@
+"""A spoilt file loads and runs, or is refused with a ``WittingError``. ``scripts/fuzz`` tries many more."""
+
+import random
+import shutil
+import signal
+
+import pytest
+
+import witting as w
+from tests.fuzz.mutations import spoilt
+from tests.fuzz.samples import MAPS
+from witting.scenario import bundled_names
+from witting.scenario.extending import BUNDLED
+
+#: An input that takes this many processor seconds, compiling included, is taken to hang.
+HANG = 60
+
+
+def _give_up(*_):
+    pytest.fail("this input hangs the reader")
+
+
+@pytest.fixture
+def fuzz(request):
+    """Call ``use`` on a sound file, which has to load, and then on spoilt copies of it."""
+
+    def fuzz(path, use, cases=20):
+        sound, refused = path.read_bytes(), 0
+        use(path)
+        for case in range(cases * request.config.getoption("--effort")):
+            path.write_bytes(spoilt(sound, random.Random(case)))
+            signal.setitimer(signal.ITIMER_VIRTUAL, HANG)
+            try:
+                use(path)
+            except w.WittingError as error:
+                refused += 1
+                assert 10 < len(str(error)) < 2000, f"case {case}, kept in {path}"
+            except BaseException as error:
+                error.add_note(f"case {case}, kept in {path}")
+                raise
+        assert refused
+
+    before = signal.signal(signal.SIGVTALRM, _give_up)
+    yield fuzz
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    signal.signal(signal.SIGVTALRM, before)
+
+
+def run_crowd(path):
+    w.load_scenario(path, overrides={"cast.walker.count": 3}).run(ticks=3)
+
+
+@pytest.mark.parametrize("name", MAPS)
+def test_maps(name, fuzz, tmp_path):
+    (tmp_path / name).write_bytes(MAPS[name])
+    fuzz(tmp_path / name, run_crowd)
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_scenarios(name, fuzz, tmp_path):
+    shutil.copytree(BUNDLED, tmp_path, dirs_exist_ok=True)
+    fuzz(tmp_path / f"{name}.yaml", lambda path: w.load_scenario(path).run(ticks=3), cases=8)
+
+
+def test_saves(fuzz, tmp_path):
+    world = w.load_scenario("village")
+    world.run(ticks=5)
+    world.save(tmp_path / "a.witting")
+    fuzz(tmp_path / "a.witting", lambda path: w.World.load(path).run(ticks=3), cases=5)
+
+
+def test_recordings(fuzz, tmp_path):
+    world = w.load_scenario("village")
+    recording = world.record()
+    world.run(ticks=5)
+    recording.save(tmp_path / "a.recording")
+    fuzz(tmp_path / "a.recording", lambda path: w.Recording.load(path).at(4), cases=5)
