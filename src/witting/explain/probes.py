@@ -13,13 +13,12 @@ from witting.senses.levelhearing import sound_path
 from witting.senses.levelsight import raise_eye
 from witting.senses.noticing import clarity_of, hiding_of
 from witting.space.cones import in_cone, in_range
-from witting.space.level.air import air_scratch
 from witting.space.level.blockers import first_blocker
 from witting.space.level.geometry import Geometry
 from witting.space.level.rays import BODY_POINTS, cast, exposure, stature_under
 from witting.space.points import WHERE, position_at
 from witting.space.sightlines import blocker
-from witting.space.spread import cell_scratch, spread_cells
+from witting.space.spread import spread_cells
 from witting.truth.shapes import blockers, statures
 from witting.truth.truth import SOUND, Truth
 
@@ -89,7 +88,7 @@ def listen_to(truth: Truth, hearing: Any, who: int, subject: int) -> tuple[bool,
     sound[[*WHERE, "loudness", "source"]] = (*source[WHERE].item(), 1, subject)
     heard = bool((hearing.catches(sound)["listener"] == who).any())
     if space.dims == 3:
-        air = air_scratch(len(space.air.gaps))
+        air = hearing.scratch(0)
         return heard, sound_path(space.geometry, space.air, sound[0], ear, False, math.inf, air)[0]
     if not space.dims:
         signals = space.spread(space.centre(source["spot"]), through="sound", min_signal=1e-300)
@@ -99,9 +98,12 @@ def listen_to(truth: Truth, hearing: Any, who: int, subject: int) -> tuple[bool,
     straight = math.hypot(source["x"] - ear["x"], source["y"] - ear["y"])
     if blocker(truth.doors.deaf, column, row, ear_column, ear_row)[0] < 0:
         return heard, straight
-    scratch = cell_scratch(space.height, space.width)
-    spread_cells(truth.doors.toll, column, row, math.inf, scratch)
-    return heard, max(straight, scratch.distance.item(ear_row, ear_column) * space.cell_size)
+    scratch, path = hearing.scratch(0), math.inf
+    for limit in (2 * straight / space.cell_size + 32, math.inf):  # Most paths lie within the first.
+        if path == math.inf:
+            spread_cells(truth.doors.toll, column, row, limit, scratch)
+            path = scratch.distance.item(ear_row, ear_column) * space.cell_size
+    return heard, max(straight, path)
 
 
 @kernel

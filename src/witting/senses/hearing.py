@@ -86,12 +86,10 @@ class HearingSense(SenseSystem):
         (carry, inputs), pieces = self._carrier(sounds, ears), []
 
         def job(lane: int, first: int, stop: int) -> int:
-            if lane not in self._scratch:
-                self._scratch[lane] = self._new_scratch()
             out = np.empty(2 * len(awake) + 1024, np.int64)
             while first < stop:
                 first, count = carry(
-                    sounds, only, ranges, self._keenest, *inputs, self._scratch[lane], out, first, stop
+                    sounds, only, ranges, self._keenest, *inputs, self.scratch(lane), out, first, stop
                 )
                 pieces.append(out[:count].copy())
             return 0
@@ -138,6 +136,12 @@ class HearingSense(SenseSystem):
         if space.dims:
             return _carry_over_cells, (ears, *self._piercing(sounds), doors.toll, doors.deaf, space.cell_size)
         return _carry_over_links, (ears, space.links.first, space.links.to, space.links.sound)
+
+    def scratch(self, lane: int) -> Any:
+        """One thread's working space, for following a sound."""
+        if lane not in self._scratch:
+            self._scratch[lane] = self._new_scratch()
+        return self._scratch[lane]
 
     def _new_scratch(self) -> Any:
         space = self.truth.common.space

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from witting.core import checks
+from witting.core.compile import Array, kernel
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import Name
 from witting.core.percepts import THING
 from witting.memory.reading import distances
+from witting.space.points import pinpoint
 from witting.world import cast
 from witting.world.engine import Engine
 
@@ -79,8 +81,24 @@ def set_door(engine: Engine, at: Any, open: Any, locked: Any) -> None:
 def near(engine: Engine, position: Any, radius: Any) -> list[Name]:
     things, limit = engine.truth.things, checks.extent(radius, "radius")
     things.settle()
-    ids = np.flatnonzero(things.traits["kind"] == THING)
-    away = distances(engine.common.space, position, things.look.take(ids))
+    space, ids = engine.common.space, things.present
+    if space.dims:
+        _, x, y, z = pinpoint(space, position, "near")
+        boxed = np.empty_like(ids)
+        ids = boxed[: _in_box(things.look, ids, float(x), float(y), float(z), float(limit), boxed)]
+    ids = ids[things.traits["kind"][ids] == THING]
+    away = distances(space, position, things.look.take(ids))
     within = np.flatnonzero(away <= limit)
     names = engine.common.names.of
     return [names[who] for who in ids[within[np.argsort(away[within], kind="stable")]].tolist()]
+
+
+@kernel
+def _in_box(look: Array, ids: Array, x: float, y: float, z: float, reach: float, boxed: Array) -> int:
+    count = 0
+    for who in ids:
+        thing = look[who]
+        if abs(thing.x - x) <= reach and abs(thing.y - y) <= reach and abs(thing.z - z) <= reach:
+            boxed[count] = who
+            count += 1
+    return count

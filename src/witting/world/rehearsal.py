@@ -79,4 +79,5 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.step()
     world.why(crowd[0].name), world.why_not(crowd[0].name, senses="box")
     world._engine.knowledge.facts.poll(np.zeros(0, int), 0, LOCATION)
+    world.near(here, 1)
     world.digest()
