@@ -1,0 +1,41 @@
+"""Sweeps: each seed under each setting, on this machine's cores or on a Dask cluster."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from witting.core.extras import need
+
+if TYPE_CHECKING:
+    from witting.study.sweeps.results import Sweep
+
+
+def sweep(
+    what: str | os.PathLike[str],
+    seeds: int | Iterable[int] = 10,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    ticks: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    measures: Any = (),
+    overrides: Mapping[str, Any] | None = None,
+    plugins: Any = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> "Sweep":
+    """Run a scenario with each of ``seeds`` and each combination of the values in ``vary``.
+
+    ``vary`` and ``overrides`` have dotted keys, as for ``load_scenario``. A row holds the world's metrics,
+    and what each of ``measures`` returns when it is given the world at the end. With ``out``, a folder,
+    rows are kept as they come, and the same call goes on from them. Runs go to ``jobs`` local processes,
+    or to the Dask cluster at the address ``scheduler``.
+    """
+    need_libraries()
+    from witting.study.sweeps.plan import Plan
+    from witting.study.sweeps.sweeping import carry_out
+
+    return carry_out(Plan(what, seeds, vary, ticks, measures, overrides, plugins), out, jobs, scheduler)
+
+
+def need_libraries() -> None:
+    need("sweep", "sweeping", "cloudpickle", "filelock", "loky", "matplotlib", "pyarrow")

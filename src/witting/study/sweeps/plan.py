@@ -1,0 +1,168 @@
+"""What a sweep is to run, checked before anything starts."""
+
+import hashlib
+import inspect
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from witting.core import checks
+from witting.core.errors import WittingError, brief
+from witting.scenario import Scenario
+from witting.world import saves
+from witting.world.plugins import Plugins, name_of
+
+MOST_RUNS = 1_000_000
+_LARGEST_SEED = 2**63 - 1
+
+
+class Run(NamedTuple):
+    """``settings`` is the JSON of all its overrides, the fixed and the varied."""
+
+    settings: str
+    seed: int
+
+
+class Plan:
+    """``runs`` are in the order of their rows: by setting, and then by seed."""
+
+    def __init__(
+        self, what: Any, seeds: Any, vary: Any, ticks: Any, measures: Any, overrides: Any, plugins: Any
+    ) -> None:
+        self.what = os.path.abspath(what) if _is_scenario_file(what) else what
+        self.scenario = Scenario(self.what)
+        self.plugins = Plugins(plugins)
+        self.measures = _read_measures(measures, self.plugins)
+        self.ticks = None if ticks is None else checks.whole(ticks, "ticks", 0)
+        self.fixed = {key: _plain(key, value) for key, value in _keyed(overrides, "overrides").items()}
+        self.vary = {key: _values(key, given) for key, given in _keyed(vary, "vary").items()}
+        self.seeds = _read_seeds(seeds)
+        self._check_keys()
+        count = math.prod(map(len, self.vary.values())) * len(self.seeds)
+        if count > MOST_RUNS:
+            raise WittingError(f"this sweep has {count:,} runs, and the limit is {MOST_RUNS:,}")
+        chosen = (dict(zip(self.vary, values, strict=True)) for values in product(*self.vary.values()))
+        self.settings = [json.dumps(self.fixed | each) for each in chosen]
+        self.runs = [Run(settings, seed) for settings in self.settings for seed in self.seeds]
+        self._try_settings()
+
+    def _check_keys(self) -> None:
+        if "seed" in self.vary or "seed" in self.fixed:
+            raise WittingError("seed is not a setting of a sweep; give its seeds instead")
+        if self.ticks is not None and "ticks" in self.vary:
+            raise WittingError("ticks is both given and varied")
+        for key in self.vary.keys() & self.fixed.keys():
+            raise WittingError(f"{key} is both set and varied")
+
+    def _try_settings(self) -> None:
+        """Read each map, for workers may not have the files. If no setting builds, a key or file is wrong."""
+        for settings in self.settings if any(key.startswith("space") for key in self.vary) else ():
+            with suppress(WittingError):
+                self.scenario.with_overrides(json.loads(settings)).read_map()
+        errors = []
+        for settings in self.settings:
+            try:
+                self.scenario.with_overrides(json.loads(settings)).build(self.seeds[0], plugins=self.plugins)
+                return
+            except WittingError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def describe(self) -> dict[str, Any]:
+        """What is kept with the rows."""
+        return {
+            "version": version("witting"),
+            "scenario": os.fspath(self.what),
+            "ticks": self.ticks,
+            "overrides": self.fixed,
+            "vary": self.vary,
+            "measures": list(self.measures),
+            "sources": sources(self.scenario) | _code(self.plugins.functions | self.measures),
+        }
+
+
+def sources(scenario: Scenario) -> dict[str, str]:
+    """A hash of a scenario and of each map that it has read, by what a message calls it."""
+    found = {"the scenario": _hashed(repr(scenario.document.data))}
+    for (name, options), space in scenario.document.maps.items():
+        found[f"the map {name} {options}".removesuffix(" {}")] = saves.digest(space.state())[:16]
+    return found
+
+
+def _code(functions: Mapping[str, Callable[..., Any]]) -> dict[str, str]:
+    found = {}
+    for name, function in functions.items():
+        with suppress(OSError, TypeError):  # Such as one that was typed at a prompt.
+            found[f"the function {name}"] = _hashed(inspect.getsource(function))
+    return found
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+def _is_scenario_file(what: Any) -> bool:
+    if not isinstance(what, str | os.PathLike) or not os.path.isfile(what):
+        return False
+    if saves.kind_of(what):
+        raise WittingError(f"{what} goes on as it was, with one seed; a sweep takes a scenario or a map")
+    return True
+
+
+def _keyed(given: Any, what: str) -> dict[str, Any]:
+    if given is not None and not isinstance(given, Mapping):
+        raise WittingError(f"{what} must be a dict with dotted keys, not {brief(given)}")
+    return {checks.word(key, f"a key of {what}"): value for key, value in (given or {}).items()}
+
+
+def _plain(key: str, value: Any) -> Any:
+    """A value as a row will hold it."""
+    try:
+        return json.loads(json.dumps(value, default=lambda each: each.tolist()))
+    except (AttributeError, TypeError, ValueError, RecursionError):
+        raise WittingError(f"{key} must be plain data, as in a scenario file, not {brief(value)}") from None
+
+
+def _listed(given: Any, what: str) -> list[Any]:
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping):
+        raise WittingError(f"{what} must be a list, not {brief(given)}")
+    values = list(islice(given, MOST_RUNS + 1))
+    if not 0 < len(values) <= MOST_RUNS:
+        raise WittingError(f"{what} must number from 1 to {MOST_RUNS:,}")
+    return values
+
+
+def _values(key: str, given: Any) -> list[Any]:
+    values = [_plain(key, each) for each in _listed(given, f"the values of {key}")]
+    if len(set(map(json.dumps, values))) < len(values):
+        raise WittingError(f"{key} is given the same value twice")
+    return values
+
+
+def _read_seeds(given: Any) -> list[int]:
+    if not isinstance(given, Iterable):
+        return list(range(checks.whole(given, "seeds", 1, MOST_RUNS)))
+    seeds = [checks.whole(each, "a seed", -_LARGEST_SEED, _LARGEST_SEED) for each in _listed(given, "seeds")]
+    if len(set(seeds)) < len(seeds):
+        raise WittingError("a seed is given twice")
+    return seeds
+
+
+def _read_measures(given: Any, plugins: Plugins) -> dict[str, Callable[..., Any]]:
+    """One function or plugin's name, a list of those, or a dict that names their columns."""
+    if isinstance(given, Mapping):
+        pairs = [(checks.word(name, "a measure's name"), each) for name, each in given.items()]
+    else:
+        listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+        pairs = [(each if isinstance(each, str) else name_of(each).strip("<>"), each) for each in listed]
+    found = {}
+    for name, each in pairs:
+        if name in found:
+            raise WittingError(f"two measures are called {name}; name them, as in {{'mine': function}}")
+        found[name] = each if callable(each) else plugins.find("measure", each)
+    return found

@@ -1,0 +1,171 @@
+"""What a sweep gives back."""
+
+import json
+import logging
+import math
+import os
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from witting.core import checks
+from witting.core.compile import Array
+from witting.core.errors import WittingError, unknown
+from witting.scenario import Scenario
+from witting.study.sweeps import rows
+from witting.study.sweeps.plan import sources
+from witting.world.world import World
+
+CONFIDENCE = 0.95
+#: Printing shows this many settings of each measure, and this many failures.
+_MOST_SETTINGS, _MOST_FAILURES = 24, 3
+
+
+class Estimate(NamedTuple):
+    """One measure's mean over the ``runs`` of one setting, and its interval, which is NaN for one run."""
+
+    measure: str
+    setting: dict[str, Any]
+    runs: int
+    mean: float
+    low: float
+    high: float
+
+
+class Sweep:
+    """``table`` is a PyArrow table with a row for each run. ``made`` counts those not resumed."""
+
+    PLOT = "_plot.png"
+
+    def __init__(self, table: Any, plugins: Any = (), made: int = 0) -> None:
+        self.table, self.made, self._plugins = table, made, plugins
+        #: The version, the scenario, and what was set and varied.
+        self.about = rows.about(table)
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str], plugins: Any = ()) -> Self:
+        """Read a sweep's folder, finished or not. ``plugins`` are for ``world``."""
+        return cls(rows.read(folder), plugins)
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {self.table.num_rows:,} runs>"
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """The table, as a dict for each run."""
+        return list(self.table.to_pylist())
+
+    @property
+    def failed(self) -> list[dict[str, Any]]:
+        """The rows that have an ``error``."""
+        return [row for row in self.rows if row["error"] is not None]
+
+    def summary(self, measure: str | None = None) -> list[Estimate]:
+        """Means with 95% intervals, by measure and then by setting. Failed runs and blanks are left out."""
+        names = rows.measured(self.table)
+        if measure is not None and measure not in names:
+            raise unknown("measure", measure, names)
+        found = []
+        for name in names if measure is None else [measure]:
+            column = self.table[name].to_numpy()
+            for setting, which in self._groups:
+                if len(values := column[which][np.isfinite(column[which])]):
+                    found.append(Estimate(name, setting, len(values), *mean_and_interval(values)))
+        return found
+
+    @cached_property
+    def _groups(self) -> list[tuple[dict[str, Any], list[int]]]:
+        groups: dict[str, list[int]] = {}
+        for index, settings in enumerate(self.table["settings"].to_pylist()):
+            groups.setdefault(settings, []).append(index)
+        keys = self.about["vary"]
+        return [({key: json.loads(text)[key] for key in keys}, which) for text, which in groups.items()]
+
+    def telling(self) -> list[str]:
+        """The measures that differ among the runs, those that the settings explain best coming first."""
+        shares = {}
+        for name in rows.measured(self.table):
+            column = self.table[name].to_numpy()
+            if len(values := column[np.isfinite(column)]) and values.min() < values.max():
+                between = sum(each.runs * (each.mean - values.mean()) ** 2 for each in self.summary(name))
+                shares[name] = round(between / (len(values) * values.var()), 9)
+        return sorted(shares, key=lambda name: (name not in self.about["measures"], -shares[name]))
+
+    def plot(self, path: str | os.PathLike[str] | None = None, measures: Any = None) -> Any:
+        """A Matplotlib figure of each measure against the settings, which is also saved if given a path."""
+        from witting.study.sweeps.plotting import draw
+
+        names = [measures] if isinstance(measures, str) else measures
+        shown = names or self.telling() or rows.measured(self.table)
+        return draw({name: self.summary(name) for name in shown}, self.about, path)
+
+    def row(self, run: int) -> dict[str, Any]:
+        """The row whose ``run`` is this."""
+        numbers = self.table["run"].to_numpy()
+        found = np.flatnonzero(numbers == checks.whole(run, "the run"))
+        if not len(found):
+            raise WittingError(f"the sweep has no run {run}; its last is {numbers.max(initial=0)}")
+        return dict(self.table.slice(found[0], 1).to_pylist()[0])
+
+    def scenario(self, run: int) -> Scenario:
+        """One row's scenario, read again from its file. It warns if that has changed since."""
+        whole = Scenario(self.about["scenario"])
+        scenario = whole.with_overrides(json.loads(self.row(run)["settings"]))
+        scenario.read_map()
+        for name, digest in sources(whole).items():
+            if self.about["sources"].get(name, digest) != digest:
+                logging.getLogger("witting").warning("Since the sweep was run, %s has changed.", name)
+        return scenario
+
+    def world(self, run: int) -> World:
+        """One row's world, at time zero."""
+        return self.scenario(run).build(self.row(run)["seed"], plugins=self._plugins)
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        telling, failed, vary = self.telling(), self.failed, self.about["vary"]
+        table = [["measure", *vary, "runs", "mean", f"{CONFIDENCE:.0%} interval"]]
+        for name in telling:
+            for index, each in enumerate(self.summary(name)[:_MOST_SETTINGS]):
+                interval = f"{_figure(each.low)} to {_figure(each.high)}" if each.runs > 1 else ""
+                setting = map(shown, each.setting.values())
+                table.append([name * (not index), *setting, f"{each.runs:,}", _figure(each.mean), interval])
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        yield from ("  ".join(map(str.ljust, line, widths)).rstrip() for line in table if telling)
+        if len(self._groups) > _MOST_SETTINGS:
+            yield f"These are the first {_MOST_SETTINGS} of {len(self._groups):,} settings."
+        alike = [self.summary(name)[:1] for name in rows.measured(self.table) if name not in telling]
+        if words := [f"{each.measure} {_figure(each.mean)}" for first in alike for each in first]:
+            yield f"The same in every run: {', '.join(words)}."
+        if failed:
+            yield f"Failed: {len(failed):,} of {self.table.num_rows:,} runs."
+        for row in failed[:_MOST_FAILURES]:
+            yield f"  run {row['run']}, seed {row['seed']}: {row['error']}"
+
+
+def shown(value: Any) -> str:
+    """A setting's value, as it would be typed."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _figure(number: float) -> str:
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
+
+
+def mean_and_interval(values: Array) -> tuple[float, float, float]:
+    """The mean, and the ends of Student's interval for it."""
+    count, mean = len(values), float(values.mean())
+    half = student(count - 1) * float(values.std(ddof=1)) / math.sqrt(count) if count > 1 else math.nan
+    return mean, mean - half, mean + half
+
+
+@cache
+def student(freedom: int) -> float:
+    """Student's two-sided quantile, given that ``atan(t / sqrt(n))`` has the density ``cos ** (n - 1)``."""
+    angles = np.linspace(0, min(math.pi / 2, 10 / math.sqrt(freedom)), 10_001)
+    areas = np.append(0, np.cumsum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1)))
+    return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE * areas[-1], areas, angles))
