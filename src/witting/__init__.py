@@ -34,11 +34,13 @@ if TYPE_CHECKING:
     from witting.scenario import load_scenario
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
+    from witting.study.sweeps import sweep
     from witting.workbench import watch
 
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
+_LAZY |= {"sweep": "witting.study.sweeps"}
 
 __all__ = [
     "Blocker",
@@ -88,6 +90,7 @@ __all__ = [
     "load_space",
     "rumour_tree",
     "sense",
+    "sweep",
     "watch",
 ]
 

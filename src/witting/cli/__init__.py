@@ -88,11 +88,19 @@ def open_workbench(
     walls: Walls = None,
     level: Level = None,
     plugins: PluginFiles = None,
+    row: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="With a sweep's folder as WHAT, the run to open.")
+    ] = None,
 ) -> None:
     """Open a world in the workbench, beside what its characters believe."""
     from witting.cli.workbench import serve
 
-    serve(what, port, not no_browser, seed, assignments(overrides, walls, level), characters, plugins or [])
+    settings = assignments(overrides, walls, level)
+    if row is not None:
+        from witting.cli.sweeping import row_arguments
+
+        what, seed, settings = row_arguments(what, row, seed, settings)
+    serve(what, port, not no_browser, seed, settings, characters, plugins or [])
 
 
 @app.command()
@@ -205,6 +213,49 @@ def audit(
     reopen = partial(open_world, what, seed, assignments(overrides, walls, level), characters, plugins or [])
     if not audit_and_report(reopen, seconds, ticks, trials, as_json):
         raise typer.Exit(FOUND_FAULTS)
+
+
+@app.command()
+def sweep(
+    what: Annotated[
+        str, typer.Argument(metavar="WHAT", help="A bundled scenario (village), a scenario file or a map.")
+    ],
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Seeds for each setting.")] = 10,
+    first_seed: Annotated[int, typer.Option(metavar="N", help="The first of the seeds.")] = 0,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B", help="Values to try, as in cast.ann.speed=1,2. May be repeated."),
+    ] = None,
+    ticks: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Steps a run. Default: the scenario's, or 600.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the rows and the plot. Give it again to resume."),
+    ] = None,
+    measures: Annotated[
+        list[str] | None,
+        typer.Option("--measure", metavar="NAME", help="A plugin's function to measure by. May be repeated."),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Runs at a time. Default: one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://host:8786.")
+    ] = None,
+    overrides: Overrides = None,
+    characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Run each seed under each setting, and sum up the measures."""
+    from witting.cli.sweeping import sweep_and_report
+
+    settings = assignments(overrides, walls, level)
+    options = {"ticks": ticks, "out": out, "jobs": jobs, "scheduler": scheduler, "measures": measures or []}
+    chosen = range(first_seed, first_seed + seeds)
+    raise typer.Exit(sweep_and_report(what, chosen, vary or [], settings, characters, plugins or [], options))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

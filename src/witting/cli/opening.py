@@ -55,6 +55,12 @@ def open_world(
             recording = Recording.load(what, plugins, threads=threads)
             return Opened(what, recording.at(recording.last, inputs=True), None)
         return Opened(what, World.load(what, plugins=plugins, threads=threads), None)
+    scenario = Scenario(what, read_overrides(what, settings, characters))
+    return Opened(what, scenario.build(seed, plugins=plugins, threads=threads), scenario)
+
+
+def read_overrides(what: str, settings: list[str], characters: int | None) -> dict[str, Any]:
+    """The overrides that ``--set`` and ``--characters`` stand for."""
     overrides = dict(map(_override, settings))
     if characters is not None:
         if not Scenario(what).is_bare_map:
@@ -62,8 +68,7 @@ def open_world(
                 f"--characters is for a bare map, and {what} has a cast; try --set cast.NAME.count=N"
             )
         overrides[f"cast.{CROWD}.count"] = characters
-    scenario = Scenario(what, overrides)
-    return Opened(what, scenario.build(seed, plugins=plugins, threads=threads), scenario)
+    return overrides
 
 
 def is_save(what: str) -> bool:

@@ -13,8 +13,9 @@ from time import perf_counter
 
 from witting.cli.opening import Opened, is_save
 from witting.cli.summary import Timeline, summary
-from witting.cli.terminal import progress, say
+from witting.cli.terminal import say
 from witting.core.errors import WittingError
+from witting.core.progress import progress
 from witting.world.recording import Recording
 
 
@@ -47,7 +48,7 @@ def run_and_report(
     timeline = None if as_json else Timeline(opened)
     recording = None if record is None else world.record()
     first, started = world.ticks, perf_counter()
-    with _catching_interrupt() as interrupted, progress(ticks) as show:
+    with _catching_interrupt() as interrupted, progress(ticks, "tick") as show:
         while world.ticks - first < ticks and not interrupted.is_set():
             world.step()
             show(world.ticks - first)

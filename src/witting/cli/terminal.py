@@ -3,17 +3,12 @@
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import monotonic
 from typing import TextIO
 
 #: The exit status of a command stopped by Ctrl-C.
 INTERRUPTED = 130
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-#: A run that ends sooner than this, in seconds, never shows a progress bar.
-_PATIENCE = 0.5
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:
@@ -33,32 +28,3 @@ class LogToTerminal(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage(), sys.stderr)
-
-
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Give a function to call with the ticks done. A long run on a terminal gets a bar on standard error."""
-    if total < 2 or not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = "tick", MofNCompleteColumn(), BarColumn(), TimeRemainingColumn(compact=True), "left"
-    bar = Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    )
-    task, due = bar.add_task("", total=total), monotonic() + _PATIENCE
-
-    def show(done: int) -> None:
-        nonlocal due
-        if monotonic() >= due:
-            due = monotonic() + 0.1
-            bar.update(task, completed=done)
-            bar.start()
-
-    try:
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()

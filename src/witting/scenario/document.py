@@ -49,6 +49,8 @@ class Document:
         self.base: Document | None = None
         #: The places in ``data`` whose values no longer come from the source.
         self.overridden: list[Keys] = []
+        #: The map files that have been read, by name and options. Copies of the document share them.
+        self.maps: dict[tuple[str, str], Any] = {}
 
     @classmethod
     def parse(cls, source: str, content: bytes) -> "Document":

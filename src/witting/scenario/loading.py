@@ -73,6 +73,11 @@ class Scenario:
         """Judge each entry of ``expect``, by running a world that ``build`` has just made."""
         return run_expectations(self.document, world, self.ticks)
 
+    def read_map(self) -> None:
+        """Read the map file now, if there is one. It is read once, and goes along with any copy."""
+        if self.document.value(("space", "file")) is not None:
+            build_space(self.document, self._folder)
+
     def build(self, seed: int | None = None, *, plugins: Any = (), threads: int | None = None) -> World:
         """A new world at time zero."""
         document = self.document

@@ -36,7 +36,11 @@ def build_space(document: Document, folder: Path) -> Grid | Level | Places:
             if not isinstance(given, str) or (" " in given.strip() and "\n" not in given.strip()):
                 raise WittingError("write `text: |` and then the map, indented, with a row on each line")
             return call(Grid.from_text, given, keywords=options)
-        return call(load_space, referred_to(folder, word(given, "file")), keywords=options)
+        key = word(given, "file"), repr(options)
+        if key not in document.maps:
+            document.maps[key] = call(load_space, referred_to(folder, given), keywords=options)
+        space: Grid | Level = document.maps[key]
+        return space
 
 
 def furnish_places(document: Document, world: World) -> None:

@@ -1,9 +1,9 @@
 """The workbench: a page that shows a world beside what one of its characters believes."""
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from witting.core.errors import WittingError, brief
+from witting.core.extras import need
 from witting.workbench.source import Source
 from witting.world.world import World
 
@@ -25,10 +25,7 @@ def watch(world: World, *, port: int = 0, browser: bool = True) -> "Workbench":
 
 def start(source: Source, port: int, browser: bool, plugins: Any = ()) -> "Workbench":
     """Serve the page from other threads. ``plugins`` are for whatever is opened from it."""
-    if not all(map(find_spec, _NEEDS)):
-        raise WittingError(
-            'the workbench is an extra; in a clone of Witting, run: pip install ".[workbench]"'
-        )
+    need("workbench", "the workbench", *_NEEDS)
     from witting.workbench.server import Workbench
 
     return Workbench(source, port, browser, plugins)

@@ -7,7 +7,6 @@ A save is a zip of ``witting.json`` and one ``.npy`` file for each array. A reco
 import hashlib
 import json
 import os
-import uuid
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +17,7 @@ import numpy as np
 from witting.core.columns import State, record
 from witting.core.compile import Array
 from witting.core.errors import SaveError, brief
+from witting.core.files import replacing
 
 FORMAT = 1
 #: A save that would unpack to more bytes than this is refused.
@@ -79,24 +79,17 @@ def write(state: State, path: Any, kind: str = SAVE) -> None:
     plain = _with_arrays(state, set_aside, lambda value: isinstance(value, np.ndarray))
     index = json.dumps({"format": FORMAT, "checksum": digest(state, frozenset()), "state": plain})
     target = Path(os.path.realpath(_path(path, kind)))
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         if target.exists() and not target.is_file():
             raise SaveError(f"cannot save to {path}: it is not a file")
-        try:
-            with partial.open("xb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                    archive.writestr(_INDEXES[kind], index)
-                    for number, array in enumerate(arrays):
-                        with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                            np.lib.format.write_array(member, array, allow_pickle=False)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.is_file():
-                partial.chmod(target.stat().st_mode)
-            os.replace(partial, target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with (
+            replacing(target) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            archive.writestr(_INDEXES[kind], index)
+            for number, array in enumerate(arrays):
+                with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, array, allow_pickle=False)
     except OSError as error:
         raise SaveError(f"cannot save to {path}: {error.strerror or error}") from error
 
