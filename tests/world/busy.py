@@ -35,7 +35,7 @@ def forager(me):
 
 
 @w.sense(interval=0.5)
-def smell(character, world):
+def sniff(character, world):
     return [name for name in world.near(character.position, 2) if world[name].get("food_value")]
 
 
@@ -45,7 +45,7 @@ def nibble(character, intent, world):
     return "done"
 
 
-PLUGINS = [forager, smell, nibble]
+PLUGINS = [forager, sniff, nibble]
 
 
 def anywhere(space, rng):
@@ -68,7 +68,7 @@ def build(kind="grid", seed=0, crowd=6, **options):
     spots = np.argwhere(space.transparent)[:, ::-1].tolist() if space.dims else space.names
     picks = iter(np.random.default_rng(seed).integers(len(spots), size=crowd + 9).tolist())
     world = w.World(space, seed=seed, dt=0.4, plugins=PLUGINS, **options)
-    world.predicate("scent", sensed_by=[smell])
+    world.predicate("scent", sensed_by=[sniff])
     senses = [w.Sight(range=5, fov=200, interval=0.5) if space.dims else w.Nearby(), w.Hearing(range=8)]
     world.add("crate", at=spots[next(picks)], blocks_movement=True, closed=False)
     world.add("apple", at="crate", food_value=5, scent="sweet")
@@ -77,7 +77,7 @@ def build(kind="grid", seed=0, crowd=6, **options):
         world.add(
             name,
             at=spots[next(picks)],
-            senses=[*senses, smell],
+            senses=[*senses, sniff],
             mind=forager,
             faction="folk",
             body={"hunger": {"drift": 0.001}},

@@ -26,13 +26,13 @@ def chop(character, intent, world):
 
 
 def test_a_predicate_is_read_only_by_its_senses(world):
-    def smell(character, world):
+    def sniff(character, world):
         return np.array(world.near(character.position, 9))
 
-    world.predicate("odour", sensed_by=[smell], decay_time=10)
+    world.predicate("odour", sensed_by=[sniff], decay_time=10)
     world.set("cheese", odour="ripe"), world.set("tree", odour="pine")
-    dog, man = world.add("dog", at=(0, 0), senses=[smell]), world.add("man", at=(0, 0), senses=[w.Sight()])
-    world.step(), world.disable("smell"), world.step(10)
+    dog, man = world.add("dog", at=(0, 0), senses=[sniff]), world.add("man", at=(0, 0), senses=[w.Sight()])
+    world.step(), world.disable("sniff"), world.step(10)
     fact = dog.knows("cheese", "odour")
     assert (fact.value, fact.confidence) == ("ripe", pytest.approx(np.exp(-1)))
     assert (man.perceived, man.knows("tree", "odour")) == (["tree", "dog"], None)

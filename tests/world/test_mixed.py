@@ -6,7 +6,7 @@ import random
 import pytest
 
 import witting as w
-from tests.world.busy import PLUGINS, anywhere, build, forager, look_at_everything, smell
+from tests.world.busy import PLUGINS, anywhere, build, forager, look_at_everything, sniff
 
 NAMES = ["ann", "bob", "crate", "apple", "bush", "v0", "v1", "new0", "new1", "new2"]
 
@@ -17,7 +17,7 @@ def some_change(rng, space):
     eyes = [
         w.Sight(range=rng.choice([0, 3, 40]), doors=True),
         w.Hearing(),
-        smell if space.dims else w.Nearby(),
+        sniff if space.dims else w.Nearby(),
     ]
     settings = {
         "senses": rng.sample(eyes, rng.randrange(4)),

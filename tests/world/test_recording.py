@@ -40,13 +40,13 @@ def host(world, rng, crowd):
         world[f"idler{tick - 1}"].state["facing"] = 90
 
     inputs = [
-        lambda: world.add(f"idler{tick}", spot(), senses=[w.Sight(range=3), busy.smell], mind=idler),
+        lambda: world.add(f"idler{tick}", spot(), senses=[w.Sight(range=3), busy.sniff], mind=idler),
         write_state,
         lambda: world.add_many(f"stone{tick}_", (spot() for _ in range(2)), tags={"grey", "cold"}),
         lambda: world.remove(f"stone{tick - 1}_0"),
         lambda: world.place("ann", spot(), facing=np.float32(12.3)),
         lambda: world.set("bush", food_value=tick),
-        lambda: world.predicate(f"mark{tick}", decay_time=9, sensed_by=[busy.smell]),
+        lambda: world.predicate(f"mark{tick}", decay_time=9, sensed_by=[busy.sniff]),
         lambda: world.use(wave),
         lambda: world.order("bob", w.Intent("wave")),
         lambda: world.learn("ann", "bush", "food_value", 2, age=1),

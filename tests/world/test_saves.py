@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import witting as w
-from tests.world.busy import PLUGINS, build, forager, nibble, smell
+from tests.world.busy import PLUGINS, build, forager, nibble, sniff
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_spare_plugins_do_not_change_the_digest(saved):
         return "done"
 
     world, path = saved
-    assert w.World.load(path, [dance, nibble, smell, forager]).digest() == world.digest()
+    assert w.World.load(path, [dance, nibble, sniff, forager]).digest() == world.digest()
 
 
 @pytest.mark.parametrize("mind", [lambda me: None, functools.partial(forager)])

@@ -204,7 +204,9 @@ def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any
             name, mark = name_of(function), marked(function)
             taken = getattr(engine.perception.senses.get(name), "function", None)
             if name in engine.on and taken != function:
-                raise WittingError(f"this world already has another sense or system called {name!r}")
+                raise WittingError(
+                    f"this world already has a sense or system called {name!r}; rename your function"
+                )
             functions[name] = function
             sense = mark if isinstance(mark, OwnSense) and not settings else OwnSense.of(settings)
         if name in senses:
