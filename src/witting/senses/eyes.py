@@ -78,7 +78,7 @@ def offset_to(eye: Any, x: float, y: float, z: float) -> tuple[float, float, flo
 @inline
 def faces_feet(eye: Any, x: float, y: float, z: float) -> bool:
     dx, dy, dz = offset_to(eye, x, y, z)
-    return in_range(eye.limit, dx, dy, dz) and in_cone(eye.ahead_x, eye.ahead_y, eye.spread, dx, dy, dz)
+    return in_range(eye.limit, dx, dy, dz) & in_cone(eye.ahead_x, eye.ahead_y, eye.spread, dx, dy, dz)
 
 
 @inline

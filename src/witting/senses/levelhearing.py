@@ -45,7 +45,7 @@ def sound_path(
     """
     straight = math.sqrt((ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 + (ear.z - sound.z) ** 2)
     head = ear.z + headroom(geo, wide(ear.spot), ear.x, ear.y, ear.z, 0.9 * geo.height)
-    if obstruction(geo, -1, sound.x, sound.y, sound.z + ANKLE, ear.x, ear.y, head) < 0:
+    if obstruction(geo, sound.x, sound.y, sound.z + ANKLE, ear.x, ear.y, head) < 0:
         return straight, begun
     if not begun:
         emit(geo, air, sound.x, sound.y, sound.z + ANKLE, scratch)

@@ -1,41 +1,55 @@
 """Sight in a level. A body is seen if it is in range and in the cone, and any point of it shows."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.core.columns import Ids, blank, record
+from witting.core.columns import Ids, blank
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
+from witting.core.machine import Marks, list_marked, new_marks
 from witting.core.meters import MeteredViews
 from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
 from witting.core.predicates import OPAQUE
 from witting.core.senses import Sight
-from witting.core.threads import share
+from witting.core.threads import Scratch, share
 from witting.senses.eyes import EYE, Murk, faces_feet, is_dawning, makes_out, open_eye
+from witting.senses.levellines import (
+    POSE,
+    Scene,
+    ankle_shows,
+    count_shown,
+    new_scene,
+    next_pass,
+    note_pose,
+    with_room,
+)
 from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
-from witting.space.level.blockers import NO_BLOCKERS, first_blocker
 from witting.space.level.geometry import Geometry
-from witting.space.level.rays import ANKLE, BODY_POINTS, body_point, obstruction
+from witting.space.level.rays import BODY_POINTS
 from witting.space.level.surface import headroom
 from witting.truth.shapes import blockers, statures
 from witting.truth.truth import Truth
 
-_BODY = record(x="f8", y="f8", z="f8", stature="f8", who="u4")
-#: How many lines' last obstructions are kept. A power of two.
-_SUSPECTS = 1 << 16
+
+class _Bodies(NamedTuple):
+    """The things that show, in order of ``feet[0]``, which is x. ``poses`` is by id."""
+
+    ids: Array
+    feet: Array
+    poses: Array
 
 
-class _Scene(NamedTuple):
-    """What can stop a line. ``suspects`` holds the triangles that last did, by a hash of whose line it was.
+class _Work(NamedTuple):
+    marks: Marks
+    shown: Array
+    stale: Array
 
-    A suspect is only tried first, so no result depends on it, and threads may overwrite each other's.
-    """
 
-    geo: Geometry
-    blockers: Array
-    suspects: Array
+def _new_work(size: int) -> _Work:
+    return _Work(new_marks(size), np.zeros(size, np.uint32), np.zeros(size, np.uint32))
 
 
 class LevelSight(ViewingSense):
@@ -43,12 +57,14 @@ class LevelSight(ViewingSense):
         super().__init__(truth, Sight, eye=blank(EYE, reach=-1), **COLUMNS)
         self.views = views = MeteredViews()
         self.noticing = Noticing(truth, self.roster, views.meters)
-        self._scene = _Scene(truth.common.space.geometry, NO_BLOCKERS, np.full(_SUSPECTS, -1, np.int32))
+        self._scene, self._work = new_scene(truth.common.space), Scratch(_new_work)
 
     def survey(self, awake: Array) -> None:
         super().survey(awake)
-        self._bodies = np.zeros(len(self.truth.things.present), _BODY)
-        self.views.lists.fit(len(self.truth.common.names))
+        count, names = len(self.truth.things.present), len(self.truth.common.names)
+        self._bodies = _Bodies(np.zeros(count, np.uint32), np.zeros((3, count)), np.zeros(names, POSE))
+        self._scene = with_room(self._scene, awake, names)
+        self.views.lists.fit(names)
         self.noticing.survey(awake)
 
     def blank(self, ids: Ids) -> None:
@@ -60,15 +76,16 @@ class LevelSight(ViewingSense):
 
     def sense(self, due: Array) -> Percepts:
         things, roster, geo = self.truth.things, self.roster, self._scene.geo
-        scene = self._scene = _Scene(geo, blockers(things, OPAQUE, geo), self._scene.suspects)
-        count = _gather(geo, things.look, things.present, statures(things, things.present), self._bodies)
-        inputs = roster.eye, things.look, things.traits, roster.settings, scene, self._bodies[:count]
+        scene = self._scene = next_pass(self._scene, blockers(things, OPAQUE, geo))
+        ids = things.present[things.look["x"][things.present].argsort(kind="stable")]
+        count = _gather(geo, things.look, ids, statures(things, ids), scene.serial, self._bodies)
+        inputs = roster.eye, things.look, things.traits, roster.settings, scene, self._bodies, count
 
         def job(lane: int, first: int, stop: int) -> int:
-            return _look(rest, *inputs, first, stop)
+            return _look(rest, *inputs, self._work.of(lane, count), first, stop)
 
         percepts = rest = self.views.percepts(due)
-        while share(job, len(rest.due), 5000, self.truth.common.threads):
+        while share(job, len(rest.due), 2000, self.truth.common.threads):
             rest = self.views.percepts(rest.due[self.views.lists.grow(rest.due)])
             percepts = self.views.percepts(due)
         self.noticing.thin(percepts, roster.eye)
@@ -103,42 +120,52 @@ def raise_eye(eye: Any, geo: Geometry, own: Any, traits: Any, sight: Any) -> Non
 
 
 @inline
-def _is_clear(scene: _Scene, key: int, eye: Any, x: float, y: float, z: float) -> bool:
-    slot = unsigned(key * 0x2545F4914F6CDD1D >> 40 & _SUSPECTS - 1)
-    triangle = obstruction(scene.geo, wide(scene.suspects[slot]), eye.x, eye.y, eye.z, x, y, z)
-    if triangle >= 0:
-        scene.suspects[slot] = triangle
-        return False
-    return not len(scene.blockers) or first_blocker(scene.blockers, eye.x, eye.y, eye.z, x, y, z)[0] < 0
-
-
-@inline
-def _key(who: int, subject: int, point: int) -> int:
-    return (wide(who) << 24 | wide(subject)) << 2 | point  # type: ignore[no-any-return]
-
-
-@inline
-def _shows_empty(scene: _Scene, murk: Murk, who: int, key: int, eye: Any, at: tuple[Any, ...]) -> bool:
+def _shows_empty(scene: Scene, murk: Murk, who: int, key: int, eye: Any, at: tuple[Any, ...]) -> bool:
     """Whether anything at a spot would be seen, however low it kept."""
     spot, x, y, z = at
     return (
         faces_feet(eye, x, y, z)
         and makes_out(murk, who, eye, x, y, z, spot)
-        and _is_clear(scene, key, eye, x, y, z + ANKLE)
+        and ankle_shows(scene, who, key, eye, x, y, z)
     )
 
 
 @steady
 @kernel
-def _gather(geo: Geometry, look: Array, ids: Array, statures: Array, bodies: Array) -> int:
+def _gather(geo: Geometry, look: Array, ids: Array, statures: Array, serial: int, bodies: _Bodies) -> int:
     """List the things that show, and count them. None is taller than the room above it."""
-    count = 0
+    count, feet = 0, bodies.feet
     for i in range(len(ids)):
-        thing, body = look[ids[i]], bodies[count]
-        body.x, body.y, body.z, body.who = thing.x, thing.y, thing.z, ids[i]
-        body.stature = headroom(geo, wide(thing.spot), thing.x, thing.y, thing.z, statures[i])
+        who, thing = wide(ids[i]), look[ids[i]]
+        bodies.ids[count], feet[0, count], feet[1, count], feet[2, count] = who, thing.x, thing.y, thing.z
+        stature = headroom(geo, wide(thing.spot), thing.x, thing.y, thing.z, statures[i])
+        note_pose(bodies.poses[who], who, thing.x, thing.y, thing.z, stature, serial)
         count += thing.shows != 0
     return count
+
+
+@inline
+def _below(ordered: Array, value: float) -> int:
+    """How many of some ordered numbers are below a value."""
+    first, count = 0, len(ordered)
+    while count > 1:
+        half = count >> 1
+        first, count = first + half * (ordered[unsigned(first + half)] < value), count - half
+    return first + (count > 0 and ordered[first] < value)
+
+
+@inline
+def _list_faced(eye: Any, bodies: _Bodies, count: int, marks: Marks) -> int:
+    """Put the ids of the bodies in range and in the cone in ``marks.slots``, and count them."""
+    reach, feet = math.sqrt(eye.limit) + 0.01, bodies.feet
+    first, stop = _below(feet[0, :count], eye.x - reach), _below(feet[0, :count], eye.x + reach)
+    xs, ys, zs = feet[0, first:], feet[1, first:], feet[2, first:]
+    for n in range(stop - first):
+        marks.flags[n] = faces_feet(eye, xs[n], ys[n], zs[n])
+    faced = list_marked(marks, stop - first)
+    for n in range(faced):
+        marks.slots[n] = bodies.ids[unsigned(first + marks.slots[n])]
+    return faced
 
 
 @steady
@@ -149,8 +176,10 @@ def _look(
     look: Array,
     traits: Array,
     settings: Array,
-    scene: _Scene,
-    bodies: Array,
+    scene: Scene,
+    bodies: _Bodies,
+    showing: int,
+    work: _Work,
     first: int,
     stop: int,
 ) -> int:
@@ -162,22 +191,18 @@ def _look(
     short = 0
     for i in range(first, stop):
         who, count = wide(percepts.due[i]), 0
-        eye, head = eyes[who], percepts.heads[who]
+        eye, head, pose = eyes[who], percepts.heads[who], scene.eyes[scene.rows[who]]
         raise_eye(eye, scene.geo, look[who], traits[who], settings[who])
         enough = BODY_POINTS if settings[who].notice_time > 0 else 1
-        for body in bodies:
-            if not faces_feet(eye, body.x, body.y, body.z):
-                continue
-            shown, point = wide(body.who == who), 0
-            while shown < enough and point < BODY_POINTS:
-                z = body.z + body_point(body.stature, point)
-                shown += _is_clear(scene, _key(who, body.who, point), eye, body.x, body.y, z)
-                point += 1
-            if shown and count < head.room:
-                percepts.subject[head.start + count] = body.who
-                nearness = 1 / (2 + (body.x - eye.x) ** 2 + (body.y - eye.y) ** 2)
-                percepts.signal[head.start + count] = shown + nearness
-            count += shown > 0
+        note_pose(pose, who, eye.x, eye.y, eye.z, float(enough), scene.serial)
+        ids = work.marks.slots[: _list_faced(eye, bodies, showing, work.marks)]
+        count_shown(scene, pose, bodies.poses, ids, work.shown, work.stale)
+        for n in range(len(ids)):
+            body, at = bodies.poses[ids[n]], unsigned(head.start + count)
+            if count < head.room:
+                nearness = np.float32(1) / np.float32(2 + (body.x - eye.x) ** 2 + (body.y - eye.y) ** 2)
+                percepts.subject[at], percepts.signal[at] = ids[n], np.float32(work.shown[n]) + nearness
+            count += work.shown[n] > 0
         head.need, head.count, percepts.owner[who] = count, min(count, head.room), who
         short += count > head.room
     return short
@@ -189,7 +214,7 @@ def _find_absences(
     percepts: Percepts,
     expected: Expected,
     eyes: Array,
-    scene: _Scene,
+    scene: Scene,
     murk: Murk,
     look: Array,
     now: int,
@@ -209,7 +234,7 @@ def _find_absences(
                 (expected.spot[at], coords[at, 0], coords[at, 1], coords[at, 2]),
                 expected.subject[at],
             )
-            empty = _shows_empty(scene, murk, who, _key(who, subject, BODY_POINTS), eye, where)
+            empty = _shows_empty(scene, murk, who, wide(subject), eye, where)
             if empty and not is_dawning(murk, who, subject):
                 find_absent(expected, percepts, look, who, slot, now)
     return 0
@@ -217,11 +242,11 @@ def _find_absences(
 
 @kernel
 def _watch(
-    due: Array, watched: Watched, eyes: Array, settings: Array, scene: _Scene, murk: Murk, now: int
+    due: Array, watched: Watched, eyes: Array, settings: Array, scene: Scene, murk: Murk, now: int
 ) -> None:
     for who in due:
         for n in note_pass(watched, who, settings[who], murk, now):
             point = watched.points[n]
             where = point.spot, point.x, point.y, point.z
-            if _shows_empty(scene, murk, who, _key(who, point.spot, BODY_POINTS), eyes[who], where):
+            if _shows_empty(scene, murk, who, wide(point.spot), eyes[who], where):
                 point.seen = now

@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import igl
 import numpy as np
 import pytest
 
@@ -76,7 +77,6 @@ def test_the_signature_changes_when_a_blocker_moves_and_not_with_their_order():
 
 @pytest.mark.parametrize("name", MESHES)
 def test_sight_is_symmetric_and_agrees_with_an_independent_ray_caster(shared_data, name):
-    igl = pytest.importorskip("igl")
     mesh = read_level(shared_data / "levels3d" / MESHES[name], {"agent_radius": 0.6})
     rng, vertices, triangles = np.random.default_rng(1), mesh.vertices.copy(), mesh.triangles.astype(np.int64)
     starts = mesh.floor[rng.choice(mesh.main_spots, 2000)] + (0, 1.6, 0)

@@ -1,12 +1,13 @@
 """Sight, hearing, light and talk in a level."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import witting as w
-from tests.space.level.shapes import box, ground, level, rooms, sheet, storeys
+from tests.space.level.shapes import MESHES, box, ground, level, rooms, sheet, storeys
 
 FAR = (4e6, 2e3, -7e6)
 
@@ -76,18 +77,50 @@ def test_a_movable_blocker_hides_what_is_behind_it_but_not_itself():
     assert ann.perceived == ["crate", "thief"]
 
 
+def check_sight(space, points, count=24):
+    """Move, crouch and replace some of a crowd before each pass, and compare with the level's own answers."""
+    rng, world = np.random.default_rng(1), w.World(space, threads=2)
+    senses, heights = [w.Sight(range=math.inf)], np.full(count, 1.6)
+    crowd = world.add_many("v", at=rng.choice(points, count), senses=senses)
+    world.add("crate", at=points[0], blocks_sight=True, width=2, height=2)
+    for turn in range(6):
+        crowd.place(np.where(rng.random((count, 1)) < 0.3, rng.choice(points, count), crowd.positions))
+        heights[rng.integers(count)] = 0.5
+        crowd.set(height=heights)
+        world.set(f"v{turn}", senses=[w.Hearing()])
+        if turn == 3:
+            world.place("crate", rng.choice(points))
+        world.step()
+        crate, feet = [w.Blocker(world["crate"].position, 2, 2)], crowd.positions.tolist()
+        for i in range(turn + 1, count):
+            eye = np.add(feet[i], (0, 1.6, 0))
+            shown = [j for j in range(count) if space.exposure(eye, feet[j], heights[j], blockers=crate)]
+            assert set(crowd[i].perceived) - {"crate"} == {f"v{j}" for j in shown if j != i}
+
+
 @pytest.mark.parametrize("shift", [(0, 0, 0), FAR])
 def test_sight_gives_what_the_level_says_shows(shift):
-    space, rng = storeys(shift=shift), np.random.default_rng(1)
-    world = w.World(space, threads=2)
-    crowd = world.add_many("v", at=space.floor[:30], senses=[w.Sight(range=math.inf)])
-    for _ in range(2):
-        crowd.place(space.floor[rng.choice(space.main_spots, 30)])
-        world.step()
-        for one in crowd:
-            eye = np.add(one.position, (0, 1.6, 0))
-            shown = [other.name for other in crowd if space.exposure(eye, other.position) > 0]
-            assert one.perceived == [name for name in shown if name != one.name]
+    space = storeys(shift=shift)
+    beyond = np.add([(-9, 0, 5), (25, 1, 5), (5, 30, 5), (5, -4, 5)], shift)
+    check_sight(space, np.concatenate([space.floor[space.main_spots[::300]], beyond]))
+
+
+@pytest.mark.parametrize("name", MESHES)
+def test_sight_gives_what_a_real_level_says_shows(shared_data, name):
+    space = w.load_space(shared_data / "levels3d" / MESHES[name], agent_radius=0.6, agent_height=2, climb=0.9)
+    check_sight(space, space.floor[space.main_spots])
+
+
+@pytest.mark.parametrize("shift", [(0, 0, 0), FAR])
+def test_no_one_is_seen_through_the_seams_of_a_wall(shift):
+    heights = np.linspace(-0.9, 3.1, 9)
+    panels = [sheet(10, z, z + 0.5, *pair) for z in np.arange(0, 10, 0.5) for pair in pairwise(heights)]
+    world = w.World(level(ground(0, 20, 0, 10), *panels, shift=shift))
+    spots = np.array([(x, 0, z) for x in (1, 5, 9.5) for z in np.arange(0.5, 10, 0.5)])
+    west = world.add_many("west", at=spots + shift, senses=[w.Sight(range=50)])
+    world.add_many("east", at=spots * (-1, 1, 1) + (20, 0, 0) + shift)
+    world.step()
+    assert all(set(each.perceived) == set(west.names) - {each.name} for each in west)
 
 
 def test_a_lamp_lights_its_own_storey():

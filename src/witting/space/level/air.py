@@ -87,7 +87,7 @@ def _gap_at(geo: Geometry, air: Air, x: float, y: float, z: float) -> int:
                 cx, cy = geo.x + (column + 0.5) * size, geo.y + (row + 0.5) * size
                 cz = geo.z + _inside(air.gaps[gap].low, air.gaps[gap].high, z - geo.z)
                 away = (cx - x) ** 2 + (cy - y) ** 2 + (cz - z) ** 2
-                if away < least and obstruction(geo, -1, x, y, z, cx, cy, cz) < 0:
+                if away < least and obstruction(geo, x, y, z, cx, cy, cz) < 0:
                     found, least = gap, away
     return found
 

@@ -18,11 +18,12 @@ from witting.space.level.air import Air, find_air
 from witting.space.level.blockers import barred_spots, blocker_records, signature
 from witting.space.level.flooring import Agent, lay_floor
 from witting.space.level.geometry import Geometry
-from witting.space.level.positions import SWAP, Point, is_one, rows_of_three, triple
+from witting.space.level.positions import SWAP, Point, first_outside, is_one, rows_of_three, triple
 from witting.space.level.routing import End, LevelFlow, LevelRouter
 from witting.space.level.solids import SHIFT
 from witting.space.level.surface import find_spots, floor_height
 from witting.space.level.tree import build_tree
+from witting.space.level.voxels import Voxels, find_voxels
 from witting.space.links import Links
 from witting.space.routes import Route
 
@@ -218,6 +219,15 @@ class Level(Space):
         return find_air(self._corners(), self.geometry)
 
     @cached_property
+    def voxels(self) -> Voxels:
+        """The empty space that sight leaps through, as kernels read it."""
+        return find_voxels(self.geometry)
+
+    def prepare(self) -> None:
+        super().prepare()
+        _ = self.air, self.voxels
+
+    @cached_property
     def _router(self) -> LevelRouter:
         return LevelRouter(self.geometry)
 
@@ -241,10 +251,9 @@ class Level(Space):
         return blocker_records(blockers), ax, ay, az, bx, by, bz
 
     def _located(self, positions: Array, what: str, anywhere: bool) -> tuple[Array, Array]:
-        low, high = self.bounds
-        outside = (positions < np.subtract(low, _MARGIN)) | (positions > np.add(high, _MARGIN))
-        if outside.any():
-            row = int(outside.any(axis=1).argmax())
+        coords, spots = positions.take(SWAP, axis=1), np.empty(len(positions), np.int32)
+        if (row := first_outside(coords, self.bounds, _MARGIN)) >= 0:
+            low, high = self.bounds
             spans = ", ".join(
                 f"{axis} from {a:.10g} to {b:.10g}" for axis, a, b in zip("xyz", low, high, strict=True)
             )
@@ -252,7 +261,6 @@ class Level(Space):
                 f"{what.replace('{}', str(row), 1)} is {tuple(positions[row].tolist())}, "
                 f"which is far off the map: the level has {spans}"
             )
-        coords, spots = np.ascontiguousarray(positions[:, SWAP]), np.empty(len(positions), np.int32)
         find_spots(self.geometry, coords, anywhere, spots)
         return spots, coords
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.checks import number, numbers
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel
 from witting.core.errors import WittingError, brief
 
 Point = tuple[float, float, float]
@@ -33,6 +33,17 @@ def rows_of_three(rows: Any, what: str) -> Array:
     if given.shape != (0,) and (given.ndim != 2 or given.shape[1] != 3):
         raise WittingError(f"{what} must be rows of (x, y, z), of shape (n, 3), not shape {given.shape}")
     return given.reshape(-1, 3)
+
+
+@kernel
+def first_outside(coords: Array, bounds: tuple[Point, Point], margin: float) -> int:
+    """The first row of the engine's coordinates that is more than ``margin`` outside a user's box, or -1."""
+    for row in range(len(coords)):
+        position = coords[row, 0], coords[row, 2], coords[row, 1]
+        for axis in range(3):
+            if not bounds[0][axis] - margin <= position[axis] <= bounds[1][axis] + margin:
+                return row
+    return -1
 
 
 def is_one(positions: Any) -> bool:

@@ -17,11 +17,14 @@ ANKLE = 0.1
 #: Sight tries this many points of a body.
 BODY_POINTS = 3
 _CLEARANCE = 0.01
+#: A line's start, from the level's corner, and its step.
+Line = tuple[float, float, float, float, float, float]
 
 
 @inline
-def _crossing(plane: Array, x: float, y: float, z: float, dx: float, dy: float, dz: float) -> float:
-    """The share of a line, given from the level's corner, at which it goes through a triangle; else 2."""
+def crossing(plane: Array, line: Line) -> float:
+    """The share of a line at which it goes through a triangle; else 2."""
+    x, y, z, dx, dy, dz = line
     before = plane[0] * x + plane[1] * y + plane[2] * z + plane[3]
     after = before + (plane[0] * dx + plane[1] * dy + plane[2] * dz)
     if min(before, after) > -SEAM or max(before, after) < SEAM:
@@ -59,7 +62,7 @@ def _trace(
             at = unsigned(node.skip)
             continue
         for triangle in range(node.first, node.first + node.count):
-            share = _crossing(planes[unsigned(triangle)], x, y, z, dx, dy, dz)
+            share = crossing(planes[unsigned(triangle)], (x, y, z, dx, dy, dz))
             if share < least:
                 found, least = int(triangle), share
                 if share < enough:
@@ -69,15 +72,17 @@ def _trace(
 
 
 @inline
-def obstruction(
-    geo: Geometry, suspect: int, ax: float, ay: float, az: float, bx: float, by: float, bz: float
-) -> int:
-    """A triangle between two points, or -1. Trying a ``suspect`` first, if not -1, only saves time."""
-    if (bx, by, bz) < (ax, ay, az):  # Both directions then round alike.
+def line_between(geo: Geometry, ax: float, ay: float, az: float, bx: float, by: float, bz: float) -> Line:
+    """Both directions give the same line, so that they round alike."""
+    if (bx, by, bz) < (ax, ay, az):
         ax, ay, az, bx, by, bz = bx, by, bz, ax, ay, az
-    x, y, z, dx, dy, dz = ax - geo.x, ay - geo.y, az - geo.z, bx - ax, by - ay, bz - az
-    if suspect >= 0 and _crossing(geo.planes[unsigned(suspect)], x, y, z, dx, dy, dz) < 1:
-        return suspect
+    return ax - geo.x, ay - geo.y, az - geo.z, bx - ax, by - ay, bz - az
+
+
+@inline
+def obstruction(geo: Geometry, ax: float, ay: float, az: float, bx: float, by: float, bz: float) -> int:
+    """A triangle between two points, or -1."""
+    x, y, z, dx, dy, dz = line_between(geo, ax, ay, az, bx, by, bz)
     return _trace(geo.nodes, geo.planes, x, y, z, dx, dy, dz, 1.0)[0]
 
 
@@ -86,7 +91,7 @@ def clear(
     geo: Geometry, blockers: Array, ax: float, ay: float, az: float, bx: float, by: float, bz: float
 ) -> bool:
     """Whether neither the level nor a blocker lies between two points."""
-    if obstruction(geo, -1, ax, ay, az, bx, by, bz) >= 0:
+    if obstruction(geo, ax, ay, az, bx, by, bz) >= 0:
         return False
     return not len(blockers) or first_blocker(blockers, ax, ay, az, bx, by, bz)[0] < 0
 

@@ -61,7 +61,7 @@ def floor_near(geo: Geometry, x: float, y: float, z: float, reach: float, below:
                     away = aside + max(abs(cz - z) - max(geo.climb, size), 0.0) ** 2
                     if away >= least or not z - below <= cz <= z + above:
                         continue
-                    if ring == 0 or obstruction(geo, -1, x, y, z + lift, cx, cy, cz + lift) < 0:
+                    if ring == 0 or obstruction(geo, x, y, z + lift, cx, cy, cz + lift) < 0:
                         found, least = wide(spot), away
         ring += 1
     return found
