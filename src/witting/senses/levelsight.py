@@ -29,7 +29,7 @@ from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
 from witting.space.level.geometry import Geometry
 from witting.space.level.rays import BODY_POINTS
-from witting.space.level.surface import headroom
+from witting.space.level.surface import centre_of, headroom
 from witting.truth.shapes import blockers, statures
 from witting.truth.truth import Truth
 
@@ -109,6 +109,18 @@ class LevelSight(ViewingSense):
         """By spot: the light that the last pass used."""
         self.catch_up()
         return light_levels(self.noticing.murk, len(self._scene.geo.cells))
+
+    def mask(self, who: int, spots: Array | None = None) -> Array:
+        """For each spot, or only these, whether a character's last pass would have shown anyone there."""
+        self.catch_up()
+        scene, murk = self._scene, self.noticing.murk
+        if not scene.serial:  # A world that has just been loaded has made no pass.
+            scene = scene._replace(blockers=blockers(self.truth.things, OPAQUE, scene.geo))
+        spots = np.arange(len(scene.geo.cells)) if spots is None else spots.astype(np.int64)
+        mask = np.zeros(len(spots), np.bool_)
+        if self.roster.eye[who]["reach"] >= 0:
+            _paint(self.roster.eye, who, scene, murk, spots, mask)
+        return mask
 
 
 @inline
@@ -250,3 +262,10 @@ def _watch(
             where = point.spot, point.x, point.y, point.z
             if _shows_empty(scene, murk, who, wide(point.spot), eyes[who], where):
                 point.seen = now
+
+
+@kernel
+def _paint(eyes: Array, who: int, scene: Scene, murk: Murk, spots: Array, mask: Array) -> None:
+    for n in range(len(spots)):
+        x, y, z = centre_of(scene.geo, spots[n])
+        mask[n] = _shows_empty(scene, murk, who, wide(0), eyes[who], (spots[n], x, y, z))

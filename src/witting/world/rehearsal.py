@@ -68,9 +68,8 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     crowd[0].remember("rehearsed")
     crowd.place([there])
     crowd.set(memory=Memory(capacity=1))
-    if like.dims == 2:
-        crowd[0].sight.mask.any()
     if like.dims:
+        crowd[0].sight.mask.any()
         space.sees(here, there)
     space.route(here, there)
     world.set_light(0.1)

@@ -6,6 +6,7 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError
 from witting.core.senses import Sense, Sight
 from witting.minds.system import Mind
+from witting.senses.levelsight import LevelSight
 from witting.senses.sight import GridSight
 
 if TYPE_CHECKING:
@@ -35,10 +36,10 @@ class _View:
 class SightView(_View):
     @property
     def mask(self) -> Array:
-        """``[y, x]``: the cells whose centres it could see in its last pass, by the test that it used."""
+        """The cells whose centres it could see in its last pass: ``[y, x]``, or in a level by spot."""
         system = self._engine.perception.senses[Sight.keyword]
-        if not isinstance(system, GridSight):
-            raise WittingError("only sight on a grid has a mask")
+        if not isinstance(system, GridSight | LevelSight):
+            raise WittingError("only sight on a grid or in a level has a mask")
         return system.mask(self._who)
 
 

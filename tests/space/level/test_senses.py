@@ -123,6 +123,17 @@ def test_no_one_is_seen_through_the_seams_of_a_wall(shift):
     assert all(set(each.perceived) == set(west.names) - {each.name} for each in west)
 
 
+def test_the_mask_is_the_floor_where_anyone_would_show():
+    world = w.World(space := storeys())
+    ann = world.add("ann", at=(18, 0, 5), facing=180, senses=[w.Sight(fov=90)])
+    assert not ann.sight.mask.any()
+    world.add("crate", at=(14, 0, 6), blocks_sight=True)
+    world.step()
+    spots = [space.locate(at)[0] for at in [(9, 0, 5), (9, 3, 5), (7, 0, 5), (17, 0, 8), (12, 0, 6.5)]]
+    assert ann.sight.mask[spots].tolist() == [True, False, False, False, False]
+    assert np.array_equal(world.fork()["ann"].sight.mask, ann.sight.mask)
+
+
 def test_a_lamp_lights_its_own_storey():
     world = w.World(storeys(), lighting={"ambient": 0})
     ann = world.add("ann", at=(19, 0, 6), senses=[w.Sight(range=30)])
