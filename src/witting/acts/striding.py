@@ -49,10 +49,13 @@ class LevelWalk(Walk):
 def _bump(
     geo: Geometry, solid: Array, who: int, thing: Any, step: tuple[float, ...], stop: tuple[float, ...]
 ) -> int:
-    """What a step on the way to a stop runs into, or -1. One who would only brush past goes on."""
+    """What a step on the way to a stop runs into, or -1.
+
+    One who would only brush past goes on, and one on whom a blocker was put walks out of it.
+    """
     for blocker in solid:
-        after = gap(blocker, step[0], step[1])
-        if after >= min(geo.radius, gap(blocker, thing.x, thing.y)) or blocker.who == who:
+        before, after = gap(blocker, thing.x, thing.y), gap(blocker, step[0], step[1])
+        if after >= min(geo.radius, before) or before < 0 or blocker.who == who:
             continue
         if in_the_way(geo, blocker, thing.z):
             dx, dy = stop[0] - thing.x, stop[1] - thing.y
