@@ -29,6 +29,9 @@ MOST_PULL = 0.3
 NEEDS = ("hunger", "thirst", "rest", "safety", "comfort", "curiosity", "company")
 HUNGER, THIRST, REST, SAFETY, COMFORT, CURIOSITY, COMPANY = range(len(NEEDS))
 LEAST_PRIORITY, MOST_PRIORITY = 0.5, 1.5
+#: The levels of a body that stand for a need.
+LEVELS = {"hunger": "hunger", "thirst": "thirst", "fear": "safety", "pain": "safety", "cold": "comfort"}
+LEVELS |= {"tiredness": "rest", "sleepiness": "rest", "boredom": "curiosity", "loneliness": "company"}
 
 #: The major events, which bring a thought forward.
 STIRS: tuple[str, ...] = ("placed", "noticed", "consumed", "harmed", "frightened", "spoken_to", "failing")
@@ -46,6 +49,7 @@ NO_VETO, IMPOSSIBLE, LETHAL, AFRAID, NEEDY, BUSY = range(len(VETOES))
 
 #: A directive stands from ``since`` to ``until``, when the engine takes it and the priorities away.
 #: ``stirred`` has a bit for each event since the last thought, and ``about`` has each one's subject or -1.
+#: ``stage`` is for ``steering``.
 ADVICE = record(
     strength="f8",
     priority=("f8", len(NEEDS)),
@@ -57,6 +61,7 @@ ADVICE = record(
     directive="u1",
     fate="u1",
     veto="u1",
+    stage="u1",
     finished="?",
 )
 _NEVER = 2**62
@@ -117,11 +122,17 @@ class Advice:
 
 
 class Advices(Columns):
-    """``rows[id]`` is an ``ADVICE``, and ``fates[id]`` counts its ended directives by fate."""
+    """``rows[id]`` is an ``ADVICE``, and ``ended[id]`` the one before; ``fates[id]`` counts all that ended.
+
+    One that is ``steered`` had its last intent replaced, perhaps by a walk to its ``goal``.
+    """
 
     def __init__(self, common: Common) -> None:
         super().__init__(
             rows=blank(ADVICE, priority=1, target=-1, about=-1, until=_NEVER),
+            ended=blank(record(since="i8", directive="u1", fate="u1", veto="u1")),
+            steered=False,
+            goal=blank(record(spot="i8", x="f8", y="f8", z="f8")),
             fates=np.zeros(len(FATES), np.int64),
         )
         self._common = common
@@ -129,6 +140,8 @@ class Advices(Columns):
         self.used = False
         #: When the next advice ends.
         self.next_end = _NEVER
+        #: Whether anyone is ``steered``.
+        self.steering = False
 
     def open(self) -> Array:
         """``rows``, with one for every name."""
@@ -161,8 +174,9 @@ class Advices(Columns):
         row = self.rows[who]
         if row["directive"] != NO_DIRECTIVE:
             self.fates[who, row["fate"]] += 1
+            self.ended[who] = row["since"], row["directive"], row["fate"], row["veto"]
         row["directive"] = row["fate"] = row["veto"] = row["strength"] = row["since"] = row["finished"] = 0
-        row["priority"], row["target"], row["until"] = 1, -1, _NEVER
+        row["priority"], row["target"], row["until"], row["stage"] = 1, -1, _NEVER, 0
 
     def lapse(self) -> None:
         """End all advice whose time is up."""
@@ -170,10 +184,26 @@ class Advices(Columns):
             self.end(who)
         self.next_end = int(self.rows["until"].min(initial=_NEVER))
 
+    def tally(self, ids: Array) -> Array:
+        """These characters' directives so far, counted by fate."""
+        standing = self.rows["fate"][ids][self.rows["directive"][ids] != NO_DIRECTIVE]
+        counts: Array = self.fates[ids].sum(axis=0) + np.bincount(standing, minlength=len(FATES))
+        return counts
+
+    def weighed(self, level: Array, names: list[str]) -> Array:
+        """A table of bodies' levels, with those that stand for a need multiplied by its priority."""
+        if not self.standing:
+            return level
+        weighed, count = level.copy(), min(len(level), len(self.rows))
+        for column, name in enumerate(names):
+            if name in LEVELS:
+                weighed[:count, column] *= self.rows["priority"][:count, NEEDS.index(LEVELS[name])]
+        return weighed
+
     def of(self, who: int) -> Advice | None:
         if who >= len(self.rows) or self.rows[who]["until"] == _NEVER:
             return None
-        strength, priority, since, until, target, _, _, directive, fate, reason, done = self.rows[who].item()
+        strength, priority, since, until, target, *_, directive, fate, reason, _, done = self.rows[who].item()
         return Advice(
             DIRECTIVES[directive],
             self._common.names.of[target] if target >= 0 else None,
@@ -188,6 +218,7 @@ class Advices(Columns):
 
     def restore(self, state: State, count: int) -> None:
         super().restore(state, count)
+        self.steering = bool(self.steered.any())
         self.used, self.next_end = True, int(self.rows["until"].min(initial=_NEVER))
 
 

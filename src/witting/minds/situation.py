@@ -53,5 +53,7 @@ class Situation:
     speech: list[Said] = field(default_factory=list)
     #: Each with its salience, from 0 to 1. Its episodes and beliefs are added for it.
     memories: list[tuple[float, str]] = field(default_factory=list)
+    #: The major events since its last thought, each with its subject; the engine fills these in.
+    events: list[tuple[str, Name | None]] = field(default_factory=list)
     #: Each target must be among ``things``.
     choices: list[Choice] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Slow thought, by a language model or by rules, which advises a mind."""
