@@ -12,11 +12,13 @@ from witting.explain.why_not import WhyNot
 from witting.memory.episode import Episode
 from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
+from witting.minds.advice import Advice
 from witting.minds.awareness import Glimpse
 from witting.minds.gossip import Gossip
 from witting.minds.guard import Guard
 from witting.minds.itinerary import Itinerary
 from witting.minds.me import Heard, Me, Region
+from witting.minds.thinker.settings import Budget, Thinker
 from witting.minds.villager import Villager
 from witting.minds.wander import Wander
 from witting.space.files import load_space
@@ -31,6 +33,7 @@ from witting.world.recording import Recording
 from witting.world.world import World
 
 if TYPE_CHECKING:
+    from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
@@ -41,9 +44,13 @@ if TYPE_CHECKING:
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 _LAZY |= {"sweep": "witting.study.sweeps"}
+_LAZY |= {"ChatModel": "witting.minds.thinker.chat"}
 
 __all__ = [
+    "Advice",
     "Blocker",
+    "Budget",
+    "ChatModel",
     "Crowd",
     "Entity",
     "Episode",
@@ -73,6 +80,7 @@ __all__ = [
     "Sight",
     "Smell",
     "Telling",
+    "Thinker",
     "UnknownNameError",
     "UserCodeError",
     "Villager",

@@ -14,6 +14,7 @@ from typing import Annotated
 import typer
 
 from witting.cli.checking import report_check
+from witting.cli.models import ModelCalls, ModelName, Models, ModelUrl, WaitForModel
 from witting.cli.opening import assignments, is_save, named, open_world
 from witting.cli.running import check_outputs, run_and_report
 from witting.cli.terminal import INTERRUPTED, LogToTerminal, say
@@ -91,6 +92,10 @@ def open_workbench(
     row: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="With a sweep's folder as WHAT, the run to open.")
     ] = None,
+    model_url: ModelUrl = None,
+    model: ModelName = None,
+    wait_for_model: WaitForModel = False,
+    model_calls: ModelCalls = None,
 ) -> None:
     """Open a world in the workbench, beside what its characters believe."""
     from witting.cli.workbench import serve
@@ -100,7 +105,8 @@ def open_workbench(
         from witting.cli.sweeping import row_arguments
 
         what, seed, settings = row_arguments(what, row, seed, settings)
-    serve(what, port, not no_browser, seed, settings, characters, plugins or [])
+    models = Models(model_url, model, wait_for_model, model_calls)
+    serve(what, port, not no_browser, seed, settings, characters, plugins or [], models)
 
 
 @app.command()
@@ -129,17 +135,24 @@ def run(
         int | None,
         typer.Option(metavar="N", min=1, help="Cores to use; the result is the same. Default: all."),
     ] = None,
+    model_url: ModelUrl = None,
+    model: ModelName = None,
+    wait_for_model: WaitForModel = False,
+    model_calls: ModelCalls = None,
 ) -> None:
     """Run a world, and tell what happened."""
     check_outputs(save, record)
+    models = Models(model_url, model, wait_for_model, model_calls)
     # What a plugin prints must not get into the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         opened = open_world(
             what, seed, assignments(overrides, walls, level), characters, plugins or [], threads
         )
+        models.connect(opened.world)
         ticks = opened.ticks if ticks is None else ticks
         report, finished = run_and_report(opened, ticks, save, record, as_json)
     say(report)
+    models.remark_on(opened.world)
     if not finished:
         raise typer.Exit(INTERRUPTED)
 
@@ -206,12 +219,17 @@ def audit(
     walls: Walls = None,
     level: Level = None,
     plugins: PluginFiles = None,
+    model_url: ModelUrl = None,
+    model: ModelName = None,
+    wait_for_model: WaitForModel = False,
+    model_calls: ModelCalls = None,
 ) -> None:
     """Test that no mind cheats or is stuck, and that the run repeats and resumes."""
     from witting.cli.auditing import FOUND_FAULTS, audit_and_report
 
     reopen = partial(open_world, what, seed, assignments(overrides, walls, level), characters, plugins or [])
-    if not audit_and_report(reopen, seconds, ticks, trials, as_json):
+    models = Models(model_url, model, wait_for_model, model_calls)
+    if not audit_and_report(reopen, models, seconds, ticks, trials, as_json):
         raise typer.Exit(FOUND_FAULTS)
 
 

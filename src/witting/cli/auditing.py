@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
+from witting.cli.models import Models
 from witting.cli.opening import Opened
 from witting.cli.terminal import say
 from witting.core.errors import WittingError
@@ -15,7 +16,12 @@ FOUND_FAULTS = 1
 
 
 def audit_and_report(
-    reopen: Callable[[], Opened], seconds: float | None, ticks: int | None, trials: int | None, as_json: bool
+    reopen: Callable[[], Opened],
+    models: Models,
+    seconds: float | None,
+    ticks: int | None,
+    trials: int | None,
+    as_json: bool,
 ) -> bool:
     """Print an audit's report, and return whether it passed. Each run opens the files anew, plugins too."""
     if seconds is not None and ticks is not None:
@@ -25,6 +31,6 @@ def audit_and_report(
         opened = reopen()
         if seconds is None and ticks is None:
             ticks = opened.ticks
-        report = audit(lambda: reopen().world, seconds or 0, ticks=ticks, trials=trials)
+        report = audit(lambda: models.connect(reopen().world), seconds or 0, ticks=ticks, trials=trials)
     say(json.dumps(report.as_data()) if as_json else f"{opened.title}\n{report}")
     return report.ok

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from witting.cli.models import Models
 from witting.cli.opening import import_plugin, open_world
 from witting.cli.terminal import say
 from witting.core.errors import WittingError
@@ -19,6 +20,7 @@ def serve(
     assignments: list[str],
     characters: int | None,
     plugin_files: list[Path],
+    models: Models,
 ) -> None:
     """Open a world, or else the gallery's first, and serve the page until Ctrl-C."""
     what = what or gallery_names()[0]
@@ -28,6 +30,7 @@ def serve(
         source = Source.open(what, [import_plugin(path) for path in plugin_files])
     else:
         opened = open_world(what, seed, assignments, characters, plugin_files)
+        models.connect(opened.world)
         source = Source(Path(what).name, opened.scenario, None, opened.world, not opened.scenario)
         source.plugins = opened.world._engine.plugins
     with start(source, port, browser, source.plugins) as workbench:

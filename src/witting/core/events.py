@@ -26,6 +26,7 @@ EVENTS = {
     "caught": "{character} caught {subject}",
     "searching": "{character} began to search for {subject}",
     "gave_up": "{character} gave up the search for {subject}",
+    "thought": "{character} thought: {words}",
     "ignited": "{subject} caught fire",
     "burnt_out": "{subject} burnt out",
 }

@@ -9,6 +9,7 @@ from witting.core.names import FACTION, Name
 from witting.explain import words
 from witting.explain.words import Explanation, number, span
 from witting.memory.reading import Fact
+from witting.minds.advice import Advice
 from witting.minds.history import Deliberation, History, Weighed
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Knower
@@ -58,6 +59,8 @@ class Why(Explanation):
     danger: Danger | None = None
     #: Its last few intents, the present one first.
     spells: list[Spell] = field(default_factory=list)
+    #: The directive that stands for it.
+    advice: Advice | None = None
     lines: list[str] = field(default_factory=list)
 
     @property

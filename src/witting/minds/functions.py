@@ -7,7 +7,7 @@ import numpy as np
 
 from witting.core.columns import Ids
 from witting.core.compile import Array
-from witting.core.intents import Intent
+from witting.core.intents import NONE, WAIT, Intent
 from witting.core.streams import Random
 from witting.minds.history import Deliberation, History
 from witting.minds.knowledge import Knowledge
@@ -32,6 +32,8 @@ class FunctionMinds(MindSystem):
         self.functions: dict[int, MindFunction] = {}
         self.states: dict[int, dict[Any, Any]] = {}
         self._randoms: dict[int, Random] = {}
+        #: The tick in which each last read its ``me.advice``.
+        self.consulted: dict[int, int] = {}
 
     def enrol(self, ids: Array, mind: MindFunction) -> None:
         super().enrol(ids, _Function())
@@ -40,7 +42,7 @@ class FunctionMinds(MindSystem):
     def dismiss(self, ids: Ids) -> None:
         super().dismiss(ids)
         for who in np.atleast_1d(ids).tolist():
-            for table in (self.functions, self.states, self._randoms):
+            for table in (self.functions, self.states, self._randoms, self.consulted):
                 table.pop(who, None)
 
     def mind_of(self, who: int) -> MindFunction:
@@ -61,6 +63,12 @@ class FunctionMinds(MindSystem):
 
     def deliberation(self, who: int) -> Deliberation | None:
         return self.history.thoughts.get(who)
+
+    def urgency(self, ids: Array) -> Array:
+        """Advice takes over only an idle mind that did not look at it."""
+        idle = np.isin(self.knowledge.agenda.intent["kind"][ids], (NONE, WAIT))
+        read = [self.consulted.get(who) == self.knowledge.common.clock.ticks for who in ids.tolist()]
+        return np.where(idle & ~np.array(read), 0.0, 1.0)
 
     def decide(self, ids: Array) -> None:
         """A mind that holds the world may change it, so each is looked up only when its turn comes."""

@@ -197,6 +197,14 @@ class Me(Knower):
         self._thought.options, self._thought.chosen = weighed, None if best is None else weighed[best].name
         return None if best is None else intents[best]
 
+    @property
+    def advice(self) -> Advice | None:
+        """The directive that stands for it. A mind that reads this is left to follow it or not."""
+        advice = self._knowledge.advice.of(self._id)
+        if advice:
+            self._minds.consulted[self._id] = self._knowledge.common.clock.ticks
+        return advice
+
     def _own(self, field: str) -> float:
         value: float = self._knowledge.selves.own[field].item(self._id)
         return value

@@ -130,7 +130,7 @@ class VillagerMinds(MindSystem):
         )
         villagers = Villagers(
             *(roster.settings, roster.stream, roster.notes, roster.options, roster.shunned),
-            *(selves.own, selves.level, agenda.intent, agenda.outcome),
+            *(selves.own, knowledge.advice.weighed(selves.level, levels), agenda.intent, agenda.outcome),
             np.array([levels.index(need) if need in levels else -1 for need in _NEEDS]),
             self._words,
         )
@@ -143,6 +143,11 @@ class VillagerMinds(MindSystem):
         if share(job, len(ids), 2000, knowledge.common.threads):
             fled = ids[roster.notes["startled"][ids]]
             knowledge.news.append(("fled", fled, country.ids[selves.own["spot"][fled]]))
+
+    def urgency(self, ids: Array) -> Array:
+        """The score of what it chose: next to nothing for a stroll or a rest."""
+        scores: Array = self.roster.options["score"][ids, self.roster.notes["choice"][ids]]
+        return scores
 
     def deliberation(self, who: int) -> Deliberation:
         """The facts are those behind each option, with the value and confidence that they had then."""

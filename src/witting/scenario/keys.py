@@ -75,6 +75,7 @@ HELP = {
     "squad": "The squad that it reports to.",
     "senses": "Names of senses, or names with their settings.",
     "mind": "The name of a mind, or one name with its settings.",
+    "thinker": "Slow thought that advises its mind: by rules, or by the model that --model-url names.",
     "body": "Named levels from 0 to 1, such as hunger.",
     "loudness": "At 1, a sound carries as far as a listener's hearing range.",
 }

@@ -15,6 +15,7 @@ from witting.core.senses import SENSES
 from witting.core.settings import Settings
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
+from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.space.level.level import LEVEL_OPTIONS
@@ -159,6 +160,7 @@ class _Maker:
             "senses": {"anyOf": [*senses, {"type": "array", "items": {"anyOf": senses}}]},
             "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
             "memory": self.model(Memory),
+            "thinker": {"anyOf": [self.model(Thinker), _FLAG]},
             "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
         }
         predicates = Predicates(Symbols())

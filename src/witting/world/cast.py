@@ -13,7 +13,7 @@ from witting.core.predicates import AMBIENT, CLOSED, LOCKED, TEMPERATURE
 from witting.core.senses import Sense
 from witting.memory.settings import Memory
 from witting.truth.heat import update_danger
-from witting.world import keywords
+from witting.world import advising, keywords
 from witting.world.adapters import FunctionSense
 from witting.world.keywords import Changes
 from witting.world.teaching import faction_id
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _DEFAULT_MEMORY = Memory.model_construct(decay_time={})
 #: In ``add``, ``None`` for one of these is the same as leaving it out.
-_OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip")
+_OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip", "thinker")
 
 
 def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
@@ -36,6 +36,7 @@ def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: i
     )
     if changes.at is None:
         raise WittingError(f"{brief(names[0])} needs at=, its position")
+    advising.check_minds(engine, (), changes.parts)
     ids = _create(engine, names, THING)
     _apply(engine, ids, changes, new=True)
     return ids
@@ -85,6 +86,7 @@ def change(engine: "Engine", ids: Array, given: dict[str, Any], count: int | Non
     changes, things = keywords.read(engine, given, count), engine.truth.things
     if count is None:
         _check_kind(things.traits[ids[0]]["kind"], engine.common.names.of[ids[0]], changes)
+    advising.check_minds(engine, ids, changes.parts)
     if isinstance(changes.at, int):
         things.check_holder(ids, changes.at)
     _apply(engine, ids, changes)
@@ -162,6 +164,8 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
             facts.give(bare, brought.get("memory", _DEFAULT_MEMORY))
     if parts.get("gossip") or ("gossip" in parts and engine.talk.gossiping):
         engine.talk.install().equip(ids, parts["gossip"])
+    if parts.get("thinker") or ("thinker" in parts and engine.thinking):
+        engine.with_thinking().equip(ids, parts["thinker"])
     if parts.get("emissions") or ("emissions" in parts and engine.truth.fields):
         engine.truth.with_fields().emit(ids, parts["emissions"])
     if "body" in parts or "body" in brought:
@@ -192,6 +196,8 @@ def remove(engine: "Engine", who: int) -> None:
         engine.decision.equip(ids, None)
     if engine.talk.gossiping:
         engine.talk.gossiping.equip(who, None)
+    if engine.thinking:
+        engine.thinking.dismiss(who)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
     engine.knowledge.episodes.clear(who)

@@ -11,6 +11,7 @@ from witting.minds.catalog import MINDS
 from witting.minds.functions import FunctionMinds
 from witting.minds.history import History
 from witting.minds.knowledge import Knowledge
+from witting.minds.steering import steer
 from witting.minds.system import Mind, MindSystem
 from witting.senses.system import SenseSystem
 from witting.truth.truth import Truth
@@ -25,7 +26,8 @@ class Decision:
         self._truth, self._knowledge, self._agenda = truth, knowledge, knowledge.agenda
         self.minds: dict[str, MindSystem] = {}
         self.history = History(truth.common.history)
-        self._deciders: dict[str, Array] = {}
+        #: By kind of mind, those of ``actors`` who have no order.
+        self.deciders: dict[str, Array] = {}
         self._actors = self._ordered = _NO_IDS
         self._listed = -1
 
@@ -74,12 +76,12 @@ class Decision:
             agenda.fit(len(self._truth.common.names))
             awake, self._listed = things.traits["awake"], things.revision
             self._ordered = np.flatnonzero(agenda.ordered).astype(np.uint32)
-            self._deciders = {}
+            self.deciders = {}
             for keyword, system in self.minds.items():
                 ids = system.roster.members
-                self._deciders[keyword] = ids[awake[ids] & ~agenda.ordered[ids]]
+                self.deciders[keyword] = ids[awake[ids] & ~agenda.ordered[ids]]
             self._actors = np.sort(
-                np.concatenate([self._ordered[awake[self._ordered]], *self._deciders.values()])
+                np.concatenate([self._ordered[awake[self._ordered]], *self.deciders.values()])
             )
         return self._actors
 
@@ -96,9 +98,18 @@ class Decision:
         """Let the minds decide: those that decide a step late, or the others."""
         for keyword, system in list(self.minds.items()):
             # Reading ``actors`` lists the deciders anew, should a user's mind have changed the world.
-            if system.late == late and len(self.actors) and len(ids := self._deciders[keyword]):
+            if system.late == late and len(self.actors) and len(ids := self.deciders[keyword]):
                 self._introspect(ids, nearby)
                 system.decide(ids)
+                if self._knowledge.advice.standing and not system.heeds_advice:
+                    steer(self._knowledge, system, ids)
+
+    def feel(self, ids: Array, nearby: SenseSystem | None) -> None:
+        """Bring up to date what these characters feel of themselves, outside a decision."""
+        self._agenda.fit(len(self._truth.common.names))
+        intents = self._agenda.intent[ids]
+        self._introspect(ids, nearby)
+        self._agenda.intent[ids] = intents
 
     def note(self) -> None:
         """Add this step's intents to the history."""

@@ -14,6 +14,7 @@ from witting.core.names import Name
 from witting.core.percepts import THING
 from witting.core.senses import SENSES, Nearby
 from witting.minds.knowledge import Knowledge
+from witting.minds.steering import take_outcomes
 from witting.truth.fire import Fires
 from witting.truth.heat import Heat, chill
 from witting.truth.regrowth import regrow
@@ -22,12 +23,14 @@ from witting.world import cast, keywords
 from witting.world.adapters import FunctionAct
 from witting.world.decision import Decision
 from witting.world.handles import Intents
+from witting.world.journal import Tape
 from witting.world.perception import Perception
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
 from witting.world.script import Script
 from witting.world.talk import Talk
 
 if TYPE_CHECKING:
+    from witting.world.thinking import Thinking
     from witting.world.world import World
 
 #: The systems that can be switched, in the order that they run, and whether each starts on.
@@ -55,6 +58,8 @@ class Engine:
         self.perception = Perception(self.truth, self.knowledge, self.talk)
         self.decision = Decision(self.truth, self.knowledge)
         self.arbiter = Arbiter(self.truth, self.knowledge, move)
+        self.thinking: Thinking | None = None
+        self.tape: Tape | None = None
         self.script = Script()
         self.plugins = Plugins()
         self.on = dict(SYSTEMS)
@@ -70,6 +75,8 @@ class Engine:
             if on["script"] and self.script.cues:
                 self._run_script()
             self._environment(clock.dt / SECOND)
+            if self.knowledge.advice.steering:
+                take_outcomes(self.knowledge)
             if self.knowledge.advice.next_end < clock.now:
                 self.knowledge.advice.lapse()
             if minded := len(decision.actors):
@@ -84,12 +91,20 @@ class Engine:
                 self._act()
             if on["gossip"]:
                 self.talk.gossip()
+            if self.thinking and on["minds"]:
+                self.thinking.run()
             intents = Intents(self, decision.actors)
         finally:
             self.stepping = False
         truth.events.deliver(self.common.faults)
         self.common.faults.raise_first()
         return intents
+
+    def with_thinking(self) -> "Thinking":
+        from witting.world.thinking import Thinking
+
+        self.thinking = self.thinking or Thinking(self)
+        return self.thinking
 
     def _environment(self, seconds: float) -> None:
         truth, on = self.truth, self.on

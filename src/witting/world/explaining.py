@@ -6,13 +6,17 @@ from witting.core.compile import Array
 from witting.core.senses import Nearby, Sight
 from witting.explain import why as whys
 from witting.explain import why_not as why_nots
+from witting.world import advising
 from witting.world.engine import Engine
 
 
 def why(engine: Engine, name: Any) -> whys.Why:
     who, decision = engine.truth.things.id(name), engine.decision
     nearby = engine.perception.senses.get(Nearby.keyword)
-    return whys.why(engine.truth, engine.knowledge, decision.history, decision.system_of(who), nearby, who)
+    found = whys.why(engine.truth, engine.knowledge, decision.history, decision.system_of(who), nearby, who)
+    found.advice = engine.knowledge.advice.of(who)
+    found.lines[1:1] = advising.explain(engine, who)
+    return found
 
 
 def why_not(engine: Engine, name: Any, subject: Any) -> why_nots.WhyNot:

@@ -25,6 +25,7 @@ from witting.world.views import MindView, SightView
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
+    from witting.world.thinking import ThinkerView
 
 
 class _NoSuchAttributeError(WittingError, AttributeError):
@@ -298,6 +299,11 @@ class Entity(_Keeper, Inner):
     def gossip(self) -> Gossip | None:
         gossiping = self._engine.talk.gossiping
         return gossiping.settings_of(self._who) if gossiping else None
+
+    @property
+    def thinker(self) -> "ThinkerView | None":
+        """Its Thinker's ``notebook``, ``diagnostics``, ``prompt`` and ``settings``."""
+        return self._engine.thinking.view(self._who) if self._engine.thinking else None
 
     @property
     def mind(self) -> Any:

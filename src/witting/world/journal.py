@@ -6,7 +6,7 @@ A method of ``World`` or of a handle becomes an input by being marked ``@journal
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _F = TypeVar("_F", bound=Callable[..., Any])
 #: The two inputs that are no marked method: a step of another length than ``dt``, and a write to a ``state``.
 STEP, STATE = "step", "state"
+#: And the two by which a model enters: a character began to wait for it, and this came back.
+ASK, REPLY = "ask", "reply"
 _NO_GATE = nullcontext()
 
 
@@ -34,6 +36,20 @@ class Input(NamedTuple):
     tick: int
     name: str
     keywords: dict[str, Any]
+
+
+class Tape:
+    """A run's ``ASK`` and ``REPLY`` inputs, by tick. A world that is ``playing`` one calls no model."""
+
+    def __init__(self, inputs: Iterable[Input] = (), playing: bool = True) -> None:
+        self.inputs: dict[int, list[Input]] = {}
+        self.playing = playing
+        for entry in inputs:
+            self.add(entry)
+
+    def add(self, entry: Input) -> None:
+        if entry.name in (ASK, REPLY):
+            self.inputs.setdefault(entry.tick, []).append(entry)
 
 
 class Members(tuple[Any, ...]):
@@ -104,6 +120,8 @@ def check_input(name: str, keywords: dict[str, Any]) -> None:
     """Refuse an input from a file that could not have been noted."""
     if name in (STEP, STATE):
         needed = {"dt"} if name == STEP else {"name", "state"}
+    elif name in (ASK, REPLY):
+        needed = {"name"}
     elif name in METHODS:
         needed = set() if METHODS[name].of_world else {"name"}
     else:

@@ -17,10 +17,12 @@ from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
+from witting.minds.thinker.settings import Thinker
 from witting.space.points import pinpoint
 from witting.truth.bodies import read_body
 from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
+from witting.world.advising import read_thinker
 from witting.world.plugins import OwnSense, marked, name_of
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body", "gossip", "emissions")
+_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -248,6 +250,8 @@ def _memory(engine: "Engine", given: Any) -> Memory:
 
 def _mind(engine: "Engine", given: Any) -> Any:
     mind, settings = _one_pair(given, "a mind")
+    if isinstance(mind, Thinker) or mind == "thinker":
+        raise WittingError("a Thinker advises a mind, and is none itself; give it as thinker=, beside mind=")
     if isinstance(mind, str) and mind in MINDS:
         mind = MINDS[mind].of(settings)
     elif settings:
@@ -285,5 +289,6 @@ _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "mind": _mind,
     "body": _body,
     "gossip": _gossip,
+    "thinker": read_thinker,
     "emissions": _emissions,
 }

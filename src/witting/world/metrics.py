@@ -34,4 +34,4 @@ def metrics(engine: Engine) -> dict[str, float]:
     for index, name in enumerate(bodies.names):
         if levels := bodies.level[bodies.has[:, index], index].tolist():
             found[f"mean_{name}"] = math.fsum(levels) / len(levels)
-    return found | engine.truth.totals
+    return found | engine.truth.totals | (engine.thinking.metrics() if engine.thinking else {})

@@ -9,7 +9,7 @@ from witting.core import checks
 from witting.core.errors import UserCodeError, WittingError, brief
 from witting.core.spelling import suggesting
 from witting.world import recordingfile, saves, snapshot
-from witting.world.journal import STEP, Input, Journal, Members, Player
+from witting.world.journal import ASK, REPLY, STEP, Input, Journal, Members, Player, Tape
 from witting.world.plugins import Plugins
 
 if TYPE_CHECKING:
@@ -152,13 +152,31 @@ class Recording:
         self, world: "World", end: int, callbacks: bool, refused: list[tuple[Input, WittingError]] | None
     ) -> None:
         """Take a world from just after one of its steps to the moment ``end``."""
+        engine, entries = (
+            world._engine,
+            self._entries[self._index(2 * world.ticks + 1) : self._index(end + 1)],
+        )
+        usual, engine.tape = engine.tape, Tape(entry.input for entry in entries)
+        try:
+            self._make_inputs(world, entries, end, callbacks, refused)
+        finally:
+            engine.tape = usual
+
+    def _make_inputs(
+        self,
+        world: "World",
+        entries: list[_Entry],
+        end: int,
+        callbacks: bool,
+        refused: list[tuple[Input, WittingError]] | None,
+    ) -> None:
         player, lengths = Player(world), dict[int, float]()
-        for moment, entry in self._entries[self._index(2 * world.ticks + 1) : self._index(end + 1)]:
+        for moment, entry in entries:
             self._step_to(world, entry.tick, lengths)
             try:
                 if entry.name == STEP:
                     lengths = {entry.tick: entry.keywords["dt"]}
-                elif callbacks or moment % 2:
+                elif entry.name not in (ASK, REPLY) and (callbacks or moment % 2):
                     player.apply(entry)
             except WittingError as error:
                 if refused is None:

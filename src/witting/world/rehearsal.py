@@ -58,6 +58,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         return script[int(me.time) % len(script)]
 
     crowd = world.add_many("actor", at=[here], senses=senses, mind=actor, faction="cast", body={"hunger": 0})
+    crowd.set(thinker=True)
     world.add_many("gossip", at=[here] * 2, senses=senses, gossip=Gossip(interval=0, to="anyone"))
     for keyword, mind in MINDS.items():
         if not (mind.needs_places if like.dims else mind.needs_floor):

@@ -53,6 +53,7 @@ def engine_state(engine: Engine) -> State:
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
         "gossip": engine.talk.state(count),
         "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
+        "thinking": engine.thinking and engine.thinking.state(count),
         "agenda": knowledge.agenda.state(count),
         "plans": engine.arbiter.plans.state(count),
     }
@@ -84,6 +85,7 @@ def whole_state(engine: Engine, saving: bool) -> State:
             [*cue[:2], packed(cue.keywords, f"the script's {cue.action}")] for cue in engine.script.cues
         ],
         "thoughts": [[who, each.packed()] for who, each in thoughts.items()],
+        "notebooks": engine.thinking.thinkers.packed_notebooks() if saving and engine.thinking else None,
         "functions": _function_names(engine) if saving else None,
     }
 
@@ -144,6 +146,8 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
         engine.perception.senses[name].restore(state["senses"][name], count)
     for keyword in state["order"]["minds"]:
         engine.decision.install(keyword).restore(state["minds"][keyword], count)
+    if state["thinking"] is not None:
+        engine.with_thinking().restore(state["thinking"], count)
     return engine
 
 
@@ -165,6 +169,8 @@ def fork(engine: Engine, world: "World") -> Engine:
         name: each.function for name, each in senses.items() if isinstance(each, FunctionSense)
     }
     twin = _rebuild(world, engine_state(engine), engine.common.space, engine.common.threads, plugins)
+    if engine.thinking:
+        engine.thinking.share_with(twin.with_thinking())
     twin.script.cues = list(engine.script.cues)
     twin.decision.history.thoughts.update(engine.decision.history.thoughts)
     if (minds := _function_minds(engine)) and (copied := _function_minds(twin)):
@@ -197,6 +203,8 @@ def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engi
     engine.script.cues = [Cue(time, action, unpack(keywords)) for time, action, keywords in state["script"]]
     if any(cue.action not in world.ACTIONS for cue in engine.script.cues):
         raise SaveError("its script holds something that is no action")
+    if engine.thinking:
+        engine.thinking.thinkers.unpack_notebooks(state["notebooks"])
     if minds := _function_minds(engine):
         for who, name in state["functions"]:
             if name not in plugins.functions:

@@ -21,6 +21,7 @@ from witting.core.spelling import check_call, suggesting
 from witting.core.threads import default_threads
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
+from witting.minds.thinker.settings import Model
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
@@ -354,6 +355,7 @@ class World:
         if not isinstance(action, str) or action not in self.ACTIONS:
             raise unknown("action", action, self.ACTIONS)
         check_call(getattr(self, action), action, (), settings)
+        advising.check_scheduled(settings)
         self._engine.script.add(Cue(when, action, as_data(settings, self._engine.plugins)))
 
     @journalled
@@ -377,6 +379,13 @@ class World:
     ) -> None:
         """Lean on a character's mind for a while, as a ``Thinker`` does. The mind may still refuse."""
         advising.advise(self._engine, name, directive, target, strength, seconds, priorities)
+
+    def use_model(self, model: Model | None = None, *, wait: bool = False, budget: Any = None) -> None:
+        """Name the model of each Thinker that has none of its own; with ``None`` those go by rules.
+
+        With ``wait``, a step waits for its replies. A ``Budget`` stands until another is given.
+        """
+        advising.use_model(self._engine, model, wait, budget)
 
     @journalled
     def report(self, intent: Intent, outcome: str) -> None:

@@ -175,6 +175,10 @@ class GuardMinds(MindSystem):
         if self._thorough:
             sweep(guards, ids, beliefs, ground, self._desk, clock.now, clock.dt)
 
+    def urgency(self, ids: Array) -> Array:
+        """Advice can draw a guard from its rounds, but never from a chase or a search."""
+        return np.where(self.roster.note["phase"][ids] == r.IDLE, 0.1, 1.0)
+
     def status(self, who: int) -> GuardStatus:
         return status_of(self.knowledge.common, self._catch_up(), who)
 

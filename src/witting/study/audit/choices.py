@@ -72,6 +72,7 @@ class Observer:
         return [
             [getattr(knower, question) for question in _QUESTIONS],
             known(knower),
+            knower.advice,
             knowledge.selves.own.item(who),
             [(name, level) for name, level in levels if level == level],
             self._state(who),

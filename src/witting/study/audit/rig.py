@@ -17,6 +17,7 @@ from witting.minds.system import MindSystem
 from witting.world import World
 from witting.world.adapters import FunctionAct, FunctionSense
 from witting.world.handles import Intents
+from witting.world.journal import Tape
 
 Host = Callable[[World, Intents], object]
 #: The name of the thing that the audit adds.
@@ -36,6 +37,8 @@ class Rig:
         #: By steps taken: forks to start from, of a world in which nothing can close over the original.
         self.shortcuts: dict[int, World] = {}
         self.runs = 0
+        #: What models said in the first run, which every later one is told again.
+        self._tape = Tape(playing=False)
 
     def build(self) -> World:
         world = self._build()
@@ -44,6 +47,7 @@ class Rig:
         if world in self._built:
             raise WittingError("build must make a new World each time, but it gave the same one twice")
         self._built.add(world)
+        world._engine.tape, self._tape.playing = self._tape, self.runs > 0
         self.runs += 1
         return world
 
@@ -53,7 +57,9 @@ class Rig:
             return self.build(), 0
         steps = max(each for each in self.shortcuts if each <= steps)
         self.runs += 1
-        return self.shortcuts[steps].fork(), steps
+        world = self.shortcuts[steps].fork()
+        world._engine.tape = self._tape
+        return world, steps
 
     def runs_user_code(self, world: World) -> bool:
         """Whether a world has a host or a callback, or has ever had a mind, sense or act of the user's."""
