@@ -10,6 +10,7 @@ from witting.core.compile import Array, inline, kernel, wide
 from witting.core.intents import DONE, FAILED, UNDER_WAY
 from witting.core.maths import bearing
 from witting.core.predicates import BLOCKS, DEPTH, HEIGHT, WIDTH
+from witting.space.level.berths import graze
 from witting.space.level.blockers import gap, in_the_way
 from witting.space.level.geometry import Geometry
 from witting.space.level.rays import exposure, rise
@@ -62,7 +63,7 @@ def _bump(
             tries = math.ceil(2 * math.sqrt(dx * dx + dy * dy) / geo.cell_size)
             for n in range(1, tries + 1):
                 nearest = gap(blocker, thing.x + dx * n / tries, thing.y + dy * n / tries)
-                if nearest < max(geo.radius - 1.5 * geo.cell_size, 0.0):
+                if nearest < graze(geo):
                     return wide(blocker.who)  # type: ignore[no-any-return]
     return -1
 

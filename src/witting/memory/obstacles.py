@@ -12,7 +12,8 @@ from witting.core.predicates import BLOCKS, CLOSED, DEPTH, HEIGHT, LOCKED, NUMBE
 from witting.memory.facts import Facts
 from witting.memory.ledger import Ledger
 from witting.memory.recall import ANY, recall
-from witting.space.level.blockers import BLOCKER, NO_BLOCKERS, berth, cover
+from witting.space.level.berths import berth, cover
+from witting.space.level.blockers import BLOCKER, NO_BLOCKERS
 from witting.space.level.geometry import Geometry
 
 _HINDRANCES = 1 << BLOCKS | 1 << LOCKED | 1 << CLOSED
@@ -135,10 +136,7 @@ def _list_covered(
     total = wide(0)
     for i in range(len(goals)):
         for blocker in blockers[bounds[i] : bounds[i + 1]]:
-            margin = berth(geo, blocker, wide(goals[i]))
-            if blocker.solid and margin >= 0:
-                total = cover(
-                    geo, blocker, max(min(margin, berth(geo, blocker, wide(starts[i]))), 0.0), spots, total
-                )
+            if blocker.solid and berth(geo, blocker, wide(goals[i])) >= 0:
+                total = cover(geo, blocker, wide(starts[i]), wide(goals[i]), spots, total)
         first[i + 1] = total
     return total  # type: ignore[no-any-return]

@@ -61,6 +61,22 @@ def test_a_blocker_turns_only_those_who_know_of_it(sighted):
     assert ann.outcome == "done" and trail[:, 2].max() > 8
 
 
+@pytest.mark.parametrize("depth", [None, 0.1, 1])
+def test_one_who_stands_against_a_blocker_or_in_it_gets_round(depth):
+    world, rng = w.World(rooms()), np.random.default_rng(0)
+    world.add("crate", at=(5, 0, 5), blocks_movement=True, width=1, depth=depth)
+    starts = (5, 0, 5) + rng.uniform(-0.7, 0.7, (80, 3)) * (1, 0, 1)
+    crowd, goals = (
+        world.add_many("v", at=starts, senses=[w.Sight()]),
+        (5, 0, 5) + 4 * np.sign((5, 0, 5) - starts),
+    )
+    world.step()
+    for name, goal in zip(crowd.names, goals, strict=True):
+        world.order(name, w.Intent("go", to=goal))
+    world.run(seconds=8)
+    assert np.allclose(crowd.positions, goals)
+
+
 def test_a_host_that_follows_the_waypoints_arrives():
     world, goal = w.World(storeys(), move=False), (5, 3, 5)
     ann = world.add("ann", at=(5, 0, 5), mind=lambda me: w.Intent("go", to=goal))

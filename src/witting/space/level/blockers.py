@@ -9,7 +9,7 @@ import numpy as np
 
 from witting.core.checks import flag, number
 from witting.core.columns import record
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel
 from witting.core.errors import WittingError, brief
 from witting.space.level.geometry import Geometry
 from witting.space.level.positions import triple
@@ -115,54 +115,6 @@ def first_blocker(
         if 1e-9 < near < far < 1 - 1e-9 and near < least:
             found, least = row, near
     return found, least
-
-
-@inline
-def cover(geo: Geometry, blocker: Any, margin: float, spots: Array, count: int) -> int:
-    """Append the cells that are nearer than ``margin`` to a blocker. Those that do not fit still count."""
-    x, y, size = blocker.x - geo.x, blocker.y - geo.y, geo.cell_size
-    wide_by, deep_by = blocker.half_x + margin, blocker.half_y + margin
-    for row in range(max(int((y - deep_by) / size), 0), min(int((y + deep_by) / size) + 1, geo.down)):
-        for column in range(
-            max(int((x - wide_by) / size), 0), min(int((x + wide_by) / size) + 1, geo.across)
-        ):
-            if gap(blocker, geo.x + (column + 0.5) * size, geo.y + (row + 0.5) * size) < margin:
-                for spot in range(
-                    geo.first[row * geo.across + column], geo.first[row * geo.across + column + 1]
-                ):
-                    if in_the_way(geo, blocker, geo.cells[spot].z):
-                        if count < len(spots):
-                            spots[count] = spot
-                        count += 1
-    return count
-
-
-@inline
-def berth(geo: Geometry, blocker: Any, spot: int) -> float:
-    """How far routes from or to a cell keep from a blocker: less than usual if the cell is close to it.
-
-    The usual margin is such that any line through the cells beyond it keeps the agent's radius.
-    """
-    cell, usual = geo.cells[max(spot, 0)], geo.radius + 0.75 * geo.cell_size
-    away = gap(blocker, geo.x + (cell.column + 0.5) * geo.cell_size, geo.y + (cell.row + 0.5) * geo.cell_size)
-    return min(away, usual) if spot >= 0 and in_the_way(geo, blocker, cell.z) else usual
-
-
-@kernel
-def _cover_all(geo: Geometry, blockers: Array, start: int, goal: int, spots: Array) -> int:
-    count = wide(0)
-    for blocker in blockers:
-        margin = min(berth(geo, blocker, start), berth(geo, blocker, goal))
-        count = cover(geo, blocker, max(margin, 0.0), spots, count)
-    return count  # type: ignore[no-any-return]
-
-
-def barred_spots(geo: Geometry, blockers: Array, start: int, goal: int) -> Array:
-    """The cells that a route between two keeps out of because of some blockers."""
-    spots = np.zeros(0, np.int32)
-    while len(blockers) and (count := _cover_all(geo, blockers, start, goal, spots)) > len(spots):
-        spots = np.zeros(count, np.int32)
-    return spots
 
 
 @kernel

@@ -15,7 +15,8 @@ from witting.space.diffusion import Mixing, diffuse, link_mixing
 from witting.space.features import Features
 from witting.space.level import fitting, rays
 from witting.space.level.air import Air, find_air
-from witting.space.level.blockers import barred_spots, blocker_records, signature
+from witting.space.level.berths import barred_spots
+from witting.space.level.blockers import blocker_records, signature
 from witting.space.level.flooring import Agent, lay_floor
 from witting.space.level.geometry import Geometry
 from witting.space.level.positions import SWAP, Point, first_outside, is_one, rows_of_three, triple
