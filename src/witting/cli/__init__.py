@@ -195,9 +195,13 @@ def why(
 
 
 @app.command()
-def schema() -> None:
+def schema(
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print it as tables, to be read.")] = False,
+) -> None:
     """Print the JSON Schema of scenario files, for an editor."""
-    say(json.dumps(scenario_schema(), indent=2))
+    from witting.scenario.reference import reference
+
+    say(reference(scenario_schema()) if markdown else json.dumps(scenario_schema(), indent=2))
 
 
 @app.command()

@@ -49,7 +49,9 @@ class Gossip(Settings):
     give_up_after: Count | None = 3
     """It drops a piece of news after this many of those addressed found it no news."""
 
-    @field_validator("topics", mode="before")
+    @field_validator(
+        "topics", mode="before", json_schema_input_type=dict[str, float] | list[str] | str | None
+    )
     @classmethod
     def _equally(cls, given: Any) -> Any:
         listed = [given] if isinstance(given, str) else given

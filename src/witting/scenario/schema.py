@@ -15,6 +15,7 @@ from witting.core.senses import SENSES
 from witting.core.settings import Settings
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
+from witting.minds.gossip import Gossip
 from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
@@ -73,6 +74,8 @@ _PLAIN: dict[str, Schema] = {
     "slope": _AMOUNT | {"unit": "degrees", "maximum": 85, "default": 45},
     "between": {"type": "array", "items": _NAME, "minItems": 2, "maxItems": 2},
 }
+#: What a character may have beside its mind, by keyword. Each takes its settings, or true for the defaults.
+FACULTIES: dict[str, type[Settings]] = {"gossip": Gossip, "thinker": Thinker}
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
 
@@ -160,7 +163,7 @@ class _Maker:
             "senses": {"anyOf": [*senses, {"type": "array", "items": {"anyOf": senses}}]},
             "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
             "memory": self.model(Memory),
-            "thinker": {"anyOf": [self.model(Thinker), _FLAG]},
+            **{key: {"anyOf": [self.model(model), _FLAG]} for key, model in FACULTIES.items()},
             "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
         }
         predicates = Predicates(Symbols())

@@ -14,7 +14,7 @@ from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys
 from witting.scenario.keys import USUAL_TICKS, WORLD_KEYS
 from witting.scenario.merging import spelt_out
-from witting.scenario.schema import Schema, scenario_schema, settings_in
+from witting.scenario.schema import FACULTIES, Schema, scenario_schema, settings_in
 from witting.scenario.shapes import mapping
 from witting.world.world import World
 
@@ -78,6 +78,9 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
         entry["senses"] = _parts(SENSES, senses)
     if "memory" in entry or ("senses" in entry and not equipped):
         entry["memory"] = _filled(Memory, entry.get("memory"))
+    for key, model in FACULTIES.items():
+        if isinstance(entry.get(key), dict):
+            entry[key] = _filled(model, entry[key])
     return entry
 
 
