@@ -1,6 +1,6 @@
 """The few things that a planner asks of a grid or a level, in three dimensions. On a grid, ``z`` is zero.
 
-A *node* is a cell of floor, numbered from zero. Each operation hands both parts of a ``Ground`` to a
+A *node* is a cell of floor, numbered from zero. Each operation hands the two halves of a ``Ground`` to a
 function that tests them for ``None``, so that only the code for the space in hand is compiled.
 """
 
@@ -8,129 +8,236 @@ import math
 import zlib
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.space.astar import entry_masks
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y, centre_of
 from witting.space.frontier import QUEUED, Frontier, offer, settle
+from witting.space.gridground import Cells, first_wall, nearest_floor
+from witting.space.level.blockers import BLOCKER
+from witting.space.level.rays import ANKLE, cast, clear, rise
+from witting.space.level.surface import centre_of as middle_of
+from witting.space.level.surface import floor_near as surface_near
+from witting.space.level.surface import headroom
+from witting.space.points import pace_of
 from witting.space.sightlines import blocker
-from witting.space.thin import EAST, NORTH, SOLID, SOUTH, WEST
+from witting.space.thin import SOLID
 
-
-class Cells(NamedTuple):
-    """A grid. ``opaque`` is a copy, in which a planner opens the doors that it believes to be open."""
-
-    opaque: Array
-    floor: Array
-    entries: Array
-    offset: float
+#: The most blockers of sight that a planner takes into account.
+_MOST_BLOCKERS = 256
 
 
 class Ground(NamedTuple):
-    """``metre`` and ``step``, the side of a node, are in the space's units. ``layout`` sums the space up."""
+    """A grid's ``cells`` or a level's ``geo``. ``layout`` is a number that sums the space up.
+
+    ``metre`` and ``step``, the side of a node, are in the space's units. ``assume`` fills the first
+    ``blocking[0]`` of ``blockers``.
+    """
 
     cells: Any
+    geo: Any
+    blockers: Array
+    blocking: Array
     metre: float
     step: float
     nodes: int
     layout: int
 
 
-def metre_in(space: Any) -> float:
-    """On a grid, a cell is a metre."""
-    return float(space.cell_size)
-
-
 def ground_of(space: Any) -> Ground:
-    entries = entry_masks(space.walkable, space.sides, space.ways).ravel()
-    cells = Cells(space.opaque.copy(), space.walkable.flatten(), entries, space.offset)
-    layout = zlib.crc32(entries, zlib.crc32(cells.opaque))
-    return Ground(cells, metre_in(space), space.cell_size, len(entries), layout)
+    shared = np.zeros(_MOST_BLOCKERS, BLOCKER), np.zeros(1, np.int64), pace_of(space), float(space.cell_size)
+    if space.dims == 3:
+        return Ground(None, space.geometry, *shared, len(space.geometry.cells), 0)
+    entries = entry_masks(space.walkable, space.sides, space.ways).flatten()
+    cells = Cells(space.opaque.copy(), space.walkable.flatten(), entries, space.cell_size, space.offset)
+    return Ground(cells, None, *shared, len(entries), zlib.crc32(entries.tobytes() + cells.opaque.tobytes()))
 
 
 @inline
 def node_at(ground: Ground, spot: int) -> int:
-    return wide((spot >> 16) * ground.cells.opaque.shape[1] + (spot & 0xFFFF))  # type: ignore[no-any-return]
+    return _renumber(ground.cells, spot, True)
 
 
 @inline
 def spot_at(ground: Ground, node: int) -> int:
-    row, column = divmod(node, ground.cells.opaque.shape[1])
-    return row << 16 | column  # type: ignore[no-any-return]
+    return _renumber(ground.cells, node, False)
+
+
+@inline
+def _renumber(cells: Any, number: int, to_node: bool) -> int:
+    if cells is not None:
+        width: int = cells.opaque.shape[1]
+        return (
+            (number >> 16) * width + (number & 0xFFFF) if to_node else number // width << 16 | number % width
+        )
+    return number
 
 
 @inline
 def centre(ground: Ground, spot: int) -> tuple[float, float, float]:
-    x, y = centre_of(spot, ground.step, ground.cells.offset)
-    return x, y, 0.0
+    return _centre(ground.cells, ground.geo, spot)
+
+
+@inline
+def _centre(cells: Any, geo: Any, spot: int) -> tuple[float, float, float]:
+    x = y = z = 0.0
+    if cells is not None:
+        x, y = centre_of(spot, cells.size, cells.offset)
+    if geo is not None:
+        x, y, z = middle_of(geo, spot)
+    return x, y, z
 
 
 @inline
 def patch_of(ground: Ground, node: int) -> tuple[int, int]:
     """Which square metre of the plan a node is in, and how far it is from the middle of that."""
+    return _patch_of(ground.geo, node)
+
+
+@inline
+def _patch_of(geo: Any, node: int) -> tuple[int, int]:
+    if geo is not None:
+        side, cell = max(int(1 / geo.cell_size + 0.5), 1), geo.cells[node]
+        column, row = wide(cell.column), wide(cell.row)
+        off_centre = (column % side - side // 2) ** 2 + (row % side - side // 2) ** 2
+        return row // side << 16 | column // side, off_centre
     return node, 0
 
 
 @inline
 def neighbour(ground: Ground, node: int, way: int) -> int:
     """The node that one step in one of the eight ways leads to, or -1."""
-    cells = ground.cells
-    near = node + STEP_Y[way] * cells.opaque.shape[1] + STEP_X[way]
-    return near if cells.entries[unsigned(node)] >> way & 1 and cells.floor[unsigned(near)] else -1
+    return _neighbour(ground.cells, ground.geo, node, way)
+
+
+@inline
+def _neighbour(cells: Any, geo: Any, node: int, way: int) -> int:
+    near = -1
+    if cells is not None:
+        near = node + STEP_Y[way] * cells.opaque.shape[1] + STEP_X[way]
+        if not (cells.entries[unsigned(node)] >> way & 1 and cells.floor[unsigned(near)]):
+            near = -1
+    if geo is not None:
+        near = wide(geo.links[unsigned(node), unsigned(way)])
+    return near
+
+
+@inline
+def joined(ground: Ground, one: int, other: int) -> bool:
+    """Whether there may be a way between two spots. Only a level knows that without a search."""
+    return _joined(ground.geo, one, other)
+
+
+@inline
+def _joined(geo: Any, one: int, other: int) -> bool:
+    if geo is not None:
+        return bool(geo.cells[one].region == geo.cells[other].region)
+    return True
+
+
+@inline
+def floor_near(ground: Ground, x: float, y: float, z: float, reach: float, climb: float) -> int:
+    """The nearest spot to stand, within ``reach`` sideways and ``climb`` up or down, or -1."""
+    return _floor_near(ground.cells, ground.geo, x, y, z, reach, climb)
 
 
 @kernel
-def floor_near(ground: Ground, x: float, y: float, z: float, reach: float, rise: float) -> int:
-    """The nearest spot to stand, within ``reach`` sideways and ``rise`` up or down, or -1."""
-    cells, size = ground.cells, ground.step
-    height, width = cells.opaque.shape
-    across, down, span = x / size + cells.offset, y / size + cells.offset, reach / size
-    best, least = -1, math.inf
-    for row in range(max(math.floor(down - span), 0), min(math.floor(down + span) + 1, height)):
-        for column in range(max(math.floor(across - span), 0), min(math.floor(across + span) + 1, width)):
-            away = (column + 0.5 - across) ** 2 + (row + 0.5 - down) ** 2
-            if cells.floor[row * width + column] and away < least:
-                best, least = row << 16 | column, away
-    return best
+def _floor_near(cells: Any, geo: Any, x: float, y: float, z: float, reach: float, climb: float) -> int:
+    spot = -1
+    if cells is not None:
+        spot = nearest_floor(cells, x, y, reach)
+    if geo is not None:
+        spot = surface_near(geo, x, y, z, reach, climb + 1e-6, climb + 1e-6)
+    return spot
+
+
+@inline
+def eye_above(ground: Ground, place: Any, eye_height: float) -> float:
+    """How high above a place the eye is, for one who stoops under a low ceiling."""
+    return _eye_above(ground.geo, place, eye_height)
+
+
+@inline
+def _eye_above(geo: Any, place: Any, eye_height: float) -> float:
+    if geo is not None:
+        return headroom(geo, wide(place.spot), place.x, place.y, place.z, eye_height)
+    return eye_height
 
 
 @inline
 def in_line(ground: Ground, eye: Any, eye_height: float, point: Any) -> bool:
     """Whether sight's line is clear from someone at one point to the floor at another."""
-    one, other = wide(eye.spot), wide(point.spot)
-    return blocker(ground.cells.opaque, one & 0xFFFF, one >> 16, other & 0xFFFF, other >> 16)[0] < 0
+    return _in_line(ground.cells, ground.geo, ground.blockers[: ground.blocking[0]], eye, eye_height, point)
+
+
+@inline
+def _in_line(cells: Any, geo: Any, blockers: Array, eye: Any, eye_height: float, point: Any) -> bool:
+    free = False
+    if cells is not None:
+        one, other = wide(eye.spot), wide(point.spot)
+        free = blocker(cells.opaque, one & 0xFFFF, one >> 16, other & 0xFFFF, other >> 16)[0] < 0
+    if geo is not None:
+        free = clear(geo, blockers, eye.x, eye.y, eye.z + eye_height, point.x, point.y, point.z + ANKLE)
+    return free
 
 
 @inline
 def rise_to(ground: Ground, eye: Any, eye_height: float, point: Any) -> float:
     """The difference in height that sight counts in its range and cone."""
-    return 0.0
-
-
-@kernel
-def wall_ahead(ground: Ground, x: float, y: float, z: float, dx: float, dy: float, limit: float) -> float:
-    """How far it is from a point on the floor to a wall, along a level unit vector; infinite past limit."""
-    opaque, size = ground.cells.opaque, ground.step
-    across, down = x / size + ground.cells.offset, y / size + ground.cells.offset
-    column, row = math.floor(across), math.floor(down)
-    while True:
-        to_side = (column + (dx > 0) - across) / dx if dx else math.inf
-        to_end = (row + (dy > 0) - down) / dy if dy else math.inf
-        here, distance = opaque[row, column], min(to_side, to_end) * size
-        if to_side <= to_end:
-            column, side = column + (1 if dx > 0 else -1), EAST if dx > 0 else WEST
-        else:
-            row, side = row + (1 if dy > 0 else -1), SOUTH if dy > 0 else NORTH
-        if distance > limit or not (0 <= column < opaque.shape[1] and 0 <= row < opaque.shape[0]):
-            return math.inf
-        if here & side or opaque[row, column] & SOLID:
-            return distance
+    return _rise_to(ground.geo, eye.z + eye_height, point.z)
 
 
 @inline
-def swing_doors(ground: Ground, spots: Array, shut: bool) -> None:
-    for spot in spots:
-        opaque, row, column = ground.cells.opaque, spot >> 16, spot & 0xFFFF
-        opaque[row, column] = opaque[row, column] & ~SOLID | shut
+def _rise_to(geo: Any, eye: float, feet: float) -> float:
+    if geo is not None:
+        return rise(geo, eye, feet)
+    return 0.0
+
+
+@inline
+def wall_ahead(ground: Ground, x: float, y: float, z: float, dx: float, dy: float, limit: float) -> float:
+    """How far it is from a point on the floor to a wall, along a level unit vector; infinite past limit."""
+    return _wall_ahead(
+        ground.cells, ground.geo, ground.blockers[: ground.blocking[0]], x, y, z, dx, dy, limit
+    )
+
+
+@kernel
+def _wall_ahead(
+    cells: Any, geo: Any, blockers: Array, x: float, y: float, z: float, dx: float, dy: float, limit: float
+) -> float:
+    distance = math.inf
+    if cells is not None:
+        distance = first_wall(cells, x, y, dx, dy, limit)
+    if geo is not None:
+        waist = z + geo.height / 2
+        distance = cast(geo, blockers, x, y, waist, x + dx * limit, y + dy * limit, waist)
+    return distance
+
+
+@inline
+def assume(ground: Ground, open_doors: Array, blockers: Array) -> None:
+    """Take these doors to be open and these blockers to be there, until ``revert``."""
+    _swing(ground.cells, open_doors, False)
+    ground.blocking[0] = 0
+    for n in range(len(blockers)):
+        if blockers[n].opaque and ground.blocking[0] < len(ground.blockers):
+            ground.blockers[ground.blocking[0]] = blockers[n]
+            ground.blocking[0] += 1
+
+
+@inline
+def revert(ground: Ground, open_doors: Array) -> None:
+    _swing(ground.cells, open_doors, True)
+
+
+@inline
+def _swing(cells: Any, spots: Array, shut: bool) -> None:
+    if cells is not None:
+        for spot in spots:
+            row, column = spot >> 16, spot & 0xFFFF
+            cells.opaque[row, column] = cells.opaque[row, column] & ~SOLID | shut
 
 
 @kernel
@@ -141,7 +248,16 @@ def flood(ground: Ground, frontier: Frontier, limit: float) -> int:
     node = settle(frontier)
     so_far = frontier.cost[node]
     for way in range(8):
-        near, cost = neighbour(ground, node, way), so_far + ground.step * (DIAGONAL if way & 1 else 1.0)
-        if near >= 0 and cost < frontier.cost[unsigned(near)] and cost <= limit:
-            offer(frontier, near, node, cost, cost)
+        near, run = neighbour(ground, node, way), ground.step * (DIAGONAL if way & 1 else 1.0)
+        if near >= 0 and so_far + run < frontier.cost[unsigned(near)]:
+            cost = so_far + _with_rise(ground.geo, node, near, run)
+            if cost < frontier.cost[unsigned(near)] and cost <= limit:
+                offer(frontier, near, node, cost, cost)
     return node
+
+
+@inline
+def _with_rise(geo: Any, node: int, near: int, run: float) -> float:
+    if geo is not None:
+        return math.sqrt(run * run + (geo.cells[unsigned(near)].z - geo.cells[unsigned(node)].z) ** 2)
+    return run

@@ -5,7 +5,7 @@ from typing import Any
 
 from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array, inline, kernel, wide
-from witting.core.intents import DONE, FACE, GO, UNDER_WAY, WAIT
+from witting.core.intents import BLOCKED, DONE, FACE, GO, UNDER_WAY, WAIT
 from witting.core.maths import bearing
 from witting.minds.guard import records as r
 from witting.minds.guard.evidence import best_lead, deadline_of
@@ -15,6 +15,8 @@ from witting.minds.guard.records import Guards, Search, apart, put, search_of, t
 REPORT_EVERY = SECOND // 2
 _LOOK_ROUND = 100.0
 _SLACK = 1e-6
+#: How many times it seeks another way round, on a walk that is no attempt of a search.
+_MOST_BUMPS = 3
 #: The ``timer`` of an idle guard whose last intent was to walk.
 _ON_THE_WAY = NEVER + 1
 
@@ -78,7 +80,7 @@ def _follow(search: Search, leads: Array, best: int, now: int) -> None:
         note.attempts, note.inspections, note.travel = lead.attempts, lead.inspections, lead.travel
         note.points = note.targets = note.viewpoints = note.surveyed = 0
         put(note.anchor, lead)
-        note.anchor.spot, note.timer = -1, NEVER
+        note.anchor.spot, note.timer, note.bumps = -1, NEVER, 0
     elif note.activity < r.PREDICTING and rule.policy == r.THOROUGH and now > lead.time + 2 * REPORT_EVERY:
         note.activity = r.PREDICTING
 
@@ -97,7 +99,7 @@ def end_search(search: Search, reason: int, now: int) -> None:
     note = search.note
     if reason != r.REACQUIRED and reason != r.SUPERSEDED:
         note.news, note.sought, note.subject = note.news | r.GAVE_UP, note.subject, -1
-    note.phase, note.activity, note.reason, note.timer = r.IDLE, r.RETURNING, reason, NEVER
+    note.phase, note.activity, note.reason, note.timer, note.bumps = r.IDLE, r.RETURNING, reason, NEVER, 0
     note.lead, note.evidence, note.goal, note.failed, search.sight.watched = -1, r.NO_EVIDENCE, -1, -1, 0
     if note.claim.until > now:
         note.claim.until, note.posted = now, note.posted | r.CLAIMING
@@ -199,14 +201,23 @@ def intend(
 
 @inline
 def _go(intent: Any, place: Any) -> None:
-    intent.kind, intent.to, intent.x, intent.y = GO, place.spot, place.x, place.y
+    intent.kind, intent.to, intent.x, intent.y, intent.z = GO, place.spot, place.x, place.y, place.z
+
+
+@inline
+def _is_over(note: Any, outcome: int) -> bool:
+    """Whether a walk has ended. After a bump the walker knows better, and is worth letting try again."""
+    note.bumps += outcome == BLOCKED
+    over = outcome != UNDER_WAY and (outcome != BLOCKED or note.bumps > _MOST_BUMPS)
+    note.bumps *= not over
+    return bool(over)
 
 
 @inline
 def _keep_watch(rule: Any, own: Any, note: Any, route: Array, outcome: int, now: int, intent: Any) -> None:
     """Walk the route, passing over a stop that cannot be reached; with none, go back to the post."""
     walking = note.activity != r.STANDING and note.timer == _ON_THE_WAY
-    ended = walking and outcome != UNDER_WAY
+    ended = walking and _is_over(note, outcome)
     if len(route):
         note.activity = r.PATROLLING
         if ended:
@@ -231,7 +242,7 @@ def _keep_watch(rule: Any, own: Any, note: Any, route: Array, outcome: int, now:
 def _look_into(rule: Any, own: Any, note: Any, outcome: int, now: int, intent: Any) -> None:
     """Go to where a report or a noise came from, as far as that is possible, and look round."""
     if note.activity == r.APPROACHING:
-        if note.timer == NEVER or outcome == UNDER_WAY:
+        if note.timer == NEVER or not _is_over(note, outcome):
             note.timer = now
             _go(intent, note.anchor)
             return

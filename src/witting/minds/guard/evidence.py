@@ -20,6 +20,9 @@ from witting.minds.guard.records import (
     put,
 )
 
+_Merit = tuple[int, int, float, int]
+_NO_MERIT = (0, 0, 0.0, 0)
+
 
 class Sources(NamedTuple):
     """``hunted[quarry, guise]`` marks targets, and ``noises`` has the subject of each of ``heard``."""
@@ -40,9 +43,8 @@ def gather(guards: Guards, ids: Array, sources: Sources, now: int, dt: int) -> N
     for each in ids:
         who = wide(each)
         rule, own, note, leads = guards.rules[who], guards.selves[who], guards.notes[who], guards.leads[who]
-        walked = math.sqrt((own.x - note.x) ** 2 + (own.y - note.y) ** 2)
-        note.travel += walked if note.goal >= 0 and note.decided_at == now - dt else 0.0
-        note.x, note.y, note.z, note.spot = own.x, own.y, 0.0, own.spot
+        note.travel += apart(own, note) if note.goal >= 0 and note.decided_at == now - dt else 0.0
+        put(note, own)
         hunted = sources.hunted[rule.quarry]
         for keeper in (who, wide(sources.keepers[who].faction)):
             if keeper < 0:
@@ -52,16 +54,30 @@ def gather(guards: Guards, ids: Array, sources: Sources, now: int, dt: int) -> N
                 if hunted[unsigned(slots.guise[unsigned(at)])] and slots.subject[at] != who:
                     story = slots.story[at] if len(slots.story) else 0
                     first_hand = keeper == who and sources.stories[story].provenance == OBSERVED
-                    _read(rule, note, leads, slots, at, first_hand, guards.views[who].looked, now)
+                    _read(rule, note, leads, slots, wide(at), first_hand, guards.views[who].looked, now)
         for lead in leads:
             if lead.kind == SIGHT and lead.last != now:
                 lead.kind = MEMORY
+            if REPORT <= lead.kind <= MEMORY and not lead.spent and now < lead.time + rule.retention:
+                lead.spent = not _remembers(sources, who, wide(lead.subject))
         while sound < len(heard) and heard[sound].listener <= who:
             noise = heard[sound]
             fresh = noise.listener == who and noise.speaker < 0 and noise.time == now
             if fresh and not _by_ally(sources, guards.selves, hunted, who, noise):
                 _hear(rule, note, leads, noise, wide(sources.noises[sound]), now)
             sound += 1
+
+
+@inline
+def _remembers(sources: Sources, who: int, subject: int) -> bool:
+    """Whether it, or its faction, still has any idea where a subject was."""
+    slots = sources.slots
+    for keeper in (who, wide(sources.keepers[who].faction)):
+        head = slots.heads[max(keeper, 0)]
+        for at in range(head.start, head.start + head.count * (keeper >= 0)):
+            if slots.subject[unsigned(at)] == subject and slots.spot[unsigned(at)] >= 0:
+                return True
+    return False
 
 
 @inline
@@ -82,11 +98,13 @@ def _read(
                 leads[n].spent |= leads[n].time <= time
             elif leads[n].time >= time:
                 return
+    x, y, z = _coords(slots, at)
     if row < 0:
-        row = _vacate(rule, note, leads, wide((SIGHT if in_view else MEMORY) if own else REPORT), now)
+        kind = wide((SIGHT if in_view else MEMORY) if own else REPORT)
+        row = _vacate(rule, note, leads, _merit(note, kind, time, (x, y, z), subject), now)
         if row < 0:
             return
-    lead, x, y, z = leads[row], slots.coords[at, 0], slots.coords[at, 1], 0.0
+    lead = leads[row]
     if in_view:
         lead.last = now
     if time <= lead.time:
@@ -99,6 +117,11 @@ def _read(
     lead.x, lead.y, lead.z, lead.spot, lead.time, lead.subject = x, y, z, slots.spot[at], time, subject
     lead.kind, lead.spent = SIGHT if own else REPORT, False
     lead.attempts, lead.inspections, lead.travel = 0, 0, 0.0
+
+
+@inline
+def _coords(slots: Slots, at: int) -> tuple[float, float, float]:
+    return slots.coords[at, 0], slots.coords[at, 1], slots.coords[at, 2] if slots.coords.shape[1] > 2 else 0.0
 
 
 @inline
@@ -118,14 +141,27 @@ def _sample(rule: Any, lead: Any, x: float, y: float, z: float, time: int) -> No
 
 
 @inline
-def _vacate(rule: Any, note: Any, leads: Array, kind: int, now: int) -> int:
-    """A blank row for a new lead, or -1 if all that the guard has is fresh and at least as strong."""
-    row, weakest, oldest = -1, kind, NEVER
+def _merit(note: Any, kind: int, time: int, at: tuple[float, float, float], subject: int) -> _Merit:
+    """What orders leads: the kind, then the latest unless in sight, then the nearest, then the lowest id."""
+    away = (at[0] - note.x) ** 2 + (at[1] - note.y) ** 2 + (at[2] - note.z) ** 2
+    return kind, 0 if kind == SIGHT else time, -away, -subject
+
+
+@inline
+def _merit_of(note: Any, lead: Any) -> _Merit:
+    return _merit(note, wide(lead.kind), lead.time, (lead.x, lead.y, lead.z), wide(lead.subject))
+
+
+@inline
+def _vacate(rule: Any, note: Any, leads: Array, merit: _Merit, now: int) -> int:
+    """A blank row for a new lead, or -1 if all that the guard has is fresh and has more merit."""
+    row = -1
     for n in range(len(leads)):
         lead = leads[n]
-        rank = NO_EVIDENCE if now >= max(lead.time, lead.last) + rule.retention else wide(lead.kind)
-        if n != note.lead and (rank < weakest or (rank == weakest and lead.time < oldest)):
-            row, weakest, oldest = n, rank, lead.time
+        stale = lead.kind != SIGHT and now >= max(lead.time, lead.last) + rule.retention
+        theirs = _NO_MERIT if stale else _merit_of(note, lead)
+        if n != note.lead and theirs < merit:
+            row, merit = n, theirs
     if row >= 0:
         lead = leads[row]
         lead.kind, lead.time, lead.last, lead.ready, lead.vx, lead.vy = NO_EVIDENCE, NEVER, NEVER, False, 0, 0
@@ -141,7 +177,8 @@ def _by_ally(sources: Sources, selves: Array, hunted: Array, who: int, noise: An
         other = slots.subject[at]
         if slots.flags[at] & IN_VIEW and other != who and not hunted[slots.guise[at]]:
             fellow = other < len(sources.is_guard) and sources.is_guard[other]
-            away = (slots.coords[at, 0] - noise.x) ** 2 + (slots.coords[at, 1] - noise.y) ** 2
+            x, y, z = _coords(slots, wide(at))
+            away = (x - noise.x) ** 2 + (y - noise.y) ** 2 + (z - noise.z) ** 2
             if away <= noise.radius**2 and (fellow or 0 <= faction == sources.keepers[other].faction):
                 return True
     return False
@@ -155,10 +192,10 @@ def _hear(rule: Any, note: Any, leads: Array, noise: Any, subject: int, now: int
         if same and now < lead.last + rule.retention:
             lead.last = now
             return
-    row = _vacate(rule, note, leads, wide(NOISE), now)
+    row = _vacate(rule, note, leads, _merit(note, wide(NOISE), now, (noise.x, noise.y, noise.z), subject), now)
     if row >= 0:
         lead = leads[row]
-        lead.x, lead.y, lead.z, lead.spot = noise.x, noise.y, 0.0, noise.spot
+        put(lead, noise)
         lead.kind, lead.subject, lead.time, lead.last, lead.spent = NOISE, subject, now, now, False
         lead.attempts, lead.inspections, lead.travel = 0, 0, 0.0
 
@@ -171,16 +208,15 @@ def deadline_of(rule: Any, lead: Any) -> int:
 
 @inline
 def best_lead(rule: Any, note: Any, leads: Array, now: int) -> int:
-    """The strongest kind; within it the one that is held, else the nearest in sight or the latest; or -1."""
-    best, top = -1, (0, 0.0, 0)
+    """The strongest kind; within it one that it is ready for, the one that is held, or the best; or -1."""
+    best, top = -1, _NO_MERIT
     for n in range(len(leads)):
         lead = leads[n]
-        if lead.kind == SIGHT or (
-            lead.kind != NO_EVIDENCE and not lead.spent and now < deadline_of(rule, lead)
-        ):
+        fresh = lead.kind != NO_EVIDENCE and not lead.spent and now < deadline_of(rule, lead)
+        if fresh or lead.kind == SIGHT:
             held = n == note.lead and now < note.held_since + rule.target_hold
-            rank = 4 * wide(lead.kind) + 2 * (lead.kind == SIGHT and lead.ready) + held
-            key = rank, -apart(lead, note) if lead.kind == SIGHT else float(lead.time), -wide(lead.subject)
-            if key > top:
-                best, top = n, key
+            kind, time, nearness, tie = _merit_of(note, lead)
+            merit = 4 * kind + 2 * (lead.kind == SIGHT and lead.ready) + held, time, nearness, tie
+            if merit > top:
+                best, top = n, merit
     return best

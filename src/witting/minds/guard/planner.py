@@ -23,7 +23,7 @@ from witting.minds.guard.viewpoints import (
     stand_here,
     survey_some,
 )
-from witting.space.ground import Ground, centre, floor_near, swing_doors
+from witting.space.ground import Ground, assume, centre, floor_near, revert
 
 #: The rings of viewpoints, as shares of their reach, in the order in which they take turns.
 _RINGS = (0.6, 1.0, 0.3, 0.8)
@@ -66,8 +66,8 @@ def plan(
         note = search.note
         if note.activity < r.PREDICTING or search.rule.policy == r.THOROUGH:
             continue
-        barred, opened, signature = believed_by(beliefs, i, ground)
-        swing_doors(ground, opened, False)
+        barred, opened, blockers, signature = believed_by(beliefs, i, ground)
+        assume(ground, opened, blockers)
         lead, opening = guards.leads[who, note.lead], note.activity == r.PREDICTING
         if note.failed >= 0:
             search.viewpoints[note.failed].failed_in, note.failed = signature, -1
@@ -88,9 +88,9 @@ def plan(
                 commit(search, who, best, now)
                 note.reviewed = False
             elif not opening:
-                lead.spent, note.chose_at = True, now
+                lead.spent = True
                 end_search(search, reason, now)
-        swing_doors(ground, opened, True)
+        revert(ground, opened)
 
 
 @inline

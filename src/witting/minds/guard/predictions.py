@@ -7,7 +7,7 @@ from witting.core.clock import NEVER
 from witting.core.compile import inline, wide
 from witting.core.maths import direction
 from witting.minds.guard.records import ANCHOR, EXTRAPOLATION, RING, WALL, Search, apart
-from witting.space.ground import Ground, centre, floor_near, in_line, wall_ahead
+from witting.space.ground import Ground, centre, eye_above, floor_near, in_line, joined, wall_ahead
 
 _RAYS = 16
 #: The samples on each ring, from the inside out. With the rest, they fit ``MOST_TARGETS``.
@@ -15,6 +15,8 @@ _RINGS = (8, 15, 22)
 _PROPOSALS = 2 + _RAYS + sum(_RINGS)
 #: In metres: how far behind a wall someone would stand, and the steps in which that is sought.
 _BEHIND, _STRIDE = 0.5, 0.25
+#: Floor that cannot be walked to still counts if it shows from this many metres above the anchor.
+_JUMP = 1.5
 _EDGE = 1 + 1e-9
 
 
@@ -23,7 +25,7 @@ def predict(search: Search, lead: Any, ground: Ground) -> None:
     """The anchor, the extrapolation, spots behind walls and ring samples, in that order."""
     rule, note, anchor = search.rule, search.note, search.note.anchor
     speed, radius = math.sqrt(lead.vx**2 + lead.vy**2), rule.search_radius
-    note.points, note.total = 0, 0.0
+    note.points, note.total, eye = 0, 0.0, eye_above(ground, lead.stood, search.own.eye_height)
     for proposal in range(_PROPOSALS):
         origin, dx, dy, distance = ANCHOR, 0.0, 0.0, 0.0
         if proposal == 1:
@@ -39,11 +41,11 @@ def predict(search: Search, lead: Any, ground: Ground) -> None:
             dx, dy = direction(360.0 * sample / _RINGS[ring])
         elif proposal:
             dx, dy = direction(360.0 * (proposal - 2) / _RAYS)
-            origin, distance = WALL, _behind_wall(rule, anchor, dx, dy, ground)
+            origin, distance = WALL, _behind_wall(rule, note, dx, dy, ground)
         if distance <= radius * _EDGE and _admit(search, dx * distance, dy * distance, ground):
             point, belief = search.points[note.points], search.beliefs[note.points]
             weight = 1.0
-            if not in_line(ground, lead.stood, search.own.eye_height, point):
+            if not in_line(ground, lead.stood, eye, point):
                 weight += rule.cover_weight * max(1 - distance / radius, 0.0)
             if speed:
                 weight += rule.direction_weight * max((dx * lead.vx + dy * lead.vy) / speed, 0.0)
@@ -54,17 +56,24 @@ def predict(search: Search, lead: Any, ground: Ground) -> None:
 
 
 @inline
-def _behind_wall(rule: Any, anchor: Any, dx: float, dy: float, ground: Ground) -> float:
+def _behind_wall(rule: Any, note: Any, dx: float, dy: float, ground: Ground) -> float:
     """How far along a ray the first floor lies that is half a metre past a wall's far face, or infinity."""
-    behind, radius = _BEHIND * ground.metre, rule.search_radius * _EDGE
+    anchor, behind, radius = note.anchor, _BEHIND * ground.metre, rule.search_radius * _EDGE
     distance = wall_ahead(ground, anchor.x, anchor.y, anchor.z, dx, dy, radius) + behind
     while distance <= radius:
         x, y = anchor.x + dx * distance, anchor.y + dy * distance
-        standing = floor_near(ground, x, y, anchor.z, 0.0, rule.max_vertical_offset) >= 0
+        spot = floor_near(ground, x, y, anchor.z, 0.0, rule.max_vertical_offset)
+        standing = spot >= 0 and _is_open(note, spot, ground)
         if standing and wall_ahead(ground, x, y, anchor.z, -dx, -dy, behind / _EDGE) == math.inf:
             break
         distance += _STRIDE * ground.metre
     return distance
+
+
+@inline
+def _is_open(note: Any, spot: int, ground: Ground) -> bool:
+    """Whether the target or the guard could walk there. The floor inside a solid is no hiding place."""
+    return joined(ground, spot, wide(note.anchor.spot)) or joined(ground, spot, wide(note.spot))
 
 
 @inline
@@ -78,6 +87,8 @@ def _admit(search: Search, dx: float, dy: float, ground: Ground) -> bool:
         if point.spot < 0:
             return False
         point.z = centre(ground, wide(point.spot))[2]
+        if not (_is_open(search.note, wide(point.spot), ground) or in_line(ground, anchor, _JUMP, point)):
+            return False
     for other in search.points[: search.note.points]:  # noqa: SIM110
         if apart(other, point) < rule.merge_distance:
             return False

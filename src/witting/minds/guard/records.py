@@ -15,20 +15,49 @@ IDLE, ENGAGED, SEARCHING = range(len(PHASES))
 #: The kinds of evidence, the weakest first.
 EVIDENCE = (None, "noise", "report", "memory", "sight")
 NO_EVIDENCE, NOISE, REPORT, MEMORY, SIGHT = range(len(EVIDENCE))
-REASONS = (None, "Reacquired", "Expired", "InspectionLimit", "AttemptLimit", "TravelLimit")
-REASONS += ("NoUsefulViewpoint", "Superseded")  # type: ignore[assignment]
+REASONS = (
+    None,
+    "Reacquired",
+    "Expired",
+    "InspectionLimit",
+    "AttemptLimit",
+    "TravelLimit",
+    "NoUsefulViewpoint",
+    "Superseded",
+)
 NO_REASON, REACQUIRED, EXPIRED, INSPECTION_LIMIT, ATTEMPT_LIMIT, TRAVEL_LIMIT = range(6)
 NO_USEFUL_VIEWPOINT, SUPERSEDED = range(6, 8)
-ACTIVITIES = ("standing", "patrolling", "returning", "reacting", "pursuing", "approaching", "looking round")
-ACTIVITIES += ("predicting", "choosing", "travelling", "inspecting")  # type: ignore[assignment]
+ACTIVITIES = (
+    "standing",
+    "patrolling",
+    "returning",
+    "reacting",
+    "pursuing",
+    "approaching",
+    "looking round",
+    "predicting",
+    "choosing",
+    "travelling",
+    "inspecting",
+)
 STANDING, PATROLLING, RETURNING, REACTING, PURSUING, APPROACHING, LOOKING = range(7)
 PREDICTING, CHOOSING, TRAVELLING, INSPECTING = range(7, 11)
 POLICIES = ("viewpoints", "thorough", "random")
 BEST, THOROUGH, RANDOM = range(len(POLICIES))
 ORIGINS = ("anchor", "extrapolation", "wall", "ring")
 ANCHOR, EXTRAPOLATION, WALL, RING = range(len(ORIGINS))
-VERDICTS = ("not weighed", "chosen", "outscored", "too little gain", "claimed", "failed before")
-VERDICTS += ("out of reach", "too far", "too late", "merged")  # type: ignore[assignment]
+VERDICTS = (
+    "not weighed",
+    "chosen",
+    "outscored",
+    "too little gain",
+    "claimed",
+    "failed before",
+    "out of reach",
+    "too far",
+    "too late",
+    "merged",
+)
 UNWEIGHED, CHOSEN, OUTSCORED, LOW_GAIN, CLAIMED, FAILED_BEFORE, NO_WAY, TOO_FAR, TOO_LATE, MERGED = range(10)
 #: What a guard has to tell the world in this step, and its squad in the next, as bits.
 NEWS = ("gave_up", "engaged", "searching", "caught")
@@ -44,12 +73,38 @@ FIRST, HERE = 0, 1
 _WHERE = dict.fromkeys(("x", "y", "z"), "f8")
 PLACE = record(**_WHERE, spot="i4")
 
-LENGTHS = ("search_radius", "max_travel", "max_vertical_offset", "stand_off", "merge_distance")
-LENGTHS += ("min_displacement", "max_inferred_speed", "claim_radius", "catch_range", "patrol_speed")  # type: ignore[assignment]
-TIMES = ("reaction_delay", "target_hold", "retention", "max_search", "inspection_time", "max_sample_gap")
-TIMES += ("retry_after", "pause")  # type: ignore[assignment]
-PLAIN = ("facing_tolerance", "prediction_time", "cover_weight", "direction_weight", "travel_weight")
-PLAIN += ("min_gain", "max_attempts", "max_inspections")  # type: ignore[assignment]
+LENGTHS = (
+    "search_radius",
+    "max_travel",
+    "max_vertical_offset",
+    "stand_off",
+    "merge_distance",
+    "min_displacement",
+    "max_inferred_speed",
+    "claim_radius",
+    "catch_range",
+    "patrol_speed",
+)
+TIMES = (
+    "reaction_delay",
+    "target_hold",
+    "retention",
+    "max_search",
+    "inspection_time",
+    "max_sample_gap",
+    "retry_after",
+    "pause",
+)
+PLAIN = (
+    "facing_tolerance",
+    "prediction_time",
+    "cover_weight",
+    "direction_weight",
+    "travel_weight",
+    "min_gain",
+    "max_attempts",
+    "max_inspections",
+)
 #: A guard's settings. ``quarry`` is its row in the table of which guises are hunted.
 RULE = record(
     **dict.fromkeys(LENGTHS + PLAIN, "f8"), **dict.fromkeys(TIMES, "i8"), quarry="i4", policy="u1", radio="?"
@@ -97,7 +152,8 @@ CLAIM = record(**_WHERE, made="i8", until="i8", owner="i4")
 #: A guard's state. It stands at ``x``, ``y``, ``z`` and ``spot``, and follows ``leads[lead]``, which dates
 #: from ``observed``. It has ``points`` predictions or patches, of which it plans for ``targets``, and
 #: ``viewpoints``, of which it has ``surveyed`` some in the geometry ``signature``. ``goal`` is the one that
-#: it has committed to, or -1. ``timer`` is when the present dwell or pause began.
+#: it has committed to, or -1. ``timer`` is when the present dwell or pause began, and ``round_at`` when a
+#: thorough search may next plan. ``reviewed`` says that the choice under way has had its first step.
 NOTE = record(
     **_WHERE,
     **dict.fromkeys(("travel", "total", "post_facing", "glance"), "f8"),
@@ -105,10 +161,10 @@ NOTE = record(
     post=PLACE,
     claim=CLAIM,
     **dict.fromkeys(("observed", "deadline", "held_since", "timer", "signature"), "i8"),
-    **dict.fromkeys(("decided_at", "chose_at", "reported_at", "mapped_at", "glanced_at"), "i8"),
+    **dict.fromkeys(("decided_at", "round_at", "reported_at", "mapped_at"), "i8"),
     **dict.fromkeys(("spot", "lead", "subject", "sought", "attempts", "inspections", "leg"), "i4"),
     **dict.fromkeys(("points", "targets", "viewpoints", "surveyed", "goal", "failed"), "i4"),
-    **dict.fromkeys(("phase", "activity", "evidence", "reason", "news", "posted"), "u1"),
+    **dict.fromkeys(("phase", "activity", "evidence", "reason", "news", "posted", "bumps"), "u1"),
     caught="?",
     reviewed="?",
 )

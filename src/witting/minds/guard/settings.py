@@ -11,7 +11,7 @@ from witting.core.settings import Distance, Number, Seconds, Whole
 from witting.minds.guard.doubts import doubts
 from witting.minds.knowledge import Knowledge
 from witting.minds.system import Mind, MindSystem
-from witting.space.ground import metre_in
+from witting.space.points import pace_of
 
 _Metres = Annotated[Number, Field(ge=0, le=10_000)]
 _Weight = Annotated[Number, Field(ge=0, le=1_000_000)]
@@ -137,7 +137,13 @@ class Guard(Mind):
             raise SettingError('Guard takes one preset and then keywords, as in Guard("weak", retention=9)')
         name = preset[0] if preset else settings.pop("preset", "ordinary")
         name = name.lower() if isinstance(name, str) else name
-        super().__init__(**PRESETS.get(str(name), {}) | settings, preset=name)
+        super().__init__(**PRESETS.get(str(name), {}) | settings | {"preset": name})
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some settings changed. Under another preset, only what had been overridden stays."""
+        usual = PRESETS[self.preset] if "preset" in changes else {}
+        kept = {name: value for name, value in self if name not in usual or usual[name] != value}
+        return type(self)(**kept | changes)
 
     @field_validator("route", mode="before")
     @classmethod
@@ -159,7 +165,7 @@ class Guard(Mind):
                 space.locate(position, f"position {index + 1} of the guard's route")
             except WittingError as error:
                 raise SettingError(str(error), ("route", index)) from None
-        metre = metre_in(space)
+        metre = pace_of(space)
         sight = Sight(range=self.sight_range * metre, fov=self.fov, interval=self.perception_interval)
         hearing = Hearing(range=self.hearing_range * metre, through_walls=("shot",))
         return {"senses": [sight.but(doors=True), hearing]}

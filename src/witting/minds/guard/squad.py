@@ -1,9 +1,11 @@
 """A squad's messages: sightings, claims, and what a thorough search has cleared. Each takes one step."""
 
+import math
 from typing import Any
 
 import numpy as np
 
+from witting.core.clock import NEVER
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.predicates import LOCATION
 from witting.memory.ledger import FACT, Ledger
@@ -11,11 +13,10 @@ from witting.memory.recall import recall
 from witting.memory.speech import NO_SPEECH, NOBODY, RECEIPT, relate
 from witting.minds.guard import records as r
 from witting.minds.guard.chances import clear
-from witting.minds.guard.records import Guards, search_of
+from witting.minds.guard.records import Guards, apart, search_of
 from witting.minds.knowledge import Knowledge
 from witting.space.ground import Ground, node_at
 
-#: A sender's index and a receiver's id.
 _PAIR = np.dtype([("sender", "i4"), ("receiver", "i4")])
 
 
@@ -42,10 +43,10 @@ def _compose(
         subject = wide(note.subject if note.subject >= 0 else note.sought)
         if recall(ledger, who, subject, wide(1 << LOCATION), now, found):
             relate(found[0], words)
-            words.speaker, words.to, words.at, words.at_x, words.at_y = who, NOBODY, note.spot, note.x, note.y
-            said[i] = not radio or (
-                note.posted & r.SIGHTING != 0 and words.story == 0 and words.keeper == who
-            )
+            words.speaker, words.to = who, NOBODY
+            words.at, words.at_x, words.at_y, words.at_z = note.spot, note.x, note.y, note.z
+            first_hand = words.story == 0 and words.keeper == who
+            said[i] = not radio or (first_hand and note.posted & r.SIGHTING != 0)
 
 
 def deliver(
@@ -59,27 +60,30 @@ def deliver(
 ) -> None:
     """Bring the last step's messages to those of ``ids`` whom they reach."""
     pairs, heard, now = np.zeros(4 * len(ids), _PAIR), knowledge.sensed.heard, knowledge.common.clock.now
+    senders = senders[np.argsort(guards.selves["squad"][senders], kind="stable")]
     while (count := _reach(guards, ids, senders, heard, now, pairs)) > len(pairs):
         pairs = np.zeros(count, _PAIR)
-    receipts = np.zeros(count, RECEIPT)
-    count = _hand_over(guards, senders, pairs[:count], speech, ground, marks, receipts)
-    if count:
+    receipts, report_of = np.zeros(count, RECEIPT), np.full(len(guards.notes), -1, np.int32)
+    report_of[speech["speaker"]] = np.arange(len(speech))
+    if count := _hand_over(guards, senders, pairs[:count], report_of, ground, marks, receipts):
         knowledge.facts.take_in(speech, receipts[:count])
 
 
 @kernel
 def _reach(guards: Guards, ids: Array, senders: Array, heard: Array, now: int, pairs: Array) -> int:
-    """List who gets whose message. Returns how many pairs there are, which may be more than fitted."""
+    """List who gets whose message, ``senders`` being in order of squad. All count, fitted or not."""
     count, first = 0, 0
     for who in ids:
-        squad = guards.selves[who].squad
+        squad, low, high = guards.selves[who].squad, 0, len(senders)
         while first < len(heard) and heard[first].listener < who:
             first += 1
-        for n in range(len(senders) if squad else 0):
-            sender = senders[n]
-            if sender == who or guards.selves[sender].squad != squad:
-                continue
-            reached, sound = guards.rules[sender].radio, first
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if guards.selves[senders[middle]].squad < squad else (low, middle)
+        for sender in senders[low:]:
+            if not squad or guards.selves[sender].squad != squad:
+                break
+            reached, sound = guards.rules[sender].radio and sender != who, first
             while not reached and sound < len(heard) and heard[sound].listener == who:
                 reached, sound = heard[sound].speaker == sender and heard[sound].time == now, sound + 1
             if reached and count < len(pairs):
@@ -90,23 +94,28 @@ def _reach(guards: Guards, ids: Array, senders: Array, heard: Array, now: int, p
 
 @kernel
 def _hand_over(
-    guards: Guards, senders: Array, pairs: Array, speech: Array, ground: Ground, marks: Array, receipts: Array
+    guards: Guards,
+    senders: Array,
+    pairs: Array,
+    report_of: Array,
+    ground: Ground,
+    marks: Array,
+    receipts: Array,
 ) -> int:
     """Pass on claims and cleared patches, and write a receipt for each report. Returns how many."""
     count = 0
     for pair in pairs:
         theirs, own = search_of(guards, wide(pair.sender)), search_of(guards, wide(pair.receiver))
         if theirs.note.posted & r.CLAIMING:
-            _note_claim(own.claims, theirs.note.claim)
+            _note_claim(own.note, own.claims, theirs.note.claim)
             mapping = own.rule.policy == theirs.rule.policy == r.THOROUGH and own.sight.watched > 0
             if mapping and own.note.subject == theirs.note.subject:
                 _take_cleared(own, theirs, ground, marks)
-        for n in range(len(speech)):
-            if speech[n].speaker == pair.sender:
-                receipt = receipts[count]
-                receipt.listener, receipt.speech, receipt.credit = pair.receiver, n, 1.0
-                receipt.at, receipt.at_x, receipt.at_y = own.own.spot, own.own.x, own.own.y
-                count += 1
+        if report_of[pair.sender] >= 0:
+            receipt, at = receipts[count], own.own
+            receipt.listener, receipt.speech, receipt.credit = pair.receiver, report_of[pair.sender], 1.0
+            receipt.at, receipt.at_x, receipt.at_y, receipt.at_z = at.spot, at.x, at.y, at.z
+            count += 1
     for who in senders:
         sender = search_of(guards, wide(who))
         for belief in sender.beliefs[: sender.note.points if sender.note.posted & r.CLAIMING else 0]:
@@ -116,24 +125,20 @@ def _hand_over(
 
 
 @inline
-def _note_claim(claims: Array, claim: Any) -> None:
-    """It replaces its owner's last, or else the one that lapses first."""
-    row = 0
+def _note_claim(note: Any, claims: Array, claim: Any) -> None:
+    """It replaces its owner's last, or else one that has lapsed, or else one farther from the anchor."""
+    row, farthest = -1, apart(claim, note.anchor)
     for n in range(len(claims)):
         if claims[n].owner == claim.owner and claims[n].until:
             row = n
             break
-        if claims[n].until < claims[row].until:
-            row = n
-    kept = claims[row]
-    kept.x, kept.y, kept.z, kept.made, kept.until, kept.owner = (
-        claim.x,
-        claim.y,
-        claim.z,
-        claim.made,
-        claim.until,
-        claim.owner,
-    )
+        away = apart(claims[n], note.anchor) if claims[n].until > note.decided_at > NEVER else math.inf
+        if away > farthest:
+            row, farthest = n, away
+    if row >= 0:
+        kept = claims[row]
+        kept.x, kept.y, kept.z = claim.x, claim.y, claim.z
+        kept.made, kept.until, kept.owner = claim.made, claim.until, claim.owner
 
 
 @inline

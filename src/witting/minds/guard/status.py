@@ -15,6 +15,7 @@ from witting.minds.guard import records as r
 from witting.minds.history import Deliberation, Weighed
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Knower
+from witting.space.points import axes_of
 
 if TYPE_CHECKING:
     from witting.minds.guard.settings import Guard
@@ -139,7 +140,8 @@ class GuardStatus:
                 _position(self._common, row),
                 float(row["facing"]),
                 float(row["gain"]),
-                *(None if math.isnan(row[name]) else float(row[name]) for name in ("length", "score")),  # type: ignore[arg-type]
+                _number(row["length"]),
+                _number(row["score"]),
                 r.VERDICTS[row["verdict"]],
             )
             for row in self._rows.viewpoints
@@ -167,17 +169,16 @@ class GuardStatus:
         points, beliefs = self._rows.points, self._rows.beliefs
         if self._rows.rule["policy"] != r.THOROUGH or not len(points):
             return None
-        positions = np.column_stack([points[axis] for axis in _axes(self._common)])
+        positions = np.column_stack([points[axis] for axis in axes_of(self._common.space)])
         return ChanceMap(positions, beliefs["still"] + beliefs["running"], beliefs["checked"])
 
 
-def _axes(common: Common) -> str:
-    """Kernels have the height last, and users in the middle."""
-    return "xzy" if common.space.dims == 3 else "xy"
+def _number(value: Any) -> float | None:
+    return None if math.isnan(value) else float(value)
 
 
 def _position(common: Common, row: Any) -> Any:
-    return tuple(float(row[axis]) for axis in _axes(common))
+    return tuple(float(row[axis]) for axis in axes_of(common.space))
 
 
 def status_of(common: Common, guards: r.Guards, who: int) -> GuardStatus:

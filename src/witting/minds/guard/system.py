@@ -40,6 +40,7 @@ class GuardMinds(MindSystem):
         self._senders, self._radio = _NO_IDS, _SILENCE
         self._space: Any = None
         self._rules: Array | None = None
+        self._hunted: Array = np.zeros((0, 0), np.bool_)
 
     def enrol(self, ids: Array, mind: Guard) -> None:
         """One who is a guard already keeps its evidence, and plans anew a search that is under way."""
@@ -50,26 +51,16 @@ class GuardMinds(MindSystem):
         _allot(self._viewpoints, ids, mind.max_candidates + 1)
         _allot(self._routes, ids, len(mind.route))
         if mind.route:
-            stops, (spots, coords) = (
-                np.zeros(len(mind.route), r.PLACE),
-                self.knowledge.common.space.locate_many(mind.route),
-            )
-            stops["spot"] = spots
+            stops = np.zeros(len(mind.route), r.PLACE)
+            stops["spot"], coords = self.knowledge.common.space.locate_many(mind.route)
             for axis, values in zip("xyz", coords.T, strict=False):
                 stops[axis] = values
             self._routes.columns["stop"][self._routes.rows(ids)] = np.tile(stops, len(ids))
         notes = self.roster.note
         notes["activity"][ids[notes["activity"][ids] > r.PREDICTING]] = r.PREDICTING
         notes["activity"][ids[notes["activity"][ids] == r.PATROLLING]] = r.STANDING
-        for field, value in (
-            ("points", 0),
-            ("targets", 0),
-            ("viewpoints", 0),
-            ("leg", 0),
-            ("goal", -1),
-            ("failed", -1),
-        ):
-            notes[field][ids] = value
+        for field in ("points", "targets", "viewpoints", "leg", "goal", "failed"):
+            notes[field][ids] = r.BLANKS["note"][field]
         self._gaze.owners.view["watched"][ids] = 0
 
     def dismiss(self, ids: Ids) -> None:
@@ -89,7 +80,7 @@ class GuardMinds(MindSystem):
         common, roster, gaze = self.knowledge.common, self.roster, self._gaze
         if self._space is not common.space:
             self._space, self._ground = common.space, ground_of(common.space)
-            self._desk, self._doors = new_desk(self._ground.nodes), np.array(common.space.door_spots)
+            self._desk, self._doors = new_desk(self._ground.nodes), np.array(getattr(common.space, "door_spots", ()), np.int32)
         if self._rules is None:
             self._rules = self._read_settings()
         if self._hunted.shape[1] < len(common.symbols.texts):
@@ -102,15 +93,8 @@ class GuardMinds(MindSystem):
             self._hunted = np.hstack([self._hunted, np.array(added, np.bool_)])
         points = gaze.points.columns
         return Guards(
-            *(
-                self._rules,
-                self.knowledge.selves.own,
-                roster.note,
-                roster.leads,
-                roster.claims,
-                gaze.owners.view,
-            ),
-            *(gaze.points.heads, points["point"], points["belief"]),
+            *(self._rules, self.knowledge.selves.own, roster.note, roster.leads, roster.claims),
+            *(gaze.owners.view, gaze.points.heads, points["point"], points["belief"]),
             *(self._viewpoints.heads, self._viewpoints.columns["viewpoint"], points["target"]),
         )
 
@@ -124,7 +108,7 @@ class GuardMinds(MindSystem):
             rules[name] = np.round(settings[name] * SECOND)
         tags, rules["quarry"] = np.unique(settings["hunts"], return_inverse=True)
         self._quarries = [symbols[tag] for tag in tags.tolist()]
-        self._hunted: Array = np.zeros((len(tags), 0), np.bool_)
+        self._hunted = np.zeros((len(tags), 0), np.bool_)
         for name, field, values in (("search", "policy", r.POLICIES), ("link", "radio", ("voice", "radio"))):
             for symbol in np.unique(settings[name][self.roster.members]).tolist():
                 rules[field][settings[name] == symbol] = values.index(symbols[symbol])
@@ -165,12 +149,9 @@ class GuardMinds(MindSystem):
         return subjects
 
     def _plan(self, guards: Guards, ids: Array) -> None:
-        clock, ground, beliefs = (
-            self.knowledge.common.clock,
-            self._ground,
-            believed(self.knowledge, ids, self._doors),
-        )
+        clock, ground = self.knowledge.common.clock, self._ground
         anchor_all(guards, ids, ground)
+        beliefs = believed(self.knowledge, guards.notes, ids, self._doors)
         plan(guards, ids, beliefs, self.roster.stream, ground, self._desk, clock.now, clock.dt)
         if self._thorough:
             sweep(guards, ids, beliefs, ground, self._desk, clock.now, clock.dt)

@@ -25,7 +25,7 @@ from witting.minds.guard.viewpoints import (
     stand_here,
     survey_some,
 )
-from witting.space.ground import Ground, swing_doors
+from witting.space.ground import Ground, assume, revert
 
 #: Below this chance that the target is anywhere on the map, the search is over.
 _HOPELESS = 1e-6
@@ -49,7 +49,10 @@ def sweep(
         rule, note, view = search.rule, search.note, search.sight
         if note.activity < r.PREDICTING or rule.policy != r.THOROUGH:
             continue
-        lead, (barred, opened, signature) = guards.leads[who, note.lead], believed_by(beliefs, i, ground)
+        lead, (barred, opened, blockers, signature) = (
+            guards.leads[who, note.lead],
+            believed_by(beliefs, i, ground),
+        )
         if note.activity == r.PREDICTING:
             note.points = chart(
                 note.anchor, search.points, search.beliefs, barred, ground, desk.frontier, desk.marks
@@ -58,7 +61,7 @@ def sweep(
             note.activity, note.mapped_at, note.chose_at, note.glance = r.CHOOSING, lead.time, NEVER, math.nan
             note.viewpoints, note.reviewed, view.watched = 0, False, note.points
             continue
-        swing_doors(ground, opened, False)
+        assume(ground, opened, blockers)
         if note.failed >= 0:
             search.viewpoints[note.failed].failed_in, note.failed = signature, -1
         looked = view.looked == now
@@ -77,7 +80,7 @@ def sweep(
         if surveyed and not _choose(search, who, barred, signature, ground, desk, now):
             lead.spent = True
             end_search(search, wide(r.NO_USEFUL_VIEWPOINT), now)
-        swing_doors(ground, opened, True)
+        revert(ground, opened)
 
 
 @inline

@@ -13,7 +13,7 @@ from witting.minds.guard import records as r
 from witting.minds.guard.records import Search, apart, put
 from witting.space.cones import EDGE, in_cone, in_range, spread_of
 from witting.space.frontier import Frontier, bar, frontier_in, new_blocks, offer, restart
-from witting.space.ground import Ground, centre, flood, in_line, node_at, rise_to
+from witting.space.ground import Ground, centre, eye_above, flood, in_line, joined, node_at, rise_to
 
 #: The sight lines that one guard may test in a second of planning, and in any one step.
 _LINES_A_SECOND, _FEWEST_LINES = 4000, 128
@@ -44,11 +44,12 @@ def blank_viewpoint(viewpoint: Any) -> None:
 
 @inline
 def add_viewpoint(search: Search, spot: int, reach: float, ground: Ground) -> None:
-    """Add the centre of a spot, if that is within ``reach`` of the anchor and is no duplicate."""
+    """Add the centre of a spot, if the guard may get there, it is within ``reach`` and is no duplicate."""
     note, anchor, viewpoint = search.note, search.note.anchor, search.viewpoints[search.note.viewpoints]
     viewpoint.x, viewpoint.y, viewpoint.z = centre(ground, spot)
     viewpoint.spot = spot
-    if not in_range(reach * reach * (1 + EDGE), viewpoint.x - anchor.x, viewpoint.y - anchor.y):
+    near = in_range(reach * reach * (1 + EDGE), viewpoint.x - anchor.x, viewpoint.y - anchor.y)
+    if not (near and joined(ground, spot, wide(note.spot))):
         return
     for n in range(note.viewpoints):
         if n != r.HERE and apart(search.viewpoints[n], viewpoint) < search.rule.merge_distance:
@@ -63,6 +64,7 @@ def survey(
 ) -> None:
     """Work out which targets are in range of a viewpoint and in line, as far as the guard knows."""
     viewpoint.sees, limit = 0, view.range * view.range * (1 + EDGE)
+    eye_height = eye_above(ground, viewpoint, eye_height)
     for n in range(len(targets)):
         point = points[targets[n].point]
         rise = rise_to(ground, viewpoint, eye_height, point)
@@ -137,13 +139,18 @@ def bars(search: Search, viewpoint: Any, signature: int, now: int) -> int:
     return r.FAILED_BEFORE if viewpoint.failed_at != NEVER and unchanged else r.UNWEIGHED
 
 
+@inline
+def _off_centre(place: Any, ground: Ground) -> float:
+    x, y, _ = centre(ground, wide(place.spot))
+    return math.sqrt((x - place.x) ** 2 + (y - place.y) ** 2)
+
+
 @kernel
 def measure(
     note: Any, viewpoints: Array, limit: float, barred: Array, ground: Ground, frontier: Frontier
 ) -> None:
     """Find the walk to each viewpoint that is still unweighed, round what is believed to be in the way."""
     start = node_at(ground, wide(note.spot))
-    x, y, _ = centre(ground, wide(note.spot))
     restart(frontier)
     offer(frontier, start, start, 0.0, 0.0)
     for spot in barred:
@@ -153,7 +160,8 @@ def measure(
         if viewpoint.verdict != r.UNWEIGHED:
             continue
         goal = node_at(ground, wide(viewpoint.spot))
-        while frontier.cost[goal] > reached and apart(viewpoint, note) <= limit + ground.step:
+        hope = apart(viewpoint, note) <= limit + ground.step and joined(ground, wide(note.spot), wide(viewpoint.spot))
+        while hope and frontier.cost[goal] > reached:
             node = flood(ground, frontier, limit)
             if node < 0:
                 break
@@ -161,7 +169,7 @@ def measure(
         if goal == start:
             viewpoint.length = apart(viewpoint, note)
         elif 0 <= frontier.cost[goal] <= reached:
-            viewpoint.length = frontier.cost[goal] + math.sqrt((x - note.x) ** 2 + (y - note.y) ** 2)
+            viewpoint.length = frontier.cost[goal] + _off_centre(note, ground) + _off_centre(viewpoint, ground)
         else:
             viewpoint.verdict = r.NO_WAY
 
@@ -170,7 +178,7 @@ def measure(
 def commit(search: Search, who: int, index: int, now: int) -> None:
     """Spend an attempt on a viewpoint, and claim it."""
     note, viewpoint, claim = search.note, search.viewpoints[index], search.note.claim
-    viewpoint.verdict, note.goal, note.attempts, note.chose_at = r.CHOSEN, index, note.attempts + 1, now
+    viewpoint.verdict, note.goal, note.attempts = r.CHOSEN, index, note.attempts + 1
     note.activity, note.timer = r.TRAVELLING if viewpoint.length else r.INSPECTING, NEVER
     claim.x, claim.y, claim.z = viewpoint.x, viewpoint.y, viewpoint.z
     claim.made, claim.until, claim.owner = now, note.deadline, who
