@@ -5,167 +5,88 @@ Each also takes a ``space``, a grid or a level, on which to stage the chases ins
 
 import math
 import random
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from statistics import mean
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 import witting as w
+from experiments.chases import GUARD_SPEED, Chase, Stage, hidden_from, pick, play, set_up, stages, streets
 from experiments.harness import Finding
 
-#: Chases for each seed, where a claim is about a rate.
+#: Chases for each seed, which makes 200 in a full run.
 CHASES = 4
 HABITS = ("stays", "runs", "doubles back")
-_GUARD_SPEED, _THIEF_SPEED = 3.0, 4.0
 
 
-class Chase(NamedTuple):
-    """The guard sees the thief at ``start``; it then goes by each of ``stops``, all out of that view."""
-
-    space: Any
-    post: tuple[float, ...]
-    start: tuple[float, ...]
-    stops: list[tuple[float, ...]]
-    seed: int
+def found(staged: Iterable[Stage], mind: w.Guard, **how: Any) -> float:
+    return mean(status.reason == "Reacquired" for stage in staged for status in play(stage, mind, **how))
 
 
-def yard(seed: int) -> w.Grid:
-    """A walled square, strewn with stretches of wall and with blocks."""
-    rng, floor = random.Random(seed), np.pad(np.ones((46, 46), bool), 1)
-    for _ in range(70):
-        x, y, long = rng.randrange(48), rng.randrange(48), rng.randint(3, 9)
-        across, down = rng.choice([(long, 1), (1, long), (2, 2), (3, 2)])
-        floor[y : y + down, x : x + across] = False
-    return w.Grid(floor)
+def _logs(stage: Stage, hideouts: Sequence[Any], told: bool) -> list[list[Any]]:
+    """All that each guard does while its thief, once hidden, strolls about a hideout and is not seen."""
+    world = set_up(stage, [w.Guard()] * len(hideouts))
+    logs: list[list[Any]] = [[] for _ in hideouts]
+    for n, hideout in enumerate(hideouts):
+        world.place(f"thief{n}", hideout)
+        world.set(f"guard{n}", speed=GUARD_SPEED)
+        world.set(f"thief{n}", mind=w.Wander(radius=2), speed=0.5)
+        if told:
+            whose = {"name": f"guard{n}", "subject": f"thief{n}"}
+            world.schedule(world.time + 0.3, "forget", **whose)
+            world.schedule(
+                world.time + 0.4, "learn", **whose, predicate="location", value=hideout, tags=[f"thief{n}"]
+            )
+    going = {n: world[f"guard{n}"] for n in range(len(hideouts))}
+    while going and world.time < 14:
+        intents = world.step()
+        for n, guard in list(going.items()):
+            if f"thief{n}" in guard.perceived and len(logs[n]) > 1:
+                del going[n]
+            else:
+                logs[n].append((intents[guard.name], guard.position, guard.facing, guard.mind.status))
+    return logs
 
 
-@lru_cache(maxsize=4)
-def _floor(space: Any) -> np.ndarray:
-    return space.floor[space.main_spots] if space.dims == 3 else np.argwhere(space.walkable)[:, ::-1]
+def _far_hideout(space: Any, chase: Chase, rng: random.Random) -> Any:
+    hidden = hidden_from(space, chase.post)
 
+    def fits(spot: Any) -> bool:
+        return math.dist(spot, chase.stops[0]) > 8 and hidden(spot)
 
-def _shows(space: Any, eye: Any, feet: Any) -> bool:
-    return space.sees(eye, feet) if space.dims == 2 else space.exposure(np.add(eye, (0, 1.6, 0)), feet) > 0
-
-
-def _pick(space: Any, rng: random.Random, near: Any, low: float, high: float, eye: Any, shown: bool) -> Any:
-    """A position from ``low`` to ``high`` away, at most twice that on foot, in or out of an eye's view."""
-    floor = _floor(space)
-    away = np.linalg.norm(floor - near, axis=1)
-    ring = floor[(low <= away) & (away <= high)]
-    for _ in range(30 if len(ring) else 0):
-        spot = tuple(ring[rng.randrange(len(ring))].tolist())
-        if (
-            _shows(space, eye, spot) == shown
-            and (route := space.route(near, spot))
-            and route.length <= 2 * high
-        ):
-            return spot
-    return None
-
-
-def chases(seeds: Sequence[int], habit: str, space: Any = None, each: int = CHASES) -> Iterator[Chase]:
-    """``habit`` is one of ``HABITS``, or ``vanishes`` for a thief who is at once within 4.5 m, and hidden."""
-    reach = {"vanishes": (1, 4.5), "stays": (3, 8), "runs": (12, 18), "doubles back": (3, 8)}[habit]
-    for seed in seeds:
-        rng, ground, made = random.Random(f"{habit} {seed}"), space or yard(seed), 0
-        while made < each:
-            start = tuple(_floor(ground)[rng.randrange(len(_floor(ground)))].tolist())
-            post = _pick(ground, rng, start, 4, 8, start, shown=True)
-            if post is None or (ground.dims == 3 and abs(post[1] - start[1]) > 1.5):
-                continue
-            stops = [_pick(ground, rng, start, *reach, post, shown=False)]
-            if habit == "doubles back":
-                stops.append(_pick(ground, rng, post, 2, 7, post, shown=False))
-            if all(stops) and _shows(ground, post, start):
-                made += 1
-                yield Chase(ground, post, start, stops, seed)
-
-
-def _stage(chase: Chase, mind: w.Guard, **keywords: Any) -> w.World:
-    """The guard stands fast, and has had the thief in sight for long enough to react."""
-    world, (x, *_, y), (to_x, *_, to_y) = (
-        w.World(chase.space, seed=chase.seed, dt=0.1),
-        chase.post,
-        chase.start,
-    )
-    facing = math.degrees(math.atan2(to_y - y, to_x - x))
-    world.add("guard", at=chase.post, facing=facing, speed=0, mind=mind, **keywords)
-    world.add("thief", at=chase.start, tags=["intruder"], speed=_THIEF_SPEED)
-    world.run(seconds=1)
-    return world
-
-
-def search(chase: Chase, mind: w.Guard, vanish: bool = False, leave: bool = False) -> Any:
-    """The guard's status when its first search has ended. With ``leave``, there is nobody to find."""
-    world, stops, over = _stage(chase, mind), list(chase.stops), False
-    guard, thief = world["guard"], world["thief"]
-    if vanish:
-        world.place("thief", stops.pop())
-    for _ in range(600):
-        if stops and not over and (thief.intent is None or thief.outcome):
-            world.order("thief", w.Intent("go", stops.pop(0)))
-        world.step()
-        status = guard.mind.status
-        if status.reason:
-            break
-        if status.phase == "searching" and not guard.speed:
-            world.set("guard", speed=_GUARD_SPEED)
-            if over := leave:
-                world.remove("thief")
-    return status
-
-
-def found(all_chases: Any, mind: w.Guard, vanish: bool = False) -> float:
-    return mean(search(chase, mind, vanish).reason == "Reacquired" for chase in all_chases)
+    return pick(space, rng, chase.start, (6, 20), fits) or pick(space, rng, chase.start, (3, 20), hidden)
 
 
 def the_unseen_changes_nothing(seeds: Sequence[int], space: Any = None) -> Finding:
-    """Two runs differ only in where the thief hides. In the control, the guard is told where that is."""
-
-    def log(chase: Chase, hideout: Any, told: bool) -> list[Any]:
-        world, lines = _stage(chase, w.Guard()), []
-        world.set("guard", speed=_GUARD_SPEED)
-        world.place("thief", hideout)
-        if told:
-            world["guard"].learn("thief", "location", hideout)
-        while len(lines) < 130:
-            intent, guard = world.step()["guard"], world["guard"]
-            if "thief" in guard.perceived and len(lines) > 1:
-                break
-            lines.append((repr(intent), guard.position, guard.facing, guard.mind.status))
-        return lines
-
-    def differ(chase: Chase, told: bool) -> bool:
-        rng = random.Random(chase.seed)
-        other = _pick(chase.space, rng, chase.start, 9, 20, chase.post, shown=False) or chase.stops[0]
-        pairs = zip(log(chase, chase.stops[0], told), log(chase, other, told), strict=False)
-        return any(one != another for one, another in pairs)
-
-    pairs = list(chases(seeds, "stays", space))
-    leaks, control = sum(differ(each, False) for each in pairs), mean(differ(each, True) for each in pairs)
+    """Two runs differ only in where the thief is. In the control, the guard is told where that is."""
+    differ: dict[bool, list[bool]] = {False: [], True: []}
+    for stage in stages(seeds, "stays", CHASES, space):
+        rng, near = random.Random(stage.seed), [chase.stops[0] for chase in stage.chases]
+        far = [_far_hideout(stage.space, chase, rng) for chase in stage.chases]
+        for told, pairs in differ.items():
+            for one, other in zip(_logs(stage, near, told), _logs(stage, far, told), strict=True):
+                pairs.append(one[: len(other)] != other[: len(one)])
     return Finding(
         "The unseen changes nothing",
-        f"{leaks} of {len(pairs)} pairs differ",
-        f"told the truth: {control:.0%}",
+        f"{sum(differ[False])} of {len(differ[False])} pairs differ",
+        f"told the truth: {mean(differ[True]):.0%}",
         "none; control at least 90%",
-        leaks == 0 and control >= 0.9,
+        not any(differ[False]) and mean(differ[True]) >= 0.9,
     )
 
 
 def planning_helps(seeds: Sequence[int], space: Any = None) -> Finding:
     """The share of the predictions' weight that gets checked, when the thief has left altogether."""
 
-    def checked(chase: Chase, policy: str) -> float:
-        predictions = search(chase, w.Guard(search=policy), leave=True).predictions
-        return sum(each.weight * each.checked for each in predictions) / (
-            sum(each.weight for each in predictions) or 1
+    def checked(policy: str) -> float:
+        return mean(
+            sum(each.weight * each.checked for each in status.predictions)
+            / sum(each.weight for each in status.predictions)
+            for stage in staged
+            for status in play(stage, w.Guard(search=policy), leave=True)
         )
 
-    staged = list(chases(seeds, "stays", space))
-    planned, drawn = (mean(checked(each, policy) for each in staged) for policy in ("viewpoints", "random"))
+    staged = list(stages(seeds, "stays", CHASES, space))
+    planned, drawn = checked("viewpoints"), checked("random")
     return Finding(
         "Planning helps",
         f"{planned:.0%} of the weight checked",
@@ -175,10 +96,11 @@ def planning_helps(seeds: Sequence[int], space: Any = None) -> Finding:
     )
 
 
-def direction_helps(seeds: Sequence[int], space: Any = None) -> Finding:
-    """Against a thief who keeps going."""
-    staged = list(chases(seeds, "runs", space))
-    led, blind = found(staged, w.Guard()), found(staged, w.Guard(direction_weight=0, prediction_time=0))
+def direction_helps(seeds: Sequence[int], space: Any = None, preset: str = "weak") -> Finding:
+    """Against a thief who is glimpsed as it crosses a street, and keeps going. The guard has one look."""
+    staged = list(stages(seeds, "crosses", CHASES, space, streets))
+    led = found(staged, w.Guard(preset))
+    blind = found(staged, w.Guard(preset, direction_weight=0, prediction_time=0))
     return Finding(
         "Direction helps",
         f"{led:.0%} found",
@@ -190,10 +112,8 @@ def direction_helps(seeds: Sequence[int], space: Any = None) -> Finding:
 
 def presets_differ(seeds: Sequence[int], space: Any = None) -> Finding:
     """Against a thief who hides within 4.5 m of where it was last seen."""
-    staged = list(chases(seeds, "vanishes", space))
-    weak, ordinary, persistent = (
-        found(staged, w.Guard(name), True) for name in ("weak", "ordinary", "persistent")
-    )
+    staged = list(stages(seeds, "vanishes", CHASES, space))
+    weak, ordinary, persistent = (found(staged, w.Guard(name)) for name in ("weak", "ordinary", "persistent"))
     return Finding(
         "Presets differ",
         f"persistent finds {persistent:.0%}, ordinary {ordinary:.0%}",
@@ -205,50 +125,75 @@ def presets_differ(seeds: Sequence[int], space: Any = None) -> Finding:
 
 def thorough_misses_fewer(seeds: Sequence[int], space: Any = None, preset: str = "ordinary") -> Finding:
     """With the same time and travel, over thieves who stay, keep running and double back."""
-    staged = [chase for habit in HABITS for chase in chases(seeds, habit, space, CHASES // 2)]
-    thorough, usual = (
-        1 - found(staged, w.Guard(preset, search=policy)) for policy in ("thorough", "viewpoints")
-    )
+    staged = [stage for habit in HABITS for stage in stages(seeds, habit, CHASES, space)]
+    thorough, usual = (1 - found(staged, w.Guard(preset, search=how)) for how in ("thorough", "viewpoints"))
     return Finding(
         "A thorough search misses fewer",
-        f"{thorough:.0%} missed",
-        f"by viewpoints: {usual:.0%}",
+        f"{thorough:.1%} missed",
+        f"by viewpoints: {usual:.1%}",
         "at most half the control",
         thorough <= usual / 2,
     )
 
 
-def limits_hold(seeds: Sequence[int], space: Any = None) -> Finding:
-    """Random limits, and a host who fails some walks. No geometry changes, so none may be tried again."""
+def _limited(rng: random.Random) -> w.Guard:
+    return w.Guard(
+        rng.choice(["weak", "ordinary", "persistent"]),
+        search=rng.choice(["viewpoints", "viewpoints", "thorough"]),
+        max_attempts=rng.randint(1, 6),
+        max_inspections=rng.randint(1, 4),
+        max_travel=rng.uniform(2, 25),
+        retention=rng.uniform(2, 9),
+        max_search=rng.uniform(2, 9),
+        retry_after=rng.random(),
+    )
 
-    def faults(chase: Chase, rng: random.Random) -> int:
-        limits = {"max_attempts": rng.randint(1, 6), "max_inspections": rng.randint(1, 4)}
-        limits |= {
-            "max_travel": rng.uniform(2, 25),
-            "retention": rng.uniform(2, 9),
-            "max_search": rng.uniform(2, 9),
-        }
-        mind = w.Guard(rng.choice(["weak", "ordinary", "persistent"]), retry_after=rng.random(), **limits)
-        world, failed, walked, count = _stage(chase, mind), [], 0.0, 0
-        guard, last_seen = world["guard"], world["guard"].knows("thief").observed_at
-        world.remove("thief")
-        world.set("guard", speed=rng.uniform(1, 5))
-        while True:
-            before, intent, status = guard.position, world.step()["guard"], guard.mind.status
-            if status.reason:
-                return count + (walked > mind.max_travel + 1e-6)
-            if status.phase == "searching":
-                walked += math.dist(before, guard.position)
-                count += world.time >= last_seen + min(mind.retention, mind.max_search) + 1e-6
-                count += status.attempts > mind.max_attempts or status.inspections > mind.max_inspections
-                count += intent.kind == "go" and intent.to in failed
-                if intent.kind == "go" and rng.random() < 0.03:
+
+def _faults(stage: Stage, rng: random.Random) -> int:
+    """Overruns and early retries, by a host's own count of walks, time and distance."""
+    minds = [_limited(rng) for _ in stage.chases]
+    world, count, running = set_up(stage, minds), 0, {}
+    for n, mind in enumerate(minds):
+        guard = world[f"guard{n}"]
+        deadline = guard.knows(f"thief{n}").observed_at + min(mind.retention, mind.max_search)
+        running[guard.name] = mind, deadline, [guard.position], []
+        world.remove(f"thief{n}")
+        world.set(guard.name, speed=rng.uniform(1, 5))
+
+    def finish(event: w.Event) -> None:
+        nonlocal count
+        (mind, _, path, _), status = running.pop(event.character), world[event.character].mind.status
+        count += sum(map(math.dist, path, path[1:])) > mind.max_travel + 1e-6
+        if mind.search != "thorough":
+            count += status.attempts > mind.max_attempts or status.inspections > mind.max_inspections
+
+    searching: set[Any] = set()
+
+    def begin(event: w.Event) -> None:
+        searching.add(event.character)
+        del running[event.character][2][:-1]
+
+    world.on("searching", begin)
+    world.on("gave_up", finish)
+    while running and world.time < 20:
+        intents = world.step()
+        for name, (_, deadline, path, failed) in running.items():
+            path.append(world[name].position)
+            count += world.time >= deadline + 1e-6
+            if name in searching and (intent := intents[name]).kind == "go":
+                count += intent.to in failed
+                if rng.random() < 0.03:
                     failed.append(intent.to)
                     world.report(intent, "blocked")
+    return count
 
-    staged = list(chases(seeds, "vanishes", space, 20))
-    total = sum(faults(chase, random.Random(index)) for index, chase in enumerate(staged))
-    return Finding("Limits hold", f"{total} faults in {len(staged):,} searches", "none", "none", total == 0)
+
+def limits_hold(seeds: Sequence[int], space: Any = None) -> Finding:
+    """Random limits, and a host who fails some walks. No geometry changes, so none may be tried again."""
+    staged = list(stages(seeds, "vanishes", 5 * CHASES, space))
+    total = sum(_faults(stage, random.Random(f"{stage.seed} {stage.chases[0]}")) for stage in staged)
+    searches = sum(len(stage.chases) for stage in staged)
+    return Finding("Limits hold", f"{total} faults in {searches:,} searches", "none", "none", total == 0)
 
 
 EXPERIMENTS = [

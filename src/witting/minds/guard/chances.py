@@ -13,11 +13,14 @@ from witting.space.frontier import Frontier, bar, offer, restart
 from witting.space.ground import Ground, centre, flood, neighbour, node_at, patch_of, spot_at
 
 #: In metres: the walk at which a hiding place is half as likely as one at the anchor.
-_NEARBY = 5.0
+_NEARBY = 3.0
 #: In metres a second: the slowest that a target is taken to run.
 _RUNNING = 2.5
 #: The share of a patch's still chance that creeps to each neighbour in a second.
 _CREEPING = 0.1
+#: The chance that the target is hidden somewhere near at once, and the share that slips there in a second.
+#: They keep a target that breaks the model from being ruled out for good.
+_UNFORESEEN, _SLIPPING = 0.1, 0.02
 #: The most of its runners that a patch hands on at once, and the most such strides in one update.
 _STRIDE, _MOST_STRIDES = 0.8, 200
 
@@ -72,25 +75,28 @@ def _settled(frontier: Frontier, node: int) -> bool:
 @inline
 def guess(rule: Any, lead: Any, points: Array, beliefs: Array) -> None:
     """Say how likely each patch of a new chart is as a hiding place, and start the target at the anchor."""
-    speed = math.sqrt(lead.vx**2 + lead.vy**2)
+    speed, total = math.sqrt(lead.vx**2 + lead.vy**2), 0.0
     for n in range(len(beliefs)):
         belief, dx, dy = beliefs[n], points[n].x - lead.x, points[n].y - lead.y
-        along = (dx * lead.vx + dy * lead.vy) / (speed * math.sqrt(dx * dx + dy * dy)) if speed and n else 0.0
-        belief.stop = (1 + rule.direction_weight * max(0.0, along)) / (1 + (belief.stop / _NEARBY) ** 2)
-        belief.weight, belief.still, belief.running = belief.stop, 0.0, 1.0 * (n == 0)
-        belief.checked = belief.untold = False
+        away = speed * math.sqrt(dx * dx + dy * dy)
+        along = max((dx * lead.vx + dy * lead.vy) / away, 0.0) if away else 0.0
+        nearness = 1 / (1 + (belief.stop / _NEARBY) ** 2)
+        belief.stop = belief.weight = (1 + rule.direction_weight * along) * nearness
+        belief.prior, belief.checked, belief.untold = nearness * nearness, False, False
+        total += belief.prior
     for n in range(len(beliefs) - 1, 0, -1):
         beliefs[beliefs[n].parent].weight += beliefs[n].weight
     for n in range(len(beliefs)):
         belief = beliefs[n]
         belief.share = belief.weight / beliefs[belief.parent].weight if n else 0.0
-        belief.stop /= belief.weight
+        belief.stop, belief.prior = belief.stop / belief.weight, belief.prior / total
+        belief.still, belief.running = _UNFORESEEN * belief.prior, (1 - _UNFORESEEN) * (n == 0)
 
 
 @inline
 def spread(lead: Any, beliefs: Array, metre: float, elapsed: int) -> None:
     """Let time pass on the map."""
-    seconds = elapsed / SECOND
+    seconds, total = elapsed / SECOND, 0.0
     walk = max(math.sqrt(lead.vx**2 + lead.vy**2) / metre, _RUNNING) * seconds
     strides = min(math.ceil(walk / _STRIDE), _MOST_STRIDES)
     for _ in range(strides):
@@ -103,6 +109,11 @@ def spread(lead: Any, beliefs: Array, metre: float, elapsed: int) -> None:
                 other = beliefs[belief.near[side]]
                 flow = (belief.still - other.still) * creeping
                 belief.still, other.still = belief.still - flow, other.still + flow
+    for belief in beliefs:
+        total += belief.still
+    slipping = min(_SLIPPING * seconds, 1.0)
+    for belief in beliefs:
+        belief.still += slipping * (total * belief.prior - belief.still)
 
 
 @inline

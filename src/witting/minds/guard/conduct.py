@@ -47,7 +47,7 @@ def review(guards: Guards, ids: Array, outcome: Array, now: int, planners: Array
 def _follow(search: Search, leads: Array, best: int, now: int) -> None:
     rule, note, lead = search.rule, search.note, leads[max(best, 0)]
     if note.phase == r.SEARCHING and (best != note.lead or lead.time != note.observed):
-        reason = r.EXPIRED if now >= note.deadline else r.SUPERSEDED
+        reason = r.EXPIRED if now >= note.deadline or best < 0 else r.SUPERSEDED
         if best >= 0 and lead.kind == r.SIGHT and (lead.subject == note.subject or note.evidence == r.NOISE):
             reason = r.REACQUIRED
         old = leads[note.lead]
@@ -113,14 +113,16 @@ def _advance(search: Search, lead: Any, outcome: int, now: int) -> None:
     if note.activity == r.TRAVELLING:
         goal = search.viewpoints[note.goal]
         if _overruled(search):
-            note.attempts, note.activity, note.goal = note.attempts - 1, r.CHOOSING, -1
+            note.attempts, note.activity, note.goal, note.round_at = note.attempts - 1, r.CHOOSING, -1, now
         elif outcome == DONE or apart(goal, note) <= _SLACK:
             note.activity, note.timer = r.INSPECTING, NEVER
         elif outcome != UNDER_WAY or spent:
             goal.failed_at, note.failed, note.activity, note.goal = now, note.goal, r.CHOOSING, -1
+            note.round_at = now
     if note.activity == r.INSPECTING:
         if thorough:
             note.inspections, note.activity, note.goal = note.inspections + 1, r.CHOOSING, -1
+            note.round_at = now
         else:
             _inspect(search, now)
     if note.activity <= r.CHOOSING:

@@ -192,7 +192,9 @@ def _hear(rule: Any, note: Any, leads: Array, noise: Any, subject: int, now: int
         if same and now < lead.last + rule.retention:
             lead.last = now
             return
-    row = _vacate(rule, note, leads, _merit(note, wide(NOISE), now, (noise.x, noise.y, noise.z), subject), now)
+    row = _vacate(
+        rule, note, leads, _merit(note, wide(NOISE), now, (noise.x, noise.y, noise.z), subject), now
+    )
     if row >= 0:
         lead = leads[row]
         put(lead, noise)

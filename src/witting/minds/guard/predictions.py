@@ -23,7 +23,7 @@ _EDGE = 1 + 1e-9
 @inline
 def predict(search: Search, lead: Any, ground: Ground) -> None:
     """The anchor, the extrapolation, spots behind walls and ring samples, in that order."""
-    rule, note, anchor = search.rule, search.note, search.note.anchor
+    rule, note = search.rule, search.note
     speed, radius = math.sqrt(lead.vx**2 + lead.vy**2), rule.search_radius
     note.points, note.total, eye = 0, 0.0, eye_above(ground, lead.stood, search.own.eye_height)
     for proposal in range(_PROPOSALS):

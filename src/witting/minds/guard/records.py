@@ -127,9 +127,10 @@ LEAD = record(
 #: Beside each watched point. A prediction has a ``weight``, an ``origin``, and may be ``checked``.
 #: A patch of a map has the chances that the target is ``still`` there or ``running`` through, and as its
 #: ``weight`` the chance that it ends there. Of those who run through its ``parent`` a ``share`` come on to
-#: it, and of those ``stop`` go no further. ``near`` are its neighbours; ``untold`` marks news for the squad.
+#: it, and of those ``stop`` go no further. Of those who slip about unforeseen, ``prior`` end there.
+#: ``near`` are its neighbours, and ``untold`` marks news for the squad.
 BELIEF = record(
-    **dict.fromkeys(("weight", "still", "running", "share", "stop"), "f8"),
+    **dict.fromkeys(("weight", "still", "running", "share", "stop", "prior"), "f8"),
     parent="i4",
     near=("i4", 4),
     origin="u1",

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +12,7 @@ from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.names import Name
 from witting.minds.guard import records as r
-from witting.minds.history import Deliberation, Weighed
-from witting.minds.knowledge import Knowledge
-from witting.minds.me import Knower
 from witting.space.points import axes_of
-
-if TYPE_CHECKING:
-    from witting.minds.guard.settings import Guard
-
-_MOST_WORDED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +79,7 @@ class GuardStatus:
     reason: str | None
     deadline: float | None
     activity: str
+    decided_at: float
     target: Name | None
     evidence: str | None
     attempts: int
@@ -198,6 +191,7 @@ def status_of(common: Common, guards: r.Guards, who: int) -> GuardStatus:
         r.REASONS[note["reason"]],
         int(note["deadline"]) / SECOND if started else None,
         r.ACTIVITIES[note["activity"]],
+        max(int(note["decided_at"]), 0) / SECOND,
         common.names.of[note["subject"]] if following else None,
         r.EVIDENCE[note["evidence"]],
         int(note["attempts"]),
@@ -209,85 +203,3 @@ def status_of(common: Common, guards: r.Guards, who: int) -> GuardStatus:
         rows,
         leads,
     )
-
-
-def deliberation_of(knowledge: Knowledge, status: GuardStatus, guard: "Guard", who: int) -> Deliberation:
-    """The options are the viewpoints that it could have gone to, and the facts those behind its leads."""
-    me, weighed = Knower(knowledge, who), status.viewpoints if status.phase == "searching" else ()
-    subjects = dict.fromkeys(lead.subject for lead in status.leads)
-    options = [
-        Weighed(_name(each), each.score or 0.0) for each in weighed if each.verdict in ("chosen", "outscored")
-    ]
-    return Deliberation(
-        max(int(status._rows.note["decided_at"]), 0),
-        options,
-        _name(status.goal) if status.goal else None,
-        [fact for subject in subjects if (fact := me.knows(subject))],
-        remarks=[_situation(status, guard), *_comparisons(status, guard)],
-    )
-
-
-def _point(position: Any) -> str:
-    return f"({', '.join(f'{round(value, 1) + 0.0:g}' for value in position)})"
-
-
-def _name(viewpoint: Viewpoint) -> str:
-    return f"the viewpoint at {_point(viewpoint.position)}"
-
-
-def _situation(status: GuardStatus, guard: "Guard") -> str:
-    if status.target is None:
-        last = f" Its last search ended with {status.reason}." if status.reason else ""
-        return f"It is {status.activity}, with nothing to act on about anyone tagged {guard.hunts}.{last}"
-    if status.evidence == "sight":
-        return f"It is {status.activity}: it has {status.target} in sight."
-    grounds = {"memory": "its own last sighting", "report": "a report", "noise": "a noise"}[
-        str(status.evidence)
-    ]
-    text = (
-        f"It is {status.activity}, in a search for {status.target} round {_point(status.anchor)} "
-        f"that rests on {grounds} and ends by {status.deadline:g} s."
-    )
-    if status.predictions:
-        text += (
-            f" It has used {status.attempts} of {guard.max_attempts} attempts and {status.inspections} of "
-            f"{guard.max_inspections} inspections, walked {status.travel:.1f}, and checked "
-            f"{sum(each.checked for each in status.predictions)} of {len(status.predictions)} predictions."
-        )
-    elif status.map:
-        text += f" It has ruled out {1 - status.map.chances.sum():.0%} of where they could be."
-    return text
-
-
-def _comparisons(status: GuardStatus, guard: "Guard") -> list[str]:
-    """Why this viewpoint, and not those that would have shown the most."""
-    goal, stumped = (
-        status.goal,
-        status.phase == "idle" and status.reason in ("NoUsefulViewpoint", "TravelLimit"),
-    )
-    if not goal and not stumped:
-        return []
-    rivals = [each for each in status.viewpoints if each.verdict not in ("chosen", "not weighed", "merged")]
-    lines = []
-    if goal:
-        first = "A search starts at the anchor. " if not rivals and guard.search != "thorough" else ""
-        lines.append(
-            f"{first}It expects {_name(goal)} to show {goal.gain:.0%} of the weight, "
-            f"for a walk of {goal.length or 0:.1f}."
-        )
-    for rival in sorted(rivals, key=lambda each: -each.gain)[:_MOST_WORDED]:
-        objection = {
-            "outscored": "lost the draw"
-            if guard.search == "random"
-            else f"scores {rival.score or 0:.2f} after a walk of {rival.length or 0:.1f}",
-            "too little gain": "that is nothing new"
-            if guard.search == "thorough"
-            else f"min_gain is {guard.min_gain:.0%}",
-            "claimed": "a squadmate has claimed it",
-            "failed before": "the way there failed, and it is too soon to retry or nothing has changed",
-            "out of reach": "it knows no way there that is short enough",
-            "too far": f"a walk of {rival.length or 0:.1f} is more than is left of max_travel",
-            "too late": "it could not be inspected before the deadline",
-        }[rival.verdict]
-        lines.append(f"- Not {_point(rival.position)}: it would show {rival.gain:.0%}, but {objection}.")
-    return lines

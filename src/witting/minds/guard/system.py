@@ -15,9 +15,10 @@ from witting.minds.guard import squad
 from witting.minds.guard.conduct import intend, review
 from witting.minds.guard.evidence import Sources, gather
 from witting.minds.guard.planner import anchor_all, plan
+from witting.minds.guard.reasons import deliberation_of
 from witting.minds.guard.records import Guards
 from witting.minds.guard.settings import Guard
-from witting.minds.guard.status import GuardStatus, deliberation_of, status_of
+from witting.minds.guard.status import GuardStatus, status_of
 from witting.minds.guard.surroundings import believed
 from witting.minds.guard.thorough import sweep
 from witting.minds.guard.viewpoints import new_desk
@@ -80,7 +81,10 @@ class GuardMinds(MindSystem):
         common, roster, gaze = self.knowledge.common, self.roster, self._gaze
         if self._space is not common.space:
             self._space, self._ground = common.space, ground_of(common.space)
-            self._desk, self._doors = new_desk(self._ground.nodes), np.array(getattr(common.space, "door_spots", ()), np.int32)
+            self._desk, self._doors = (
+                new_desk(self._ground.nodes),
+                np.array(getattr(common.space, "door_spots", ()), np.int32),
+            )
         if self._rules is None:
             self._rules = self._read_settings()
         if self._hunted.shape[1] < len(common.symbols.texts):

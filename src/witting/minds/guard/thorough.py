@@ -11,7 +11,7 @@ from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array, inline, kernel, wide
 from witting.minds.guard import records as r
 from witting.minds.guard.chances import chart, clear, foresee, guess, spread
-from witting.minds.guard.conduct import REPORT_EVERY, end_search
+from witting.minds.guard.conduct import end_search
 from witting.minds.guard.records import Guards, Search, apart, put, search_of
 from witting.minds.guard.surroundings import Believed, believed_by
 from witting.minds.guard.viewpoints import (
@@ -27,8 +27,11 @@ from witting.minds.guard.viewpoints import (
 )
 from witting.space.ground import Ground, assume, revert
 
+_BETWEEN_ROUNDS = SECOND // 2
 #: Below this chance that the target is anywhere on the map, the search is over.
-_HOPELESS = 1e-6
+_HOPELESS = 1e-9
+#: With nowhere to go, it stays while this share of what is left on the map is in line from where it stands.
+_WORTH_WATCHING = 0.02
 #: What a patch is worth to a guard when a squadmate is heading nearer to it.
 _THEIRS = 0.15
 #: How much better than its present goal another has to be.
@@ -46,41 +49,60 @@ def sweep(
     for i in range(len(ids)):
         who = wide(ids[i])
         search = search_of(guards, who)
-        rule, note, view = search.rule, search.note, search.sight
-        if note.activity < r.PREDICTING or rule.policy != r.THOROUGH:
+        note, view = search.note, search.sight
+        if note.activity < r.PREDICTING or search.rule.policy != r.THOROUGH:
             continue
-        lead, (barred, opened, blockers, signature) = (
-            guards.leads[who, note.lead],
-            believed_by(beliefs, i, ground),
-        )
+        barred, opened, blockers, signature = believed_by(beliefs, i, ground)
+        lead = guards.leads[who, note.lead]
         if note.activity == r.PREDICTING:
-            note.points = chart(
-                note.anchor, search.points, search.beliefs, barred, ground, desk.frontier, desk.marks
-            )
-            guess(rule, lead, search.points, search.beliefs[: note.points])
-            note.activity, note.mapped_at, note.chose_at, note.glance = r.CHOOSING, lead.time, NEVER, math.nan
-            note.viewpoints, note.reviewed, view.watched = 0, False, note.points
+            _open(search, lead, barred, ground, desk)
+            _set_off(search, who, barred, signature, ground, desk, now)
             continue
         assume(ground, opened, blockers)
         if note.failed >= 0:
             search.viewpoints[note.failed].failed_in, note.failed = signature, -1
         looked = view.looked == now
-        if looked or note.chose_at == NEVER:
+        if looked:
             _update(search, lead, ground, now)
-        if not note.reviewed and (note.goal < 0 or now >= note.chose_at + REPORT_EVERY):
-            _draw(search, ground, now)
-        if looked or note.goal < 0:
-            stand_here(search, ground)
-            here = search.viewpoints[r.HERE]
-            worth = aim(
-                here, view.fov, search.own.eye_height, search.points, search.targets, ground, desk.offsets
-            )
-            note.glance = here.facing if worth else math.nan
-        surveyed = note.reviewed and survey_some(search, dt, ground)
-        if surveyed and not _choose(search, who, barred, signature, ground, desk, now):
-            lead.spent = True
-            end_search(search, wide(r.NO_USEFUL_VIEWPOINT), now)
+        starting = not note.reviewed and now >= note.round_at and note.mapped_at > lead.time
+        if starting:
+            _draw_targets(search, now)
+            _draw_viewpoints(search, ground)
+        if looked or starting:
+            _glance(search, ground, desk)
+        if note.reviewed and survey_some(search, dt, ground):
+            _weigh(search, barred, signature, ground, desk, now)
+            reason = _choose(search, who, desk.spare, now)
+            if reason != r.NO_REASON:
+                lead.spent = True
+                end_search(search, reason, now)
         revert(ground, opened)
+
+
+@inline
+def _open(search: Search, lead: Any, barred: Array, ground: Ground, desk: Desk) -> None:
+    """Draw the map, and have sight watch all of it."""
+    note, viewpoints = search.note, search.viewpoints
+    note.points = chart(note.anchor, search.points, search.beliefs, barred, ground, desk.frontier, desk.marks)
+    guess(search.rule, lead, search.points, search.beliefs[: note.points])
+    note.activity, note.mapped_at, note.round_at, note.glance = r.CHOOSING, lead.time, NEVER, math.nan
+    note.viewpoints, note.reviewed, search.sight.watched = 2, False, note.points
+    put(viewpoints[r.FIRST], note.anchor)
+    put(viewpoints[r.HERE], note)
+    for viewpoint in viewpoints[:2]:
+        blank_viewpoint(viewpoint)
+
+
+@inline
+def _set_off(
+    search: Search, who: int, barred: Array, signature: int, ground: Ground, desk: Desk, now: int
+) -> None:
+    """Make for the anchor while the first round is under way."""
+    first, travel = search.viewpoints[r.FIRST], search.rule.max_travel - search.note.travel
+    first.verdict = bars(search, first, signature, now)
+    measure(search.note, search.viewpoints[:1], travel, barred, ground, desk.frontier)
+    if first.verdict == r.UNWEIGHED:
+        commit(search, who, wide(r.FIRST), now)
 
 
 @inline
@@ -98,74 +120,110 @@ def _update(search: Search, lead: Any, ground: Ground, now: int) -> None:
 
 
 @inline
-def _draw(search: Search, ground: Ground, now: int) -> None:
-    """Begin a round: draw targets in proportion to their chances, and viewpoints from among them."""
-    note, beliefs, viewpoints = search.note, search.beliefs[: search.note.points], search.viewpoints
+def _draw_targets(search: Search, now: int) -> None:
+    """Begin a round. Patches are drawn by the root of their chance, so that faint ones are looked at too."""
+    note, beliefs = search.note, search.beliefs[: search.note.points]
     note.total, note.targets, note.surveyed, note.reviewed = foresee(beliefs), 0, 0, True
-    each, owed = note.total / r.MOST_TARGETS, 0.5
+    roots, owed = 0.0, (now // _BETWEEN_ROUNDS + 1) * _GOLDEN % 1.0
+    for belief in beliefs:
+        roots += math.sqrt(belief.weight)
     for n in range(len(beliefs) if note.total > _HOPELESS else 0):
-        owed += beliefs[n].weight / each
+        share = math.sqrt(beliefs[n].weight) * r.MOST_TARGETS / roots
+        owed += min(share, 1.0)
         if owed >= 1 and note.targets < r.MOST_TARGETS:
             target = search.targets[note.targets]
-            target.point, target.weight = n, math.floor(owed) * each
-            owed, note.targets = owed - math.floor(owed), note.targets + 1
-            for claim in search.claims:
-                if claim.until > now and apart(claim, search.points[n]) < apart(note, search.points[n]):
-                    target.weight *= _THEIRS
-                    break
-    if not note.viewpoints:
-        put(viewpoints[r.FIRST], note.anchor)
-        put(viewpoints[r.HERE], note)
-        for viewpoint in viewpoints[:2]:
-            blank_viewpoint(viewpoint)
-    note.viewpoints = 2
-    for n in range(min(2 * len(viewpoints), note.targets)):
-        if note.viewpoints < len(viewpoints):
-            target = search.targets[int((n + note.attempts) * _GOLDEN % 1.0 * note.targets)]
-            add_viewpoint(search, wide(search.points[target.point].spot), math.inf, ground)
+            target.point, target.weight = n, beliefs[n].weight / min(share, 1.0)
+            target.weight *= _THEIRS if _is_theirs(search, search.points[n], now) else 1.0
+            owed, note.targets = owed - 1, note.targets + 1
 
 
 @inline
-def _choose(
-    search: Search, who: int, barred: Array, signature: int, ground: Ground, desk: Desk, now: int
-) -> bool:
-    """End a round with the goal that shows the most in a second of walking. Returns whether there is one."""
-    own, note, viewpoints = search.own, search.note, search.viewpoints[: search.note.viewpoints]
+def _is_theirs(search: Search, point: Any, now: int) -> bool:
+    """Whether a squadmate is heading nearer to a point than the guard is."""
+    found = False
+    for claim in search.claims:
+        found |= claim.until > now and apart(claim, point) < apart(search.note, point)
+    return found
+
+
+@inline
+def _draw_viewpoints(search: Search, ground: Ground) -> None:
+    """The goal stays, as do the latest failures. The rest are drawn from the targets, by weight."""
+    note, viewpoints, targets = search.note, search.viewpoints, search.targets[: search.note.targets]
+    before, note.viewpoints, total = note.viewpoints, 2, 0.0
+    for n in range(2, before):
+        if viewpoints[n].failed_at != NEVER and 2 * note.viewpoints <= len(viewpoints):
+            viewpoints[note.viewpoints] = viewpoints[n]
+            note.viewpoints += 1
+    for target in targets:
+        total += target.weight
+    for n in range(2 * len(viewpoints) if total else 0):
+        left, row = (n + 1) * _GOLDEN % 1.0 * total, 0
+        while row < len(targets) - 1 and left >= targets[row].weight:
+            left, row = left - targets[row].weight, row + 1
+        if note.viewpoints < len(viewpoints):
+            add_viewpoint(search, wide(search.points[targets[row].point].spot), math.inf, ground)
+
+
+@inline
+def _glance(search: Search, ground: Ground, desk: Desk) -> None:
+    """Turn to where there is most to see from here, if there is anything."""
+    stand_here(search, ground)
+    here, eye_height = search.viewpoints[r.HERE], search.own.eye_height
+    worth = aim(here, search.sight.fov, eye_height, search.points, search.targets, ground, desk.offsets)
+    search.note.glance = here.facing if worth else math.nan
+
+
+@inline
+def _share_of(search: Search, bits: int) -> float:
+    weight = 0.0
+    for n in range(search.note.targets):
+        weight += search.targets[n].weight * (bits >> n & 1)
+    return min(weight / max(search.note.total, _HOPELESS), 1.0)  # type: ignore[no-any-return]
+
+
+@inline
+def _weigh(search: Search, barred: Array, signature: int, ground: Ground, desk: Desk, now: int) -> None:
+    """Score each viewpoint by what it would newly show in a second of walking."""
+    rule, note, viewpoints = search.rule, search.note, search.viewpoints[: search.note.viewpoints]
+    travel, seconds = rule.max_travel - note.travel, (note.deadline - now) / SECOND
     in_view, farthest = viewpoints[r.HERE].sees, 0.0
     for viewpoint in viewpoints:
-        weight = 0.0
-        for n in range(note.targets):
-            weight += search.targets[n].weight * ((viewpoint.sees & ~in_view) >> n & 1)
-        viewpoint.gain, viewpoint.length, viewpoint.score = (
-            weight / max(note.total, _HOPELESS),
-            math.nan,
-            math.nan,
-        )
-        viewpoint.verdict = bars(search, viewpoint, signature, now) if weight else r.LOW_GAIN
+        viewpoint.gain = _share_of(search, viewpoint.sees & ~in_view)
+        viewpoint.length = viewpoint.score = math.nan
+        viewpoint.verdict = bars(search, viewpoint, signature, now) if viewpoint.gain else r.LOW_GAIN
         farthest = max(farthest, apart(viewpoint, note))
     measure(note, viewpoints, 3 * farthest + 20 * ground.metre, barred, ground, desk.frontier)
-    best, top, seconds = -1, 0.0, (note.deadline - now) / SECOND
     for n in range(len(viewpoints)):
         viewpoint = viewpoints[n]
         if viewpoint.verdict == r.UNWEIGHED:
-            walk = viewpoint.length / max(own.speed, 1e-9)
-            viewpoint.score, viewpoint.verdict = viewpoint.gain / (walk + _OVERHEAD), r.OUTSCORED
-            if walk > seconds:
-                viewpoint.score *= seconds / walk
-            if n == note.goal:
-                viewpoint.score *= _LOYALTY
-            if viewpoint.score > top:
-                best, top = n, viewpoint.score
-    note.reviewed, note.chose_at, note.posted = False, now, note.posted | r.CLAIMING
+            walk = viewpoint.length / max(search.own.speed, 1e-9)
+            viewpoint.score = viewpoint.gain / (walk + _OVERHEAD) * (_LOYALTY if n == note.goal else 1.0)
+            # One that is out of time still counts for something, since it shows more as the guard nears it.
+            viewpoint.score *= min(seconds / max(walk, 1e-9), 1.0)
+            viewpoint.verdict = r.TOO_FAR if viewpoint.length > travel and n != note.goal else r.OUTSCORED
+
+
+@inline
+def _choose(search: Search, who: int, spare: Array, now: int) -> int:
+    """End a round with the best goal, or with none. Returns the reason to give up, if there is one."""
+    note, viewpoints = search.note, search.viewpoints[: search.note.viewpoints]
+    note.reviewed, note.round_at, note.posted = False, now + _BETWEEN_ROUNDS, note.posted | r.CLAIMING
+    best, top, reason = -1, 0.0, r.NO_USEFUL_VIEWPOINT
+    waiting = _share_of(search, viewpoints[r.HERE].sees) >= _WORTH_WATCHING
+    for n in range(len(viewpoints)):
+        verdict = viewpoints[n].verdict
+        reason, waiting = r.TRAVEL_LIMIT if verdict == r.TOO_FAR else reason, waiting or verdict == r.CLAIMED
+        if verdict == r.OUTSCORED and viewpoints[n].score > top:
+            best, top = n, viewpoints[n].score
     if best < 0:
         note.goal, note.activity = -1, r.CHOOSING
-        return bool(in_view)
+        return r.NO_REASON if waiting else reason
     if best == note.goal:
         viewpoints[best].verdict = r.CHOSEN
-        return True
-    spare = desk.spare
-    spare[0] = viewpoints[best]
-    viewpoints[best] = viewpoints[r.FIRST]
-    viewpoints[r.FIRST] = spare[0]
-    commit(search, who, wide(r.FIRST), now)
-    return True
+    else:
+        spare[0] = viewpoints[best]
+        viewpoints[best] = viewpoints[r.FIRST]
+        viewpoints[r.FIRST] = spare[0]
+        commit(search, who, wide(r.FIRST), now)
+    return r.NO_REASON

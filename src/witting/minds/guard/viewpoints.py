@@ -160,7 +160,9 @@ def measure(
         if viewpoint.verdict != r.UNWEIGHED:
             continue
         goal = node_at(ground, wide(viewpoint.spot))
-        hope = apart(viewpoint, note) <= limit + ground.step and joined(ground, wide(note.spot), wide(viewpoint.spot))
+        hope = apart(viewpoint, note) <= limit + ground.step and joined(
+            ground, wide(note.spot), wide(viewpoint.spot)
+        )
         while hope and frontier.cost[goal] > reached:
             node = flood(ground, frontier, limit)
             if node < 0:
@@ -169,7 +171,9 @@ def measure(
         if goal == start:
             viewpoint.length = apart(viewpoint, note)
         elif 0 <= frontier.cost[goal] <= reached:
-            viewpoint.length = frontier.cost[goal] + _off_centre(note, ground) + _off_centre(viewpoint, ground)
+            viewpoint.length = (
+                frontier.cost[goal] + _off_centre(note, ground) + _off_centre(viewpoint, ground)
+            )
         else:
             viewpoint.verdict = r.NO_WAY
 
