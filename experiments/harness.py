@@ -26,7 +26,7 @@ Experiment: TypeAlias = Callable[[Sequence[int]], Finding]
 def scenarios() -> list[str]:
     """The names of the modules that hold experiments."""
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
-    return sorted({module.name for module in modules} - {"__main__", "harness"})
+    return sorted({module.name for module in modules} - {"__main__", "harness", "chases"})
 
 
 def experiments_of(scenario: str) -> Sequence[Experiment]:
