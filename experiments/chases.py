@@ -27,7 +27,7 @@ Position = tuple[float, ...]
 
 
 class Chase(NamedTuple):
-    """From its ``post`` the guard faces where the thief is ``seen_at``. The ``stops`` are out of that view."""
+    """From its ``post`` the guard faces where the thief is ``seen_at``. No stop is in that view."""
 
     post: Position
     start: Position

@@ -28,7 +28,7 @@ def _logs(stage: Stage, hideouts: Sequence[Any], told: bool) -> list[list[Any]]:
     logs: list[list[Any]] = [[] for _ in hideouts]
     for n, hideout in enumerate(hideouts):
         world.place(f"thief{n}", hideout)
-        world.set(f"guard{n}", speed=GUARD_SPEED)
+        world.schedule(world.time + 0.4, "set", name=f"guard{n}", speed=GUARD_SPEED)
         world.set(f"thief{n}", mind=w.Wander(radius=2), speed=0.5)
         if told:
             whose = {"name": f"guard{n}", "subject": f"thief{n}"}
@@ -36,14 +36,14 @@ def _logs(stage: Stage, hideouts: Sequence[Any], told: bool) -> list[list[Any]]:
             world.schedule(
                 world.time + 0.4, "learn", **whose, predicate="location", value=hideout, tags=[f"thief{n}"]
             )
-    going = {n: world[f"guard{n}"] for n in range(len(hideouts))}
+    going = {n: (world[f"guard{n}"], world[f"guard{n}"].mind) for n in range(len(hideouts))}
     while going and world.time < 14:
         intents = world.step()
-        for n, guard in list(going.items()):
+        for n, (guard, mind) in list(going.items()):
             if f"thief{n}" in guard.perceived and len(logs[n]) > 1:
                 del going[n]
             else:
-                logs[n].append((intents[guard.name], guard.position, guard.facing, guard.mind.status))
+                logs[n].append((intents[guard.name], guard.position, guard.facing, mind.status))
     return logs
 
 
@@ -182,7 +182,7 @@ def _faults(stage: Stage, rng: random.Random) -> int:
             count += world.time >= deadline + 1e-6
             if name in searching and (intent := intents[name]).kind == "go":
                 count += intent.to in failed
-                if rng.random() < 0.03:
+                if rng.random() < 0.03 and intent.to != path[-1]:
                     failed.append(intent.to)
                     world.report(intent, "blocked")
     return count

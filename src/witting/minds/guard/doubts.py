@@ -29,7 +29,7 @@ def doubts(guard: "Guard", preset: dict[str, float], character: Any, space: Any)
         "hearing_range": hearing and hearing.range / metre,
     }
     for name in _changed(guard, preset, in_force):
-        if in_force[name] is None or not math.isclose(getattr(guard, name), in_force[name]):
+        if (value := in_force[name]) is None or not math.isclose(getattr(guard, name), value):
             yield f"has senses of its own, so its guard's {name} has no effect"
     if sight is None:
         yield "is a guard without sight, and can complete no inspection"

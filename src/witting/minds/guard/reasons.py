@@ -74,7 +74,9 @@ def _situation(status: GuardStatus, guard: Guard) -> str:
 
 def _comparisons(status: GuardStatus, guard: Guard) -> list[str]:
     """The goal, then the closest runner-up, then those that would have shown the most."""
-    stumped = status.phase == "idle" and status.reason in ("NoUsefulViewpoint", "TravelLimit")
+    stumped = (
+        status.phase == "idle" and status.leads and status.reason in ("NoUsefulViewpoint", "TravelLimit")
+    )
     if not status.goal and not stumped:
         return []
     rivals = [each for each in status.viewpoints if each.verdict not in ("chosen", "not weighed", "merged")]

@@ -179,7 +179,7 @@ def _share_of(search: Search, bits: int) -> float:
     weight = 0.0
     for n in range(search.note.targets):
         weight += search.targets[n].weight * (bits >> n & 1)
-    return min(weight / max(search.note.total, _HOPELESS), 1.0)  # type: ignore[no-any-return]
+    return min(weight / max(search.note.total, _HOPELESS), 1.0)
 
 
 @inline
