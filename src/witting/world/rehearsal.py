@@ -10,6 +10,7 @@ from witting.core.senses import Hearing, Nearby, Sight, Smell
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
+from witting.minds.guard import Guard
 from witting.minds.me import Me
 from witting.space.grid import Grid
 from witting.space.level.level import Level
@@ -63,6 +64,10 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     for keyword, mind in MINDS.items():
         if not (mind.needs_places if like.dims else mind.needs_floor):
             world.add_many(keyword, at=[here] * 2, mind=keyword, squad=keyword, tags=["intruder"])
+    if like.dims:
+        world.add("sweeper", at=here, mind=Guard(search="thorough"), squad="guard")
+        for name in ("guard0", "guard1"):
+            world.schedule(3, "set", name=name, tags=[])
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
     world.step(SUB_STEP)
