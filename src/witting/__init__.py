@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.errors import SaveError, SettingError, UnknownNameError, UserCodeError, WittingError
 from witting.core.events import Event
+from witting.core.genome import Genome
 from witting.core.intents import Intent
 from witting.core.senses import Hearing, Lighting, Nearby, Sight, Smell
 from witting.explain.why import Why
@@ -14,6 +15,7 @@ from witting.memory.reading import Fact, Telling
 from witting.memory.settings import Memory
 from witting.minds.advice import Advice
 from witting.minds.awareness import Glimpse
+from witting.minds.brain import Brain
 from witting.minds.gossip import Gossip
 from witting.minds.guard import Guard
 from witting.minds.itinerary import Itinerary
@@ -26,6 +28,7 @@ from witting.space.grid import Grid
 from witting.space.level.blockers import Blocker
 from witting.space.level.level import Level
 from witting.space.places import Places
+from witting.space.rooms import Rooms
 from witting.truth.heat import Heat
 from witting.world.handles import Crowd, Entity, Faction, Intents
 from witting.world.plugins import act, sense
@@ -35,20 +38,25 @@ from witting.world.world import World
 if TYPE_CHECKING:
     from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
+    from witting.scenario.creatures import load_creature, load_genome, save_creature
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
     from witting.study.sweeps import sweep
     from witting.workbench import watch
+    from witting.world.creatures import export_creature, weigh_actions
 
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 _LAZY |= {"sweep": "witting.study.sweeps"}
 _LAZY |= {"ChatModel": "witting.minds.thinker.chat"}
+_LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
+_LAZY |= dict.fromkeys(("export_creature", "weigh_actions"), "witting.world.creatures")
 
 __all__ = [
     "Advice",
     "Blocker",
+    "Brain",
     "Budget",
     "ChatModel",
     "Crowd",
@@ -57,6 +65,7 @@ __all__ = [
     "Event",
     "Fact",
     "Faction",
+    "Genome",
     "Glimpse",
     "Gossip",
     "Grid",
@@ -75,6 +84,7 @@ __all__ = [
     "Places",
     "Recording",
     "Region",
+    "Rooms",
     "SaveError",
     "SettingError",
     "Sight",
@@ -93,13 +103,18 @@ __all__ = [
     "act",
     "audit",
     "believers",
+    "export_creature",
     "is_true",
+    "load_creature",
+    "load_genome",
     "load_scenario",
     "load_space",
     "rumour_tree",
+    "save_creature",
     "sense",
     "sweep",
     "watch",
+    "weigh_actions",
 ]
 
 

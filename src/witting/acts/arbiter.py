@@ -8,6 +8,7 @@ import numpy as np
 from witting.acts.act import Act
 from witting.acts.consuming import Consume
 from witting.acts.direct import PlacesWalk
+from witting.acts.pacing import RoomsWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
 from witting.acts.speaking import Speak
@@ -46,7 +47,8 @@ class Arbiter:
             "share": Speak,
         }
         self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
-        walk = _WALKS[truth.common.space.dims]
+        space = truth.common.space
+        walk = RoomsWalk if space.axes > space.dims else _WALKS[space.dims]
         self.acts["go"] = walk(truth, knowledge, self.plans, move)
 
     def run(self, ids: Array) -> None:

@@ -27,6 +27,11 @@ EVENTS = {
     "searching": "{character} began to search for {subject}",
     "gave_up": "{character} gave up the search for {subject}",
     "thought": "{character} thought: {words}",
+    "used": "{character} did {verb} to {subject}",
+    "disappointed": "{character} was disappointed",
+    "slept": "{character} fell asleep",
+    "woke": "{character} woke up",
+    "died": "{character} died",
     "ignited": "{subject} caught fire",
     "burnt_out": "{subject} burnt out",
 }

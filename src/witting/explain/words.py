@@ -30,7 +30,8 @@ def span(seconds: float) -> str:
 
 def where(position: Any) -> str:
     if isinstance(position, tuple):
-        return f"({', '.join(f'{round(each, 2) + 0:.12g}' for each in position)})"
+        parts = (each if isinstance(each, str) else f"{round(each, 2) + 0:.12g}" for each in position)
+        return f"({', '.join(parts)})"
     return str(position)
 
 

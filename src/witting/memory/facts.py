@@ -37,7 +37,7 @@ class Facts:
             flags=np.uint16(0),
             check=blank(CHECK),
             spot=np.int32(0),
-            coords=np.zeros(common.space.dims),
+            coords=np.zeros(common.space.axes),
             guise=np.int32(0),
             observed=np.int64(0),
             gone=np.int64(0),

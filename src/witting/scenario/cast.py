@@ -7,6 +7,7 @@ import numpy as np
 from witting.core.checks import whole, word
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.streams import draw_bits, streams
+from witting.scenario.creatures import with_brain_files
 from witting.scenario.document import MOST_DEPTH, Document, Keys
 from witting.scenario.merging import merged
 from witting.scenario.points import with_points
@@ -48,7 +49,7 @@ def add_cast(document: Document, world: World) -> None:
         entry, scopes = with_type(document, keys, given)
         knows = entry.pop("knows", None)
         with document.blaming(*scopes):
-            names = _add(world, keys[-1], with_points(world, entry), room)
+            names = _add(world, keys[-1], with_points(world, with_brain_files(entry)), room)
         room -= len(names)
         if knows is not None:
             lessons.append((names, knows, [(*scope, "knows") for scope in scopes]))
@@ -97,7 +98,7 @@ def _usual_count(space: Grid | Level | Places) -> int:
 
 
 def _one_each(space: Grid | Level | Places, at: Any, count: int) -> list[Any]:
-    if not isinstance(at, list) or (space.dims and not any(isinstance(each, list) for each in at)):
+    if not isinstance(at, list) or space.is_position(at) or (space.dims and not at):
         return [at] * count
     if len(at) != count:
         raise WittingError(f"count is {count:,}, but at lists {len(at):,} positions")

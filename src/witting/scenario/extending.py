@@ -6,6 +6,7 @@ from typing import Any
 
 from witting.core.checks import word
 from witting.core.errors import WittingError, unknown
+from witting.scenario.creatures import anchor_brain_files
 from witting.scenario.document import Document
 from witting.scenario.merging import merged
 from witting.scenario.shapes import mapping
@@ -29,7 +30,7 @@ def read_extended(path: Path, extending: tuple[Path, ...] = ()) -> Document:
     if path.parent == BUNDLED:
         document.source = path.name
     with document.blaming(()):
-        document.data = mapping(document.data)
+        document.data = anchor_brain_files(mapping(document.data), path.parent)
     if "extends" not in document.data:
         return document
     chain = (*extending, path)

@@ -21,8 +21,10 @@ from witting.scenario.expectations import Expectation
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
+from witting.space.rooms import Rooms
 from witting.truth.bodies import Level
 from witting.truth.fields import CARRIERS, carrier_class
+from witting.truth.responses import Response
 from witting.world.keywords import KEYWORDS
 from witting.world.world import World
 
@@ -164,6 +166,7 @@ class _Maker:
             "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
             "memory": self.model(Memory),
             **{key: {"anyOf": [self.model(model), _FLAG]} for key, model in FACULTIES.items()},
+            "responses": _named(self.model(Response)),
             "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
         }
         predicates = Predicates(Symbols())
@@ -182,6 +185,8 @@ class _Maker:
     def _parts(self, built_in: Mapping[str, type[Settings]], **limits: int) -> list[Schema]:
         """Names with settings, or a name alone. A name that is not built in is a plugin's."""
         models = {name: self.model(model) for name, model in built_in.items()}
+        if "brain" in models:
+            models["brain"] = {"anyOf": [models["brain"], _TEXT]}
         return [_mapping(models, True) | limits, _TEXT | {"examples": list(built_in)}]
 
     def channel(self) -> Schema:
@@ -194,8 +199,14 @@ class _Maker:
         place, link = self.keywords(Places.add)[0], self.keywords(Places.connect)[0]
         del place["name"], link["a"], link["b"]
         grid = _plain("file", "text", "walls", "level", "cost", "doors", "thin_walls", "ways", "cell_size")
-        links = _list(_mapping(_plain("between") | link) | {"required": ["between"]})
-        places = {"places": _named(_mapping(place, _VALUE)), "links": links}
+        room, lift = self.keywords(Rooms.add)[0], self.keywords(Rooms.lift)[0]
+        del room["name"], lift["name"]
+        links = _list(
+            _mapping(_plain("between") | link | {"smell": lift["smell"]}) | {"required": ["between"]}
+        )
+        fixtures = _VALUE | {"type": [*_VALUE["type"], "object"]}
+        places = {"places": _named(_mapping(place, fixtures)), "links": links}
+        places |= {"rooms": _named(_mapping(room, fixtures)), "lifts": _named(_mapping(lift))}
         return _mapping(_plain(*LEVEL_OPTIONS) | grid | places)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from witting.core.clock import SECOND, micros
 from witting.core.errors import WittingError
 from witting.scenario.cast import with_type
+from witting.scenario.creatures import with_brain_files
 from witting.scenario.document import Document, Keys
 from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
@@ -45,6 +46,8 @@ def schedule_script(document: Document, world: World) -> None:
     for cue in cues:
         with document.blaming(*cue.scopes):
             subject = cue.keywords.get("subject", cue.keywords.get("name"))
-            keywords = with_points(rehearsal, cue.keywords, subject, inside=subject is not None)
+            keywords = with_points(
+                rehearsal, with_brain_files(cue.keywords), subject, inside=subject is not None
+            )
             call(getattr(rehearsal, cue.action), keywords=keywords)
             world.schedule(cue.time, cue.action, **keywords)

@@ -11,6 +11,7 @@ from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.minds.system import Mind
 from witting.scenario.cast import with_type
+from witting.scenario.creatures import brain_file
 from witting.scenario.document import Document, Keys
 from witting.scenario.keys import USUAL_TICKS, WORLD_KEYS
 from witting.scenario.merging import spelt_out
@@ -71,7 +72,7 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
         return entry
     entry = entry | {key: value for key, value in defaults.items() if key not in entry}
     equipped = False
-    if isinstance(mind := spelt_out("mind", entry.get("mind")), dict):
+    if isinstance(mind := spelt_out("mind", entry.get("mind")), dict) and not brain_file(mind):
         equipped = any(MINDS[name].equipment is not Mind.equipment for name in mind.keys() & MINDS.keys())
         entry["mind"] = _parts(MINDS, mind)
     if isinstance(senses := spelt_out("senses", entry.get("senses")), dict):

@@ -1,5 +1,6 @@
 """A scenario's ``space``: a map file, a drawn map, or places and links."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from witting.core.checks import word
@@ -10,11 +11,13 @@ from witting.space.files import load_space
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
+from witting.space.rooms import Rooms
 from witting.space.sources import referred_to
 from witting.world.world import World
 
-FORMS = ("file", "text", "places")
+FORMS = ("file", "text", "places", "rooms")
 _LAYOUT_KEYS = ("temperature", "ambient", "position")
+_ROOM_KEYS = ("temperature", "ambient", "width", "deck", "left")
 
 
 def build_space(document: Document, folder: Path) -> Grid | Level | Places:
@@ -25,10 +28,13 @@ def build_space(document: Document, folder: Path) -> Grid | Level | Places:
         if options and not forms:
             raise unknown("kind of space", next(iter(options)), FORMS)
         if len(forms) != 1:
-            raise WittingError("a scenario needs a space, with just one of file:, text: and places:")
+            raise WittingError("a scenario needs a space, with just one of file:, text:, places: and rooms:")
         if forms == ["places"]:
             mapping(options, ("places", "links"))
             return _places(document)
+        if forms == ["rooms"]:
+            mapping(options, ("rooms", "links", "doors", "lifts"))
+            return _rooms(document)
     form = forms[0]
     given = options.pop(form)
     with document.blaming(("space", form), ("space",)):
@@ -45,23 +51,42 @@ def build_space(document: Document, folder: Path) -> Grid | Level | Places:
 
 def furnish_places(document: Document, world: World) -> None:
     """Give places their other attributes, which had to wait until the predicates were declared."""
-    for keys, given in document.entries("space", "places"):
-        if attributes := {key: value for key, value in mapping(given).items() if key not in _LAYOUT_KEYS}:
+    form, layout = ("rooms", _ROOM_KEYS) if isinstance(world.space, Rooms) else ("places", _LAYOUT_KEYS)
+    for keys, given in document.entries("space", form):
+        if attributes := {key: value for key, value in mapping(given).items() if key not in layout}:
             with document.blaming(keys):
                 call(world.set, keys[-1], keywords=attributes)
 
 
 def _places(document: Document) -> Places:
     places = Places()
-    for keys, given in document.entries("space", "places"):
+    _add_all(document, "places", places, _LAYOUT_KEYS)
+    _join_all(document, "links", places.connect)
+    return places
+
+
+def _rooms(document: Document) -> Rooms:
+    rooms = Rooms()
+    _add_all(document, "rooms", rooms, _ROOM_KEYS)
+    _join_all(document, "links", rooms.connect)
+    _join_all(document, "doors", rooms.door)
+    for keys, given in document.entries("space", "lifts"):
         with document.blaming(keys):
-            layout = {key: value for key, value in mapping(given).items() if key in _LAYOUT_KEYS}
-            places.add(keys[-1], **layout)
-    for keys, link in document.items("space", "links"):
+            call(rooms.lift, keys[-1], keywords=given)
+    return rooms
+
+
+def _add_all(document: Document, section: str, places: Places, layout: tuple[str, ...]) -> None:
+    for keys, given in document.entries("space", section):
+        with document.blaming(keys):
+            places.add(keys[-1], **{key: value for key, value in mapping(given).items() if key in layout})
+
+
+def _join_all(document: Document, section: str, join: Callable[..., None]) -> None:
+    for keys, link in document.items("space", section):
         with document.blaming(keys):
             settings = mapping(link)
             ends = settings.pop("between", None)
             if not isinstance(ends, list) or len(ends) != 2:
                 raise WittingError(f"between must be two places, as in [inn, square], not {brief(ends)}")
-            call(places.connect, *ends, keywords=settings)
-    return places
+            call(join, *ends, keywords=settings)

@@ -15,6 +15,15 @@ class Space(ABC):
     #: How many coordinates a position has.
     dims: int
 
+    @property
+    def axes(self) -> int:
+        """How many coordinates the engine keeps beside a spot."""
+        return self.dims
+
+    def is_position(self, given: Any) -> bool:
+        """Whether a list or a tuple is one position, and not several."""
+        return self.dims > 0 and isinstance(given, tuple | list) and len(given) > 0 and np.isscalar(given[0])
+
     @abstractmethod
     def locate(self, position: Any, what: str = "position", /) -> tuple[int, float, float]:
         """The spot and coordinates of a position. ``what`` names it in an error."""

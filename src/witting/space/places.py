@@ -12,7 +12,7 @@ from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
 from witting.space.base import Space
-from witting.space.diffusion import diffuse, link_mixing
+from witting.space.diffusion import Mixing, diffuse, link_mixing
 from witting.space.graphs import fill_from_graph, to_graph
 from witting.space.links import Link, Links, link_arrays, link_table
 from witting.space.placeroutes import PlaceFlow, PlaceRouter
@@ -22,7 +22,7 @@ from witting.space.spread import link_scratch, spread_links
 Name = str | int
 
 _ROOM_TEMPERATURE = 20.0
-_DERIVED = ("links", "_numbered", "_router")
+_DERIVED = ("links", "_numbered", "_router", "_mixing")
 
 
 class Places(Space):
@@ -177,6 +177,15 @@ class Places(Space):
         """The name of the place at a spot."""
         return self._names[spot]
 
+    def position_at(self, spot: int, x: float, y: float) -> Any:
+        """A spot and the engine's coordinates, as users write a position."""
+        return self._names[spot]
+
+    @property
+    def smell(self) -> Array:
+        """The share of a smell that each row of ``links`` passes."""
+        return self.links.permeability("walkable")
+
     def sees(self, a: Name, b: Name) -> bool:
         """Whether two places are the same, or joined by a link that passes light."""
         low, high = sorted((self.locate(a)[0], self.locate(b)[0]))
@@ -277,6 +286,10 @@ class Places(Space):
         if low == high:
             raise WittingError(f"a link joins two different places, not {brief(a)} to itself")
         return low, high
+
+    @cached_property
+    def _mixing(self) -> Mixing:
+        return link_mixing(self.links._replace(either=self.smell), "either")
 
     @cached_property
     def _router(self) -> PlaceRouter:

@@ -19,7 +19,7 @@ def position_at(space: Any, spot: int, x: float, y: float, z: float = 0.0) -> An
     """A stored spot and its coordinates, as users write a position."""
     if spot < 0:
         return None
-    return (x, y) if space.dims == 2 else (x, z, y) if space.dims else space.centre(spot)
+    return (x, y) if space.dims == 2 else (x, z, y) if space.dims else space.position_at(spot, x, y)
 
 
 def axes_of(space: Any) -> str:

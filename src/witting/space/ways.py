@@ -35,7 +35,7 @@ def node_shape(space: Any) -> tuple[int, ...]:
 
 
 def ways_of(space: Any) -> Ways:
-    """Where a walker can go, with every door open."""
+    """Where a walker can go, with every door open and by any lift."""
     if space.dims == 2:
         toll, none = tolls(space.walkable, space.sides), np.zeros(0, np.int32)
         toll["barred"] |= _DIAGONALS * (space.ways == 4)
@@ -46,7 +46,7 @@ def ways_of(space: Any) -> Ways:
         to, length = near[origin, way], np.where(way & 1, DIAGONAL, 1.0) * space.cell_size
     else:
         links = space.links
-        walkable = np.isfinite(links.length)
+        walkable = space.smell > 0
         origin = np.repeat(np.arange(len(links.first) - 1), np.diff(links.first))[walkable]
         to, length = links.to[walkable], np.ones(len(origin))
     first = np.searchsorted(origin, np.arange(node_shape(space)[0] + 1))

@@ -25,6 +25,7 @@ MOST_EMISSION = 1000
 #: The module and the class of each carrier, which is imported when first used.
 CARRIERS = {
     "spread": ("witting.truth.spreading", "Spreading"),
+    "diffusion": ("witting.truth.diffusing", "Diffusing"),
 }
 #: The channels that need no declaring, with the share of each that is left after a step.
 BUILT_IN = dict.fromkeys(("food_smell", "water_smell", "home_smell"), 0.78)

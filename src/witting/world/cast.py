@@ -21,6 +21,7 @@ from witting.world.teaching import faction_id
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
+_FOR_ANY = {"emissions", "responses"}
 _DEFAULT_MEMORY = Memory.model_construct(decay_time={})
 #: In ``add``, ``None`` for one of these is the same as leaving it out.
 _OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip", "thinker")
@@ -97,9 +98,10 @@ def _check_kind(kind: int, name: Name, changes: Changes) -> None:
     if kind == THING:
         return
     what = "door" if kind == DOOR else "place"
-    if changes.at is not None or changes.parts.keys() - {"emissions"} or changes.traits.keys() - {"salience"}:
+    if changes.at is not None or changes.parts.keys() - _FOR_ANY or changes.traits.keys() - {"salience"}:
         raise WittingError(
-            f"{brief(name)} is a {what}: only its tags, salience, emissions and attributes can be set"
+            f"{brief(name)} is a {what}: only its tags, salience, emissions, responses"
+            " and attributes can be set"
         )
     if kind == DOOR and changes.attributes.keys() & {CLOSED, LOCKED}:
         raise WittingError("a door is opened, shut and locked with world.set_door")
@@ -168,6 +170,8 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         engine.with_thinking().equip(ids, parts["thinker"])
     if parts.get("emissions") or ("emissions" in parts and engine.truth.fields):
         engine.truth.with_fields().emit(ids, parts["emissions"])
+    if "responses" in parts:
+        engine.habitat.responses.give(ids, parts["responses"])
     if "body" in parts or "body" in brought:
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
@@ -206,4 +210,5 @@ def remove(engine: "Engine", who: int) -> None:
         columns.clear(who)
     if truth.fields and truth.fields.emissions_of(who):
         truth.fields.emit(who, {})
+    engine.habitat.forget(who)
     truth.things.destroy(who)

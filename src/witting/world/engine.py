@@ -22,12 +22,14 @@ from witting.truth.truth import Truth
 from witting.world import cast, keywords
 from witting.world.adapters import FunctionAct
 from witting.world.decision import Decision
+from witting.world.habitat import Habitat
 from witting.world.handles import Intents
 from witting.world.journal import Tape
 from witting.world.perception import Perception
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
 from witting.world.script import Script
 from witting.world.talk import Talk
+from witting.world.using import Drop, Get, Use
 
 if TYPE_CHECKING:
     from witting.world.thinking import Thinking
@@ -60,6 +62,8 @@ class Engine:
         self.arbiter = Arbiter(self.truth, self.knowledge, move)
         self.thinking: Thinking | None = None
         self.tape: Tape | None = None
+        self.habitat: Habitat = Habitat(self)
+        self.arbiter.acts |= {"use": Use(self), "get": Get(self), "drop": Drop(self)}
         self.script = Script()
         self.plugins = Plugins()
         self.on = dict(SYSTEMS)
@@ -117,6 +121,7 @@ class Engine:
         if on["bodies"] and truth.bodies.names:
             truth.bodies.advance(seconds)
             chill(truth.things, truth.bodies, truth.heat, truth.places, seconds)
+        self.habitat.advance()
 
     def _act(self) -> None:
         truth, on, decision = self.truth, self.on, self.decision

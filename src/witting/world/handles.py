@@ -390,7 +390,7 @@ class Crowd:
         things.settle()
         if space.dims:
             return np.column_stack([things.look[axis][ids] for axis in axes_of(space)])
-        return list(map(space.centre, things.look["spot"][ids].tolist()))
+        return [space.position_at(*each) for each in things.look[ids][["spot", "x", "y"]].tolist()]
 
     @property
     def facings(self) -> Array:

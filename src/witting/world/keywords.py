@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions")
+_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions", "responses")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -125,16 +125,12 @@ def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, 
         holder = things.id(at) if space.dims and isinstance(at, str) else engine.common.names.find(at)
         if things.exists(holder) and things.traits[holder]["kind"] == THING:
             return holder
-    elif count is not None and not (space.dims and _is_one_point(at)):
+    elif count is not None and not space.is_position(at):
         spots, coords = space.locate_many(at, "the positions")
         _check_length(spots, "the positions", count)
         return spots, coords
     spot, *point = pinpoint(space, at, "the position")
-    return np.full(count or 1, spot, np.int32), np.array([point[: space.dims]] * (count or 1))
-
-
-def _is_one_point(at: Any) -> bool:
-    return isinstance(at, tuple | list) and len(at) > 0 and np.isscalar(at[0])
+    return np.full(count or 1, spot, np.int32), np.array([point[: space.axes]] * (count or 1))
 
 
 def read_facing(facing: Any, count: int | None) -> Any:
@@ -291,4 +287,5 @@ _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "gossip": _gossip,
     "thinker": read_thinker,
     "emissions": _emissions,
+    "responses": lambda engine, given: engine.habitat.read(given),
 }

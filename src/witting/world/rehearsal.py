@@ -14,7 +14,6 @@ from witting.minds.guard import Guard
 from witting.minds.me import Me
 from witting.space.grid import Grid
 from witting.space.level.level import Level
-from witting.space.places import Places
 from witting.truth.fire import SUB_STEP
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     elif like.dims:
         space, here, there, senses = Grid.from_text("...+."), (0, 0), (4, 0), [Sight(interval=0.1), Hearing()]
     else:
-        space, here, there, senses = Places(), "here", "there", [Sight(interval=0.1), Hearing(), Nearby()]
+        space, here, there, senses = type(like)(), "here", "there", [Sight(interval=0.1), Hearing(), Nearby()]
         space.add(here)
         space.add(there)
         space.connect(here, there, light=1, sound=1)
@@ -43,6 +42,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         world.enable(system)
     world.add("box", at=here, closed=False, blocks_movement=True, temperature=500, fuel_value=1)
     world.add("fruit", at="box", food_value=1, emissions={"food_smell": 1})
+    world.channel("rehearsal", by="diffusion")
     world.add("nose", at=here, senses=[Smell()])
     script = [
         Intent("sound"),
@@ -71,6 +71,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
     world.step(SUB_STEP)
+    world.tickle(world.add("creature", at=here, mind="brain").name)
     crowd[0].remember("rehearsed")
     crowd.place([there])
     crowd.set(memory=Memory(capacity=1))

@@ -17,6 +17,7 @@ from witting.minds.history import Deliberation
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
+from witting.space.rooms import Rooms
 from witting.truth.heat import Heat
 from witting.world import saves
 from witting.world.adapters import FunctionAct, FunctionSense
@@ -27,7 +28,7 @@ from witting.world.script import Cue
 if TYPE_CHECKING:
     from witting.world.world import World
 
-_SPACES: dict[str, Any] = {"grid": Grid, "level": Level, "places": Places}
+_SPACES: dict[str, Any] = {"grid": Grid, "level": Level, "places": Places, "rooms": Rooms}
 
 
 def engine_state(engine: Engine) -> State:
@@ -52,6 +53,7 @@ def engine_state(engine: Engine) -> State:
         "episodes": knowledge.episodes.state(count),
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
         "gossip": engine.talk.state(count),
+        "habitat": engine.habitat.state(count),
         "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
         "thinking": engine.thinking and engine.thinking.state(count),
         "agenda": knowledge.agenda.state(count),
@@ -130,6 +132,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     if state["advice"] is not None:
         knowledge.advice.restore(state["advice"], count)
     engine.talk.restore(state["gossip"], count)
+    engine.habitat.restore(state["habitat"], count)
     knowledge.sensed.heard = state["heard"].astype(HEARD)
     engine.arbiter.plans.restore(state["plans"], count)
     engine.decision.history.restore(state["history"], count)

@@ -34,6 +34,7 @@ from witting.world.channels import FieldsView
 from witting.world.engine import Engine
 from witting.world.handles import Crowd, Entity, Faction, Intents
 from witting.world.journal import Journal, journalled
+from witting.world.lifts import furnish
 from witting.world.metrics import metrics
 from witting.world.plugins import Plugins
 from witting.world.recording import EVERY, MEGABYTES, Recording
@@ -68,6 +69,9 @@ class World:
         "tell",
         "share",
         "advise",
+        "tickle",
+        "slap",
+        "stimulate",
         "enable",
         "disable",
     )
@@ -99,6 +103,7 @@ class World:
         self._engine = Engine(self, common, step, checks.flag(move, "move"), Heat.of(heat))
         self._engine.use(plugins)
         layout.adopt(self._engine, space)
+        furnish(self._engine)
 
     def __repr__(self) -> str:
         return f"<World at {self.time:g} s, with {len(self._engine.characters):,} characters>"
@@ -203,7 +208,7 @@ class World:
 
         The keywords are ``facing``, ``tags``, ``appears``, ``faction``, ``squad``, ``speed``,
         ``turn_rate``, ``eye_height``, ``salience``, ``awake``, ``senses``, ``memory``, ``mind``, ``body``,
-        ``gossip``, ``emissions``, and any predicate.
+        ``gossip``, ``emissions``, ``responses``, and any predicate.
         """
         ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
         return Entity(self._engine, int(ids[0]))
@@ -307,6 +312,21 @@ class World:
         if loudness:
             sound = x, y, z, loudness, spot, self._engine.common.symbols.enter(kind), -1
             self._engine.truth.sounds.append(np.array([sound], SOUND))
+
+    @journalled
+    def stimulate(self, name: Name, changes: dict[str, float]) -> str | None:
+        """Change a creature's levels, and teach its Brain that its action did so. Returns that action."""
+        from witting.world.creatures import stimulate
+
+        return stimulate(self._engine, name, changes)
+
+    def tickle(self, name: Name) -> str | None:
+        """Reward a creature for what it is doing, or has just done. Returns that action."""
+        return self.stimulate(name, {"reward": 1})
+
+    def slap(self, name: Name) -> str | None:
+        """Punish a creature for what it is doing, or has just done. Returns that action."""
+        return self.stimulate(name, {"punishment": 1})
 
     @journalled
     def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
