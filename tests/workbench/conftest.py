@@ -9,6 +9,8 @@ from witting.workbench import start
 from witting.workbench.source import Source
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+#: With no graphics card, WebGL is drawn in software, which has to be asked for.
+SOFTWARE_GL = "--enable-unsafe-swiftshader"
 
 #: Ann faces a lit hall. The thief is in her cone, and Bob is behind a shut door.
 HALL = """\
@@ -43,7 +45,7 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
     with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        launched = driver.chromium.launch(executable_path=chromium, args=[*QUIET, SOFTWARE_GL])
         playwright.expect.set_options(timeout=15_000)
         yield launched
         launched.close()

@@ -87,7 +87,7 @@ class Tab:
         return tuple(round(each - 0.5, 2) for each in self.figure(name, pane)["at"])
 
     def picture(self, pane="truth"):
-        return self.page.locator(f"#{pane} canvas").evaluate("(canvas) => canvas.toDataURL()")
+        return self.page.locator(f"#{pane} [role=img]").evaluate("(canvas) => canvas.toDataURL()")
 
     def click(self, cell, pane="truth"):
         self.page.mouse.click(*self.pixel(cell, pane))

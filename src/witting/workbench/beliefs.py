@@ -5,12 +5,13 @@ from typing import Any
 
 from witting.core.names import DOOR, SOUND
 from witting.memory.reading import Fact
+from witting.space.points import pace_of
 from witting.study.measures import is_true
 from witting.workbench import overlays
 from witting.workbench.ground import point_of
 from witting.workbench.look import Look
 
-#: A remembered position is wrong once its subject is more than this many cells from it.
+#: A remembered position is wrong once its subject is more than this many cells, or metres, from it.
 _NEAR_ENOUGH = 1.0
 _SOURCES = {
     "observed": "last sensed",
@@ -30,7 +31,11 @@ def shown(value: Any) -> str:
 
 
 def where(position: Any) -> str:
-    return f"({position[0]:.0f}, {position[1]:.0f})" if isinstance(position, tuple) else str(position)
+    return (
+        f"({', '.join(str(round(each)) for each in position)})"
+        if isinstance(position, tuple)
+        else str(position)
+    )
 
 
 def is_sound(fact: Fact) -> bool:
@@ -52,9 +57,9 @@ def mistake(look: Look, fact: Fact) -> str | None:
     true = world[subject].position
     if not look.space.dims:
         return f"really at {true}"
-    cells = math.dist(true, fact.value) / look.space.cell_size
-    near = cells <= _NEAR_ENOUGH + fact.radius / look.space.cell_size
-    return None if near else f"really {max(cells, 2):.0f} cells away"
+    away, unit = math.dist(true, fact.value) / pace_of(look.space), "m" if look.space.dims == 3 else "cells"
+    near = away <= _NEAR_ENOUGH + fact.radius / pace_of(look.space)
+    return None if near else f"really {max(away, 2):.0f} {unit} away"
 
 
 def source_of(fact: Fact) -> str:
@@ -83,7 +88,7 @@ def belief(look: Look) -> dict[str, Any] | None:
             "age": round(now - fact.observed_at, 1),
         }
         if is_sound(fact):
-            radius = fact.radius / look.space.cell_size if look.space.dims else 0.45
+            radius = fact.radius / pace_of(look.space) if look.space.dims else 0.45
             sounds.append(figure | {"sound": str(fact.subject).removeprefix(SOUND), "radius": radius})
         else:
             things.append(
@@ -149,7 +154,7 @@ def question(look: Look) -> dict[str, Any] | None:
     found: dict[str, Any] = {"subject": subject, "chain": _chain(look, me, fact) if fact else []}
     if subject in look.world and (space.dims or subject not in space):
         answer = look.world.why_not(me.name, senses=subject)
-        cells = (reason.numbers.get("cell") for reason in answer.reasons)
+        cells = (reason.numbers.get("cell", reason.numbers.get("point")) for reason in answer.reasons)
         found |= {"lines": answer.lines, "blockers": [point_of(space, cell) for cell in cells if cell]}
     return found
 

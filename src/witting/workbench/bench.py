@@ -13,7 +13,6 @@ from witting.core.errors import WittingError
 from witting.scenario import Scenario
 from witting.workbench.addons import addons_of
 from witting.workbench.frames import Viewer
-from witting.workbench.ground import check_drawable
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.source import Source
 from witting.world.recording import Recording
@@ -46,7 +45,6 @@ class Bench:
         self._step_due = self._frame_due = self._copying = 0.0
         self._watched: float | None = None
         self._counted = monotonic(), 0
-        check_drawable(source.space)
         if source.hosted and source.world:
             self.add(HostedRun(source.world))
         else:

@@ -12,6 +12,8 @@ import numpy as np
 from witting.core.compile import Array
 from witting.core.events import Event
 from witting.core.names import Name
+from witting.memory.speech import AT
+from witting.space.points import WHERE
 from witting.truth.truth import SOUND
 from witting.world.world import World
 
@@ -119,5 +121,5 @@ def up_to(items: list[_Timed], tick: int) -> list[_Timed]:
 
 def _as_sounds(speech: Array) -> Array:
     sounds = np.zeros(len(speech), SOUND)
-    sounds[["x", "y", "spot", "loudness"]] = speech[["at_x", "at_y", "at", "loudness"]]
+    sounds[WHERE], sounds["loudness"] = speech[AT], speech["loudness"]
     return sounds

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 COMMANDS: dict[str, Callable[..., Any]] = {}
 #: A door can be worked from this many cells away.
 _ARM = 1.6
+#: The share of its height that is left of someone who crouches.
+_CROUCHED = 0.5
 
 
 def command(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -175,8 +177,11 @@ def position_at(bench: Bench, at: Any) -> Any:
 def place(bench: Bench, name: Name, at: Any) -> None:
     position, space = position_at(bench, at), bench.run.world.space
     spot = space.locate(position)[0]
-    if space.dims and not space.walkable[divmod(spot, 1 << 16)] and name in bench.run.world.characters:
-        raise WittingError(f"{name} cannot stand in a wall")
+    if name in bench.run.world.characters:
+        if space.dims == 2 and not space.walkable[divmod(spot, 1 << 16)]:
+            raise WittingError(f"{name} cannot stand in a wall")
+        if space.dims == 3 and not space.stand(position, "the position"):
+            raise WittingError(f"{name} cannot stand there: it is too steep, or too near a wall or an edge")
     change(bench, f"moved {name} to {where(position)}", lambda world: world.place(name, position))
 
 
@@ -204,9 +209,9 @@ def system(bench: Bench, name: str, on: bool) -> None:
 
 
 @command
-def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> None:
+def steer(bench: Bench, name: Name | None, way: tuple[float, float] = (0, 0)) -> None:
     """Take a character over and walk it one way, or with no name hand it back to its mind."""
-    across, down = (checks.whole(each, "a way", -1, 1) for each in way)
+    across, down = (checks.number(each, "a way", -2, 2) for each in way)
     if name is not None and name not in bench.run.world:
         raise unknown("name", name, bench.run.world.names)
     if not bench.run.world._engine.move:
@@ -226,6 +231,14 @@ def steer(bench: Bench, name: Name | None, way: tuple[int, int] = (0, 0)) -> Non
 
 
 @command
+def crouch(bench: Bench, name: Name) -> None:
+    """In a level, crouch or stand up again."""
+    height = None if bench.run.world[name].get("height") else bench.run.world[name].eye_height * _CROUCHED
+    words = f"had {name} {'crouch' if height else 'stand up'}"
+    change(bench, words, lambda world: world.set(name, height=height))
+
+
+@command
 def shout(bench: Bench, name: Name) -> None:
     position = bench.run.world[name].position
     change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
@@ -235,7 +248,7 @@ def shout(bench: Bench, name: Name) -> None:
 def use_door(bench: Bench, name: Name) -> None:
     """Open or shut the nearest door that a character can reach."""
     world, here = bench.run.world, bench.run.world[name].position
-    doors = world.space.doors if world.space.dims else []
+    doors = world.space.doors if world.space.dims == 2 else []
     nearest = min(doors, key=lambda at: math.dist(at, here), default=None)
     if nearest is None or math.dist(nearest, here) > _ARM * world.space.cell_size:
         raise WittingError(f"there is no door within reach of {name}")

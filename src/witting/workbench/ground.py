@@ -1,57 +1,24 @@
 """A space as the page draws it.
 
-A *point* is a position on the page's map: on a grid it is in cells, with a cell's centre at a half, and
-among places it is ``[the place's number, 0]``.
+A *point* is a position on the page's map: on a grid it is in cells, with a cell's centre at a half; among
+places it is ``[the place's number, 0]``; and in a level it is metres from the corner, with the height last.
 """
 
-import base64
 import math
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
 
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
-from witting.space.grid import Grid
-from witting.space.places import Places
 from witting.space.thin import EAST, SOUTH
+from witting.workbench import levels
+from witting.workbench.packing import encoded, once_a_space
 
-_T = TypeVar("_T")
 #: More places than this are drawn where they are said to be, or in rows.
 _MOST_SPACED = 400
 _ROUNDS = 150
-
-
-def encoded(array: Array) -> str:
-    return base64.b64encode(np.ascontiguousarray(array).data).decode()
-
-
-def _once_a_space(function: Callable[[Any], _T]) -> Callable[[Any], _T]:
-    """A world's space never changes; an edit makes a new one."""
-    made: WeakKeyDictionary[Any, _T] = WeakKeyDictionary()
-
-    @wraps(function)
-    def remembered(space: Any) -> _T:
-        if space not in made:
-            made[space] = function(space)
-        return made[space]
-
-    return remembered
-
-
-def is_drawable(space: Any) -> bool:
-    return isinstance(space, Grid | Places)
-
-
-def check_drawable(space: Any) -> None:
-    if not is_drawable(space):
-        raise WittingError(
-            f"the workbench draws grids and places, and this world is in a {type(space).__name__}"
-        )
 
 
 def point_of(space: Any, position: Any) -> list[float] | None:
@@ -59,20 +26,25 @@ def point_of(space: Any, position: Any) -> list[float] | None:
         return None
     if not space.dims:
         return [space.locate(position)[0], 0]
+    if space.dims == 3:
+        return list(levels.points_of(space, position).round(3).tolist())
     return [round(each / space.cell_size + space.offset, 3) for each in position]
 
 
 def position_of(space: Any, point: Any) -> Any:
-    if not isinstance(point, list) or len(point) != 2:
-        raise WittingError(f"a point is two numbers, not {brief(point)}")
+    if not isinstance(point, list) or len(point) != max(space.dims, 2):
+        raise WittingError(f"a point is {max(space.dims, 2)} numbers, not {brief(point)}")
+    if space.dims == 3:
+        x, z, y = (checks.number(each, "a coordinate") for each in point)
+        return tuple(np.add((x, y, z), space.bounds[0]).tolist())
     if not space.dims:
         return space.centre(checks.whole(point[0], "the place", 0, len(space.names) - 1))
     return tuple((checks.number(each, "a coordinate") - space.offset) * space.cell_size for each in point)
 
 
-@_once_a_space
+@once_a_space
 def layout(space: Any) -> dict[str, Any]:
-    return _grid(space) if space.dims else _places(space)
+    return {0: _places, 2: _grid, 3: levels.layout}[space.dims](space)
 
 
 def _grid(grid: Any) -> dict[str, Any]:
@@ -106,7 +78,7 @@ def _places(places: Any) -> dict[str, Any]:
     }
 
 
-@_once_a_space
+@once_a_space
 def place_points(places: Any) -> Array:
     """Where to draw each place: as their positions have them if all have one, but about 1 apart."""
     given, links = [places.position(name) for name in places.names], places.links
@@ -156,7 +128,7 @@ def _spaced(points: Array, starts: Array, ends: Array) -> Array:
     return np.asarray(points)
 
 
-@_once_a_space
+@once_a_space
 def door_frames(grid: Any) -> list[dict[str, Any]]:
     """Each door's point, and whether its wall runs up the map, in the order of ``door_spots``."""
     solid = np.pad(~grid.walkable, 1).view(np.uint8)

@@ -10,16 +10,18 @@ import numpy as np
 from witting.core.compile import Array
 from witting.core.predicates import TEMPERATURE
 from witting.core.senses import Hearing, Nearby, Sight
+from witting.space.points import axes_of
 from witting.space.sightlines import blocker
 from witting.space.spread import cell_scratch, spread_cells
 from witting.workbench.chronicle import up_to
-from witting.workbench.ground import encoded
+from witting.workbench.levels import sound_paths, tiles_of
 from witting.workbench.look import Look
+from witting.workbench.packing import encoded
 from witting.world.handles import Entity
 from witting.world.world import World
 
 #: With more characters than this, only the chosen one's cone is drawn.
-_MOST_CONES = 40
+_MOST_CONES, _MOST_CONES_IN_LEVELS = 40, 8
 #: A sound stays on the map for this many ticks, and this many are drawn: the nearest to the character.
 _ECHO, _MOST_SOUNDS = 7, 3
 #: The temperatures at which a place is first, and fully, tinted.
@@ -36,7 +38,7 @@ class Style:
     outline: float | None = None
 
 
-#: Gives values from 0 to 1, as ``[y, x]`` or by place.
+#: Gives values from 0 to 1, as ``[y, x]``, by place, or for each of a level's ``tiles_of``.
 Field = Callable[[Look], Array | None]
 
 
@@ -110,8 +112,13 @@ def _by_place(places: Any, values: dict[Any, float]) -> Array:
 def _covered(world: World, character: Entity | None) -> Array | None:
     if character is None or not character.awake:
         return None
+    if world.space.dims and not _sense(character, Sight):
+        return None
+    if world.space.dims == 3:
+        sight: Any = world._engine.perception.senses[Sight.keyword]
+        return np.asarray(sight.mask(character._who, tiles_of(world.space).spots))
     if world.space.dims:
-        return character.sight.mask if _sense(character, Sight) else None
+        return character.sight.mask
     if nearby := _sense(character, Nearby):
         reach = world.space.spread(character.position, nearby.hops, min_signal=nearby.min_signal)
     elif _sense(character, Sight):
@@ -144,6 +151,8 @@ def terrain(look: Look) -> Array | None:
 def light(look: Look) -> Array | None:
     """The light that sight uses, above what is everywhere."""
     ambient, lit = look.world._engine.common.ambient, look.world.light
+    if lit is not None and look.space.dims == 3:
+        lit = lit[tiles_of(look.space).spots]
     return None if lit is None else (lit - ambient).clip(0) / (1 - ambient)
 
 
@@ -151,9 +160,13 @@ def light(look: Look) -> Array | None:
 def cones(look: Look) -> Array | None:
     """What the chosen character's senses cover, and more faintly what the others' do."""
     world, field = look.world, _covered(look.world, look.character)
-    if world.space.dims and len(world.characters) <= _MOST_CONES:
+    most = {0: 0, 2: _MOST_CONES, 3: _MOST_CONES_IN_LEVELS}[world.space.dims]
+    if len(world.characters) <= most:
         for name in world.characters:
-            if name != look.cast.player and (mask := _covered(world, world[name])) is not None:
+            if (
+                name not in (look.cast.player, look.character and look.character.name)
+                and (mask := _covered(world, world[name])) is not None
+            ):
                 faint = mask * np.float32(0.45)
                 field = faint if field is None else np.maximum(field, faint)
     return field
@@ -171,7 +184,7 @@ def sound(look: Look) -> Array | None:
     if not made:
         return None
     if me and world.space.dims:
-        made.sort(key=lambda pair: math.dist(pair[1][["x", "y"]].item(), me.position))
+        made.sort(key=lambda pair: math.dist(pair[1][list(axes_of(world.space))].item(), me.position))
     ranges, field = world._engine.perception.senses[Hearing.keyword].roster.settings["range"], None
     hearing = _sense(me, Hearing) or Hearing(range=ranges.max(initial=0))
     for age, each in made[:_MOST_SOUNDS]:
@@ -186,6 +199,9 @@ def carried(world: World, made: Any, hearing_range: float) -> Array:
     if not space.dims:
         least = min(1 / limit, 1) if limit else 1
         return _by_place(space, space.spread(space.centre(made["spot"]), through="sound", min_signal=least))
+    if space.dims == 3:
+        paths = sound_paths(space, made.tobytes(), limit)
+        return np.where(np.isfinite(paths), 1 - 0.8 * paths.clip(0, 1e9) / max(limit, 1), 0)
     doors, (row, column) = world._engine.truth.doors, divmod(int(made["spot"]), 1 << 16)
     reach = min(limit / space.cell_size, 8.0 * (space.width + space.height))
     top, left = (max(each - math.ceil(reach), 0) for each in (row, column))

@@ -13,13 +13,13 @@ from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names
 from witting.space.sources import UnmarkedMapError
 from witting.workbench import truth
 from witting.workbench.bench import Bench
-from witting.workbench.ground import is_drawable, layout
+from witting.workbench.ground import layout
 from witting.workbench.source import Source, without
 from witting.world import saves
 
 MOST_OPEN, MOST_FILES, MOST_BYTES = 12, 200, 64 << 20
 #: Of several uploads, the one to open is the first by this order that no other names.
-_OPENED = (".witting", *SUFFIXES, ".ldtk", ".tmx", ".tmj", ".map", ".json", ".txt")
+_OPENED = (".witting", *SUFFIXES, ".ldtk", ".tmx", ".tmj", ".gltf", ".glb", ".obj", ".map", ".json", ".txt")
 
 
 def gallery_names() -> list[str]:
@@ -66,7 +66,7 @@ class Shelf:
 
     @cached_property
     def _cards(self) -> list[dict[str, Any]]:
-        return [_card(source) for source in map(open_bundled, gallery_names()) if is_drawable(source.space)]
+        return [_card(source) for source in map(open_bundled, gallery_names())]
 
     def open(self, name: str) -> str:
         return self._add(open_bundled(name, self._plugins))
@@ -107,20 +107,25 @@ def _card(source: Source) -> dict[str, Any]:
     world, scenario = source.world, source.scenario
     assert world and scenario
     space = world.space
-    ground = f"a {space.width} by {space.height} grid" if space.dims else f"{len(space.names)} places"
     picture = {
         "layout": layout(space),
         "cast": truth.cast_of(world).part,
         "poses": truth.poses(world),
         "doors": truth.doors(world),
     }
-    contents = f"{len(world.characters)} characters, {ground}"
+    contents = f"{len(world.characters)} characters, {_ground(space)}"
     return {
         "name": source.name,
         "description": scenario.description,
         "contents": contents,
         "picture": picture,
     }
+
+
+def _ground(space: Any) -> str:
+    if space.dims == 3:
+        return "a level in 3D"
+    return f"a {space.width} by {space.height} grid" if space.dims else f"{len(space.names)} places"
 
 
 def _unpack(files: list[dict[str, str]], folder: Path) -> list[Path]:

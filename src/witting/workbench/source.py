@@ -45,11 +45,6 @@ class Source:
     def hosted(self) -> bool:
         return not (self.scenario or self.recording or self.saved)
 
-    @property
-    def space(self) -> Any:
-        world = self.recording.at(self.recording.first) if self.recording else self.world
-        return world and world.space
-
     def build(self, scenario: Scenario, seed: int | None) -> World:
         with self._confined():
             return scenario.build(seed, plugins=self.plugins)

@@ -9,19 +9,23 @@ from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.space.thin import EAST, NORTH, SOUTH, WEST
 from witting.workbench.ground import place_points
+from witting.workbench.levels import stride_ahead
 from witting.world.world import World
 
 #: A link is taken if it leads within this cosine of the way that is pressed.
 _ROUGHLY = 0.35
+#: In a level it aims this many metres ahead, beyond what one tick can walk.
+_STRIDE = 0.5
 
 
 class Steering:
     """While a key is held, it aims one cell or place ahead. Between keys, it waits."""
 
     def __init__(self, name: Name) -> None:
-        self.name, self._way, self._from = name, (0, 0), -1
+        self.name, self._from = name, -1
+        self._way = 0.0, 0.0
 
-    def turn(self, world: World, way: tuple[int, int]) -> None:
+    def turn(self, world: World, way: tuple[float, float]) -> None:
         """A step that has begun is finished, so that a tap moves one cell."""
         self._way = way
         if any(way) or self._from < 0:
@@ -38,16 +42,22 @@ class Steering:
         return int(world.space.locate(world[self.name].position)[0])
 
     def _order(self, world: World) -> None:
-        space, self._from = world.space, self._spot(world)
+        me, self._from = world[self.name], self._spot(world)
         intent = Intent("wait")
         if any(self._way):
-            goal = (_cell_ahead if space.dims else _place_ahead)(space, self._from, self._way)
-            goal = space.centre(self._from) if goal is None else goal
-            if goal != world[self.name].position:
+            if (goal := self._goal(world)) != me.position:
                 intent = Intent("go", to=goal)
             else:
                 intent.facing = math.degrees(math.atan2(self._way[1], self._way[0]))
         world.order(self.name, intent)
+
+    def _goal(self, world: World) -> Any:
+        space, me, (across, down) = world.space, world[self.name], self._way
+        if space.dims == 3:
+            return stride_ahead(space, me.position, self._way, _STRIDE + me.speed * world.dt) or me.position
+        way = int(np.sign(across)), int(np.sign(down))
+        goal = (_cell_ahead if space.dims else _place_ahead)(space, self._from, way)
+        return space.centre(self._from) if goal is None else goal
 
 
 def _cell_ahead(grid: Any, spot: int, way: tuple[int, int]) -> Any:

@@ -8,7 +8,9 @@ import numpy as np
 from witting.core.compile import Array
 from witting.core.percepts import THING
 from witting.core.predicates import BURNING, LIGHT_RADIUS
-from witting.workbench.ground import door_frames, encoded
+from witting.workbench import levels
+from witting.workbench.ground import door_frames
+from witting.workbench.packing import encoded
 from witting.world.world import World
 
 #: The first thing with one of these tags is the one that the keys steer.
@@ -53,12 +55,18 @@ def cast_of(world: World) -> Cast:
 
 
 def poses(world: World) -> dict[str, str]:
-    """For each of the cast, three numbers (its point and its facing) and a byte of flags."""
+    """For each of the cast, three numbers (its point and its facing) and a byte of flags.
+
+    In a level there are four more: the height of its feet, and its ``sizes``.
+    """
     things, space, ids = world._engine.truth.things, world.space, cast_of(world).ids
     things.settle()
     look, traits = things.look.take(ids), things.traits.take(ids)
     numbers = np.zeros((len(ids), 3), "<f4")
-    if space.dims:
+    if space.dims == 3:
+        points = levels.points_of(space, np.column_stack([look[axis] for axis in "xzy"]))
+        numbers = np.column_stack([points, points[:, 2], levels.sizes(space, things, ids)]).astype("<f4")
+    elif space.dims:
         numbers[:, 0], numbers[:, 1] = (look[axis] / space.cell_size + space.offset for axis in "xy")
     else:
         numbers[:, 0] = look["spot"]
@@ -73,7 +81,7 @@ def poses(world: World) -> dict[str, str]:
 
 
 def doors(world: World) -> list[dict[str, Any]]:
-    if not world.space.dims:
+    if world.space.dims != 2:
         return []
     truth, names = world._engine.truth, world._engine.common.names.of
     ids = [truth.doors.ids[spot] for spot in world.space.door_spots.tolist()]

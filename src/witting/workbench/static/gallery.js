@@ -53,11 +53,12 @@ function card({ name, description, contents, picture }) {
   const paint = (canvas) => {
     const own = Object.create(camera);
     own.fit(picture.layout);
+    own.cut = Infinity;
     const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
     drawTruth(penOf(canvas, lens), lens, picture);
   };
   return h("button.card", { key: name, title: description, disabled: busy, onclick: () => open(ask("open", { name })) },
-    h("canvas", { paint }), h("b", {}, label(name)), h("span", {}, description), h("small", {}, contents));
+    h("div.canvas", {}, h("canvas"), h("canvas", { paint })), h("b", {}, label(name)), h("span", {}, description), h("small", {}, contents));
 }
 
 function openWorld({ id, name, ticks }) {

@@ -3,7 +3,8 @@
 import { exported } from "./addons.js";
 import { h, iconButton, render } from "./dom.js";
 import { showGallery } from "./gallery.js";
-import { centre, choose, pan, steerable, zoom } from "./stage.js";
+import { camera } from "./map/camera.js";
+import { choose, cutAt, follow, isDeep, orbit, pan, steerable, zoom } from "./stage.js";
 import { look, notify, state, tell } from "./state.js";
 import { changeSpeed, step, togglePlay } from "./transport.js";
 
@@ -22,13 +23,22 @@ const KEYS = [
   ["+", "Zoom in", () => zoom(1.5)],
   ["-", "Zoom out", () => zoom(1 / 1.5)],
   ["0", "Fit the map", () => zoom()],
-  ["c", "Centre on the character", centre],
+  ["c", "Follow the character", follow],
   ["o", "Open a world", showGallery],
   ["Escape", "Clear the question", clear],
   ["?", "These keys", showHelp],
 ];
+const LEVEL_KEYS = [
+  ["x", "Crouch, or stand up", () => tell("crouch", { name: steerable() })],
+  ["j", "Turn the level left", () => orbit(-15, 0)],
+  ["l", "Turn the level right", () => orbit(15, 0)],
+  ["i", "Look from higher", () => orbit(0, 10)],
+  ["k", "Look from lower", () => orbit(0, -10)],
+  ["PageUp", "Cut away less", () => cutAt(camera.cut + 1)],
+  ["PageDown", "Cut away more", () => cutAt(Math.min(camera.cut, state.frame.layout.top) - 1)],
+];
 const held = new Set();
-const allKeys = () => [...exported("keys").flat(), ...KEYS];
+const allKeys = () => [...exported("keys").flat(), ...KEYS, ...(state.frame.layout && isDeep() ? LEVEL_KEYS : [])];
 
 function nextCharacter() {
   const { characters } = state.frame.cast;
@@ -43,14 +53,14 @@ function clear() {
 
 function walk() {
   const way = [0, 1].map((axis) => Math.sign([...held].reduce((sum, code) => sum + WAYS[code][axis], 0)));
-  tell("steer", { name: steerable(), way });
+  tell("steer", { name: steerable(), way: camera.wayOf(way) });
 }
 
 /** Whether the focused control has its own use for a key. */
 function isTaken({ target, key }) {
   if (target.closest("dialog[open]") || target.matches("textarea, input:not([type=range], [type=checkbox])")) return true;
   if (key === " ") return target.matches("button, summary, select, [type=checkbox]");
-  return key.startsWith("Arrow") && target.matches("select, [type=range], #side *");
+  return /^(Arrow|Page)/.test(key) && target.matches("select, [type=range], #side *");
 }
 
 function press(event) {
@@ -83,7 +93,7 @@ export function showHelp() {
   const rows = [
     ["Arrows or WASD", "Steer"],
     ["Shift + arrows", "Pan"],
-    ...allKeys().map(([key, words]) => [{ " ": "Space", Escape: "Esc" }[key] ?? key.toUpperCase(), words]),
+    ...allKeys().map(([key, words]) => [{ " ": "Space", Escape: "Esc", PageUp: "Page Up", PageDown: "Page Down" }[key] ?? key.toUpperCase(), words]),
     ["Shift + click", "Ask about another character"],
   ];
   render(dialog,

@@ -4,7 +4,7 @@ import { exported } from "./addons.js";
 import { choice, h, iconButton, render } from "./dom.js";
 import { camera } from "./map/camera.js";
 import { Pane } from "./map/pane.js";
-import { drawBelief, drawTruth, groundOf } from "./map/scenes.js";
+import { drawBelief, drawTruth, figuresOf, groundOf } from "./map/scenes.js";
 import { changed, look, state, tell } from "./state.js";
 import { ago, counted } from "./words.js";
 
@@ -12,32 +12,56 @@ import { ago, counted } from "./words.js";
 const MOST_LISTED = 200;
 const find = (selector) => document.querySelector(selector);
 export const panes = {
-  truth: new Pane(find("#truth canvas"), drawTruth, true),
-  belief: new Pane(find("#belief canvas"), drawBelief, false),
+  truth: new Pane(find("#truth [role=img]"), drawTruth, true),
+  belief: new Pane(find("#belief [role=img]"), drawBelief, false),
 };
 const MAPS = "Maps";
+/** A level is cut this many statures above the character's feet. */
+const HEADROOM = 1.15;
 let fitted;
 
 new ResizeObserver(changed).observe(find("#stage"));
 
-/** With no factor, show the whole map. The first step in from there goes to the chosen character. */
+/** With no factor, show the whole map. The first step in from there follows the character. */
 export function zoom(factor) {
-  if (factor > 1 && camera.zoom === 1) centre();
+  camera.following ||= factor > 1 && camera.zoom === 1;
   if (factor) camera.zoomBy(factor, panes.truth.lens);
-  else camera.fit();
+  else camera.fit(state.frame.layout);
   changed();
 }
 
-export function centre() {
-  const { belief, layout } = state.frame;
-  if (belief) [camera.x, camera.y] = groundOf(layout).point(belief.things.find(({ name }) => name === belief.name).at);
+export function follow() {
+  camera.following = !camera.following;
   changed();
 }
 
 export function pan(across, down) {
-  const step = 60 / panes.truth.lens.scale;
-  camera.pan(across * step, down * step);
+  camera.pan(60 * across, 60 * down, panes.truth.lens);
   changed();
+}
+
+export function orbit(turn, tilt) {
+  camera.orbit(turn, tilt);
+  changed();
+}
+
+/** Cut a level away above a height; with none, above the character's head again. */
+export function cutAt(height) {
+  camera.cutFollows = height == null;
+  if (height != null) camera.cut = Math.min(Math.max(height, 0), state.frame.layout.top + 0.1);
+  changed();
+}
+
+/** Keep the camera on whoever is steered, or else on the chosen character. */
+function aim({ layout, status, belief }) {
+  const shape = `${status.id} ${layout.width} ${layout.height}`;
+  if (shape !== fitted) Object.assign(camera, { cutFollows: true }).fit(layout);
+  fitted = shape;
+  const ground = groundOf(layout);
+  if (!camera.following && !ground.deep) return;
+  const { at } = (status.steered == null ? belief?.things.find(({ name }) => name === belief.name) : figuresOf(state.frame).find(({ name }) => name === status.steered)) ?? {};
+  if (at && camera.following) camera.moveTo(ground.point(at));
+  if (camera.cutFollows) camera.cut = at && ground.deep ? at[2] + HEADROOM * layout.stature : Infinity;
 }
 
 /** Options for `choice`, from a list of names that may be very long. */
@@ -46,6 +70,8 @@ export function nameOptions(names, chosen) {
   if (chosen != null && !listed.includes(chosen)) listed.unshift(chosen);
   return listed.map((name) => [name, name]);
 }
+
+export const isDeep = () => state.frame.layout.kind === "level";
 
 export function choose(character) {
   look({ character, subject: null, predicate: null });
@@ -68,6 +94,8 @@ export function beliefTitle({ cast, belief }) {
 }
 
 export function drawStage() {
+  aim(state.frame);
+  find("#bench").classList.toggle("deep", isDeep());
   const stages = [...exported("stages").flat(), { title: MAPS }];
   const stage = stages.find(({ title }) => title === state.view.stage) ?? stages[0];
   for (const id of ["#truth", "#belief"]) find(id).hidden = stage.title !== MAPS;
@@ -79,10 +107,7 @@ export function drawStage() {
 }
 
 function drawMaps() {
-  const { layout, belief, status } = state.frame;
-  const shape = `${status.id} ${layout.width} ${layout.height}`;
-  if (shape !== fitted) camera.fit(layout);
-  fitted = shape;
+  const { belief } = state.frame;
   render(find("#truth header"), h("h2", {}, "The world as it ", h("em", {}, "is")));
   render(find("#truth footer"), truthCaption());
   render(find("#belief header"), beliefTitle(state.frame));
@@ -101,13 +126,22 @@ function tools(stages, shown) {
     h("div.group", {},
       shown.tools?.(state.frame),
       onMaps && [
+        isDeep() && cutter(state.frame.layout),
         exported("tools").map((tools) => tools(state.frame)),
         toolButton("Make a sound", (at) => tell("sound", { at })),
+        isDeep() && [iconButton("left", "Turn left (J)", () => orbit(-30, 0)), iconButton("right", "Turn right (L)", () => orbit(30, 0))],
+        iconButton("follow", "Follow the character (C)", follow, { "aria-pressed": camera.following }),
         iconButton("minus", "Zoom out (-)", () => zoom(1 / 1.5)),
         iconButton("plus", "Zoom in (+)", () => zoom(1.5)),
         iconButton("fit", "Fit the map (0)", () => zoom()),
       ]),
   ];
+}
+
+function cutter({ top }) {
+  return h("span.cut", { key: "cut", title: "The height above which the level is cut away (Page Up, Page Down)" }, "Cut",
+    h("input", { type: "range", "aria-label": "Cut away above", min: 0, max: (top + 0.1).toFixed(1), step: 0.1, value: Math.min(camera.cut, top + 0.1).toFixed(1), oninput: ({ target }) => cutAt(target.valueAsNumber) }),
+    h("button.chip", { "aria-pressed": camera.cutFollows, title: "Cut just above the character’s head", onclick: () => cutAt(camera.cutFollows ? camera.cut : null) }, "Auto"));
 }
 
 function overlayChips() {
@@ -124,13 +158,13 @@ function truthCaption() {
   if (status.hosted) return h("p", {}, `${counted(cast.characters.length, "character")}, run by your own program. Click one to see inside its head.`);
   if (status.steered != null) {
     return [
-      h("p", {}, "You are steering ", h("b", {}, status.steered), ". Walk with the arrows or ", h("kbd", {}, "WASD"), ". Door: ", h("kbd", {}, "E"), " Sound: ", h("kbd", {}, "Q")),
+      h("p", {}, "You are steering ", h("b", {}, status.steered), ". Walk with the arrows or ", h("kbd", {}, "WASD"), isDeep() ? [". Crouch: ", h("kbd", {}, "X")] : [". Door: ", h("kbd", {}, "E")], " Sound: ", h("kbd", {}, "Q")),
       h("button", { onclick: () => tell("steer", { name: null }) }, "Let go"),
     ];
   }
   const name = steerable();
   return [
-    h("p", {}, `Click a character to see inside its head. Drag things${state.frame.doors.length ? ", or click a door" : ", and see who notices"}.`),
+    h("p", {}, isDeep() ? "Click a character to see inside its head. Drag to turn the level; with Shift, to pan." : `Click a character to see inside its head. Drag things${state.frame.doors.length ? ", or click a door" : ", and see who notices"}.`),
     name != null && h("button.steer", { onclick: () => tell("steer", { name }) }, `Steer ${name}`),
   ];
 }
@@ -148,5 +182,6 @@ function headline({ name, headline: { subject, claim, source, age, truth, facts 
 
 function legend() {
   const item = (shape, words) => h("span", {}, h("i", { class: shape }), words);
-  return [item("perceived", "Perceived now"), item("remembered", "Remembered, and fading"), item("heard", "Heard somewhere here"), item("mistaken", "No longer true")];
+  const own = exported("legend").map((items) => items(state.frame));
+  return [item("perceived", "Perceived"), item("remembered", "Remembered"), item("heard", own.length ? "Heard" : "Heard somewhere here"), item("mistaken", "No longer true"), own];
 }

@@ -1,11 +1,11 @@
 // Drawing a grid. Map points are in cells, and a cell's centre is at a half.
 
 import { bytes } from "../words.js";
+import { namedIfFew } from "./marks.js";
 import { INK } from "./palette.js";
 
 /** By a cell's bits: 1 if it can be walked, 2 if it can be seen through. */
 const SOLIDS = [INK.wall, INK.screen, INK.water, null];
-const MOST_NAMED = 40;
 const MOST_OUTLINED = 40_000;
 const pictures = new WeakMap();
 
@@ -105,9 +105,8 @@ export class GridGround {
     }
   }
 
-  /** The figures to name unasked: those given, and every character if few are in view. */
   named(figures, ...foremost) {
-    return [...foremost, ...(figures.length <= MOST_NAMED ? figures.filter((figure) => figure.character) : [])];
+    return namedIfFew(figures, foremost);
   }
 
   labels() {

@@ -1,9 +1,10 @@
 // The marks that are drawn over any ground: figures, ghosts, regions, labels and chains. All is in pixels.
 
-import { INK, colourOf } from "./palette.js";
+import { INK, colourOf, partsOf } from "./palette.js";
 
 const FONT = 'Inter, system-ui, "Segoe UI", sans-serif';
 const LONGEST_LABEL = 36;
+const MOST_NAMED = 40;
 /** Smaller figures than this are plain dots. */
 export const DETAILED = 4;
 /** More dots than this are dimmed, so that the walls and the chosen one still show. */
@@ -12,6 +13,30 @@ const THRONG = 2000;
 export function circle(pen, x, y, radius) {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** A circle that lies on the floor. */
+export function oval(pen, { x, y }, radius, squash) {
+  pen.beginPath();
+  pen.ellipse(x, y, radius, radius * squash, 0, 0, 2 * Math.PI);
+}
+
+/** The figures to name unasked: the `foremost`, and every character if few are in view. */
+export function namedIfFew(figures, foremost) {
+  return [...foremost, ...(figures.length <= MOST_NAMED ? figures.filter((figure) => figure.character) : [])];
+}
+
+/** In a level, a body that tapers from a figure's mark down to where it stands. */
+function stand(pen, { x, y, foot }, radius) {
+  if (!foot) return;
+  pen.save();
+  pen.globalAlpha *= 0.55;
+  pen.beginPath();
+  pen.ellipse(foot.x, foot.y, radius * 0.7, radius * 0.7 * foot.squash, 0, 0, Math.PI);
+  pen.lineTo(x - radius * 0.25, y);
+  pen.lineTo(x + radius * 0.25, y);
+  pen.fill();
+  pen.restore();
 }
 
 /** Centred text, with a dark edge so that it reads over anything. */
@@ -52,6 +77,7 @@ export function drawFigure(pen, figure, radius) {
   pen.fillStyle = colourOf(figure.kind);
   if (radius < DETAILED) return pen.fillRect(figure.x - radius * 0.7, figure.y - radius * 0.7, radius * 1.4, radius * 1.4);
   pen.globalAlpha = figure.hidden ? 0.45 : 1;
+  stand(pen, figure, radius);
   outline(pen, figure, figure.character ? radius : radius * 0.85);
   Object.assign(pen, { strokeStyle: INK.night, lineWidth: 2.5 });
   if (!figure.glows) pen.stroke();
@@ -82,15 +108,15 @@ export function drawDots(pen, lens, figures, radius) {
 }
 
 function packed(colour) {
-  const parts = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return new Uint32Array(Uint8Array.of(...parts, 255).buffer)[0];
+  return new Uint32Array(Uint8Array.of(...partsOf(colour), 255).buffer)[0];
 }
 
 /** Something remembered, which fades with confidence. */
 export function drawGhost(pen, ghost, radius) {
   const [colour, strength] = [colourOf(ghost.kind), ghost.gone ? 0.1 : ghost.confidence];
-  outline(pen, ghost, ghost.character ? radius : radius * 0.85);
   Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: radius < DETAILED ? 1 : 1.5, globalAlpha: 0.25 * strength });
+  stand(pen, ghost, radius);
+  outline(pen, ghost, ghost.character ? radius : radius * 0.85);
   pen.fill();
   pen.globalAlpha = 0.3 + 0.7 * strength;
   pen.setLineDash(radius < DETAILED ? [] : [3, 2.5]);
@@ -101,9 +127,9 @@ export function drawGhost(pen, ghost, radius) {
 }
 
 /** Where a sound is believed to have come from. */
-export function drawRegion(pen, { x, y, confidence }, radius) {
+export function drawRegion(pen, { x, y, confidence }, radius, squash) {
   Object.assign(pen, { fillStyle: INK.sound, strokeStyle: INK.sound, lineWidth: 1.5, globalAlpha: 0.04 + 0.12 * confidence });
-  circle(pen, x, y, radius);
+  oval(pen, { x, y }, radius, squash);
   pen.fill();
   pen.globalAlpha = 0.25 + 0.6 * confidence;
   pen.setLineDash([1.5, 4]);

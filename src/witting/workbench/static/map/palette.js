@@ -18,6 +18,11 @@ export const INK = {
 
 const KINDS = ["#8cc4ff", "#ffa64d", "#f5e6a8", "#7fdcc8", "#d9b3ff", "#d9b99b"];
 
+/** A colour such as "#ffa64d" as red, green and blue. */
+export function partsOf(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+}
+
 /** The colour of the world's nth kind of thing; things with no tag have a kind of -1. */
 export function colourOf(kind) {
   return kind < 0 ? "#b9cdea" : KINDS[kind < KINDS.length ? kind : 2 + (kind % (KINDS.length - 2))];

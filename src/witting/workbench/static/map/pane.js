@@ -7,6 +7,8 @@ import { groundOf } from "./scenes.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 4;
+/** Degrees of orbit to a pixel. */
+const TURN = 0.4;
 /** Choosing a character leaves open any panel but those about the whole run. */
 const isAboutMinds = (panel) => !["events", "measures", "world", "settings"].includes(panel);
 
@@ -18,6 +20,7 @@ export class Pane {
     canvas.onpointerdown = (event) => this.press(event);
     canvas.onpointermove = (event) => this.move(event);
     canvas.onpointerup = (event) => this.release(event);
+    canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onpointercancel = canvas.onpointerleave = () => {
       this.held = this.dragged = this.hovered = undefined;
       changed();
@@ -43,18 +46,18 @@ export class Pane {
   }
 
   spotAt({ offsetX, offsetY }) {
-    return groundOf(state.frame.layout).spot(this.lens.point(offsetX, offsetY));
+    return groundOf(state.frame.layout).spot(this.lens.point(offsetX, offsetY), this.lens);
   }
 
   doorAt(event) {
-    const spot = this.real && this.spotAt(event);
+    const spot = this.real && state.frame.doors.length > 0 && this.spotAt(event);
     return spot && state.frame.doors.find(({ at }) => at[0] === spot[0] && at[1] === spot[1]);
   }
 
   press(event) {
-    if (event.button || !state.frame.layout) return;
+    if (!state.frame.layout) return;
     this.canvas.setPointerCapture(event.pointerId);
-    this.held = { x: event.offsetX, y: event.offsetY, figure: this.figureAt(event), moved: false };
+    this.held = { x: event.offsetX, y: event.offsetY, figure: event.button ? null : this.figureAt(event), moved: false, pans: event.button > 0 || event.shiftKey };
   }
 
   move(event) {
@@ -68,7 +71,8 @@ export class Pane {
       this.hovered = name;
     } else if ((held.moved ||= Math.hypot(x - held.x, y - held.y) > SLACK)) {
       if (held.figure && this.real) this.dragged = { name: held.figure.name, x, y };
-      else camera.pan((held.x - x) / this.lens.scale, (held.y - y) / this.lens.scale);
+      else if (groundOf(state.frame.layout).deep && !held.pans) camera.orbit((held.x - x) * TURN, (y - held.y) * TURN);
+      else camera.pan(held.x - x, held.y - y, this.lens);
       Object.assign(held, { x, y });
     }
     changed();
@@ -78,7 +82,7 @@ export class Pane {
     const { held, dragged } = this;
     this.held = this.dragged = undefined;
     if (dragged && this.spotAt(event)) tell("place", { name: dragged.name, at: this.spotAt(event) });
-    else if (held && !held.moved) this.click(event, held.figure);
+    else if (held && !held.moved && !event.button) this.click(event, held.figure);
     changed();
   }
 

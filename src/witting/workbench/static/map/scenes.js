@@ -4,11 +4,12 @@
 import { exported } from "../addons.js";
 import { ago, bytes } from "../words.js";
 import { GridGround } from "./grid.js";
+import { LevelGround } from "./level.js";
 import { DETAILED, drawChain, drawCross, drawDots, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
 import { INK } from "./palette.js";
 import { PlacesGround } from "./places.js";
 
-const GROUNDS = { grid: GridGround, places: PlacesGround };
+const GROUNDS = { grid: GridGround, level: LevelGround, places: PlacesGround };
 const [CHARACTER, HIDDEN, GLOWS] = [1, 2, 4];
 const grounds = new WeakMap();
 
@@ -17,17 +18,16 @@ export function groundOf(layout) {
   return grounds.get(layout);
 }
 
-function projected(lens, figures) {
+function projected(lens, ground, figures) {
   for (const figure of figures) {
-    figure.x = lens.x(figure.at[0]);
-    figure.y = lens.y(figure.at[1]);
+    if (ground.deep) ground.project(figure, lens);
+    else [figure.x, figure.y] = [lens.x(figure.at[0]), lens.y(figure.at[1])];
   }
   return figures.filter(({ x, y }) => x > -20 && y > -20 && x < lens.width + 20 && y < lens.height + 20);
 }
 
 function pixel(lens, ground, at) {
-  const [x, y] = ground.point(at);
-  return { x: lens.x(x), y: lens.y(y) };
+  return lens.pixel(ground.point(at));
 }
 
 /** What add-ons draw with. `layer(name)` calls each one's export of that name. */
@@ -44,19 +44,25 @@ function sheet(pen, lens, frame, real) {
   return map;
 }
 
-function figuresOf({ cast, poses }) {
+/** The whole cast, at map points. In a level each has a `size`: its height, and if it blocks its half-widths. */
+export function figuresOf({ cast, poses, layout }) {
   const [numbers, flags] = [new Float32Array(bytes(poses.numbers).buffer), bytes(poses.flags)];
-  return cast.names.map((name, index) => ({
-    name,
-    kind: cast.kinds[index],
-    at: [numbers[3 * index], numbers[3 * index + 1]],
-    facing: numbers[3 * index + 2],
-    character: flags[index] & CHARACTER,
-    hidden: flags[index] & HIDDEN,
-    glows: flags[index] & GLOWS,
-    x: 0,
-    y: 0,
-  }));
+  const deep = layout.kind === "level";
+  return cast.names.map((name, index) => {
+    const at = index * (deep ? 7 : 3);
+    return {
+      name,
+      kind: cast.kinds[index],
+      at: deep ? [numbers[at], numbers[at + 1], numbers[at + 3]] : [numbers[at], numbers[at + 1]],
+      facing: numbers[at + 2],
+      size: deep ? numbers.subarray(at + 4, at + 7) : null,
+      character: flags[index] & CHARACTER,
+      hidden: flags[index] & HIDDEN,
+      glows: flags[index] & GLOWS,
+      x: 0,
+      y: 0,
+    };
+  });
 }
 
 export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
@@ -69,10 +75,11 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const labels = drawFeatures(pen, lens, ground, frame.features);
 
   const all = ground.arrange(figuresOf(frame));
-  const figures = (map.figures = projected(lens, all));
+  const figures = (map.figures = projected(lens, ground, all));
+  ground.drawBulk?.(lens, all);
   map.layer("under");
   const named = (name) => all[frame.cast.names.indexOf(name)];
-  if (dragged) Object.assign(named(dragged.name) ?? {}, dragged);
+  if (dragged) Object.assign(named(dragged.name) ?? {}, dragged, { foot: null });
   const [chosen, subject] = [named(frame.belief?.name), named(frame.question?.subject)];
   if (chosen && subject) drawLine(pen, [chosen, subject], INK.faint, [4, 4]);
   if (frame.belief?.headline.truth && !subject) drawMistake(pen, lens, ground, frame.belief, named(frame.belief.headline.subject), radius);
@@ -118,9 +125,9 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const map = sheet(pen, lens, frame, false);
   const { ground, radius } = map;
   const { belief, question } = frame;
-  ground.drawFloor(pen, lens);
+  ground.drawFloor(pen, lens, true);
   pen.fillStyle = `${INK.night}60`;
-  pen.fillRect(0, 0, lens.width, lens.height);
+  if (!ground.deep) pen.fillRect(0, 0, lens.width, lens.height);
   if (belief?.view) ground.drawField(pen, lens, belief.view);
   ground.drawWalls(pen, lens, true);
   if (!belief) return [];
@@ -128,8 +135,11 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
 
   const regions = belief.sounds.map((sound) => ({ ...sound, ...pixel(lens, ground, sound.at) }));
   const reach = (region) => Math.max(region.radius * lens.scale, radius);
-  for (const region of regions) drawRegion(pen, region, reach(region));
-  const figures = (map.figures = projected(lens, ground.arrange(belief.things.map((thing) => ({ ...thing })))));
+  for (const region of regions) drawRegion(pen, region, reach(region), lens.squash);
+  const bulks = new Map(ground.deep ? figuresOf(frame).filter(({ size }) => size[1]).map(({ name, size }) => [name, size]) : []);
+  const all = ground.arrange(belief.things.map((thing) => ({ ...thing, size: bulks.get(thing.name) })));
+  const figures = (map.figures = projected(lens, ground, all));
+  ground.drawBulk?.(lens, all);
   map.layer("under");
   for (const figure of figures) (figure.perceived ? drawFigure : drawGhost)(pen, figure, radius);
   const named = (name) => figures.find((figure) => figure.name === name);
@@ -153,7 +163,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   drawLabels(pen, lens, [
     ...(stops.length > 1 ? stops.map((stop) => ({ ...stop, gap: 9, colour: INK.text })) : []),
     ...[...new Set([named(hovered), question && focus, ...others].filter(Boolean))].map(caption),
-    ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) - 4, colour: INK.sound })),
+    ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) * lens.squash - 4, colour: INK.sound })),
     ...map.labels,
     ...ground.labels(lens),
   ], [...figures, ...(stops.length > 1 ? stops : [])], radius);

@@ -40,7 +40,7 @@ function byHand(names, layout) {
   const disabled = !form.at.trim();
   return [
     h("div.hand", {},
-      h("input", { "aria-label": "Position", placeholder: layout.kind === "grid" ? "A position: x, y" : "A place’s name", value: form.at, oninput }),
+      h("input", { "aria-label": "Position", placeholder: { grid: "A position: x, y", level: "A position: x, y, z", places: "A place’s name" }[layout.kind], value: form.at, oninput }),
       h("button", { disabled, onclick: () => tell("sound", { at: form.at }) }, "Sound there"),
       choice("Thing to move", nameOptions(names, name), name, choose),
       h("button", { disabled: disabled || name == null, onclick: () => tell("place", { name, at: form.at }) }, "Move there")),
