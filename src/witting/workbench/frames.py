@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _SHORTEST, _MARKS = 600, 100
 #: Once there are this many marks, commoner kinds of event would only blur them.
 _ENOUGH_MARKS = 12
+_NO_PANEL = {"name": None, "names": list(PANELS)}
 
 
 class Viewer:
@@ -37,11 +38,12 @@ class Viewer:
         look = Look(bench, self.view)
         parts = dict(self._sent)
         makers = {name: make for addon in addons_of(look.world) for name, make in addon.parts.items()}
-        for name, make in (makers | _PARTS).items():
+        for name, make in (_PARTS | makers | {"status": _status}).items():
             try:
                 parts[name] = make(look)
             except Exception as error:  # The rest of the page can still be used.
                 bench.stop(error)
+                parts |= {"panel": _NO_PANEL} if name == "panel" else {"addons": []} if name in makers else {}
         fresh = {name: part for name, part in parts.items() if self._is_new(name, part)}
         self._sent = parts
         self.send({"bench": bench.id, "parts": fresh})
@@ -133,5 +135,4 @@ _PARTS: dict[str, Callable[[Look], Any]] = {
     "question": beliefs.question,
     "marks": _marks,
     "panel": _panel,
-    "status": _status,
 }
