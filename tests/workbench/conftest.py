@@ -84,9 +84,14 @@ def visit(serve, browser):
         if urlsplit(request.url.removeprefix("blob:")).hostname != "127.0.0.1":
             faults.append(f"a request to {request.url}")
 
+    def note_line(line):
+        # Drawing in software, the browser itself warns that it has to copy each frame.
+        if line.type in ("error", "warning") and "GPU stall due to ReadPixels" not in line.text:
+            faults.append(line.text)
+
     def visiting(workbench, prepare=lambda page: None):
         page = context.new_page()
-        page.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
+        page.on("console", note_line)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_address)
         page.on("websocket", note_address)

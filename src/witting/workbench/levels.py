@@ -61,11 +61,11 @@ def layout(level: Any) -> dict[str, Any]:
         "top": top,
         "floors": [float(floors.min()), float(floors.max())],
         "stature": level.agent_height,
-        "corner": level.bounds[0],
         "vertices": encoded(points_of(level, level.vertices).astype("<f4")),
         "triangles": encoded(level.triangles.astype("<u4")),
         "tiles": encoded(tiles.points.astype("<f4")),
         "tile": tiles.size,
+        "main": encoded(np.isin(tiles.spots, level.main_spots)),
     }
 
 

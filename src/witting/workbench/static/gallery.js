@@ -53,7 +53,7 @@ function card({ name, description, contents, picture }) {
   const paint = (canvas) => {
     const own = Object.create(camera);
     own.fit(picture.layout);
-    own.cut = Infinity;
+    own.cut = {};
     const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
     drawTruth(penOf(canvas, lens), lens, picture);
   };

@@ -4,7 +4,7 @@ import { exported } from "./addons.js";
 import { h, iconButton, render } from "./dom.js";
 import { showGallery } from "./gallery.js";
 import { camera } from "./map/camera.js";
-import { choose, cutAt, follow, isDeep, orbit, pan, steerable, zoom } from "./stage.js";
+import { choose, cutAt, cutHeight, follow, isDeep, orbit, pan, steerable, zoom } from "./stage.js";
 import { look, notify, state, tell } from "./state.js";
 import { changeSpeed, step, togglePlay } from "./transport.js";
 
@@ -34,8 +34,8 @@ const LEVEL_KEYS = [
   ["l", "Turn the level right", () => orbit(15, 0)],
   ["i", "Look from higher", () => orbit(0, 10)],
   ["k", "Look from lower", () => orbit(0, -10)],
-  ["PageUp", "Cut away less", () => cutAt(camera.cut + 1)],
-  ["PageDown", "Cut away more", () => cutAt(Math.min(camera.cut, state.frame.layout.top) - 1)],
+  ["PageUp", "Cut away less", () => cutAt(cutHeight() + 1)],
+  ["PageDown", "Cut away more", () => cutAt(cutHeight() - 1)],
 ];
 const held = new Set();
 const allKeys = () => [...exported("keys").flat(), ...KEYS, ...(state.frame.layout && isDeep() ? LEVEL_KEYS : [])];

@@ -16,8 +16,6 @@ export const panes = {
   belief: new Pane(find("#belief [role=img]"), drawBelief, false),
 };
 const MAPS = "Maps";
-/** A level is cut this many statures above the character's feet. */
-const HEADROOM = 1.15;
 let fitted;
 
 new ResizeObserver(changed).observe(find("#stage"));
@@ -45,23 +43,27 @@ export function orbit(turn, tilt) {
   changed();
 }
 
-/** Cut a level away above a height; with none, above the character's head again. */
+/** Cut a level away above a height; with none, to show the character's storey again. */
 export function cutAt(height) {
-  camera.cutFollows = height == null;
-  if (height != null) camera.cut = Math.min(Math.max(height, 0), state.frame.layout.top + 0.1);
+  camera.cut.height = height == null ? null : Math.min(Math.max(height, 0), state.frame.layout.top + 0.1);
   changed();
+}
+
+export function cutHeight() {
+  const { height, feet } = camera.cut;
+  return height ?? (feet ? feet[2] + state.frame.layout.stature : state.frame.layout.top + 0.1);
 }
 
 /** Keep the camera on whoever is steered, or else on the chosen character. */
 function aim({ layout, status, belief }) {
   const shape = `${status.id} ${layout.width} ${layout.height}`;
-  if (shape !== fitted) Object.assign(camera, { cutFollows: true }).fit(layout);
+  if (shape !== fitted) Object.assign(camera, { cut: {} }).fit(layout);
   fitted = shape;
   const ground = groundOf(layout);
   if (!camera.following && !ground.deep) return;
   const { at } = (status.steered == null ? belief?.things.find(({ name }) => name === belief.name) : figuresOf(state.frame).find(({ name }) => name === status.steered)) ?? {};
   if (at && camera.following) camera.moveTo(ground.point(at));
-  if (camera.cutFollows) camera.cut = at && ground.deep ? at[2] + HEADROOM * layout.stature : Infinity;
+  camera.cut.feet = at;
 }
 
 /** Options for `choice`, from a list of names that may be very long. */
@@ -139,9 +141,10 @@ function tools(stages, shown) {
 }
 
 function cutter({ top }) {
+  const auto = camera.cut.height == null;
   return h("span.cut", { key: "cut", title: "The height above which the level is cut away (Page Up, Page Down)" }, "Cut",
-    h("input", { type: "range", "aria-label": "Cut away above", min: 0, max: (top + 0.1).toFixed(1), step: 0.1, value: Math.min(camera.cut, top + 0.1).toFixed(1), oninput: ({ target }) => cutAt(target.valueAsNumber) }),
-    h("button.chip", { "aria-pressed": camera.cutFollows, title: "Cut just above the character’s head", onclick: () => cutAt(camera.cutFollows ? camera.cut : null) }, "Auto"));
+    h("input", { type: "range", "aria-label": "Cut away above", min: 0, max: (top + 0.1).toFixed(1), step: 0.1, value: cutHeight().toFixed(1), oninput: ({ target }) => cutAt(target.valueAsNumber) }),
+    h("button.chip", { "aria-pressed": auto, title: "Open up the character’s storey", onclick: () => cutAt(auto ? cutHeight() : null) }, "Auto"));
 }
 
 function overlayChips() {

@@ -13,8 +13,8 @@ export const camera = {
   yaw: 0, pitch: DOWN,
   /** Whether it keeps the character in the middle. */
   following: false,
-  /** In a level, the height above which all is cut away, and whether that is kept over the character's head. */
-  cut: Infinity, cutFollows: true,
+  /** A level is cut away above a `height`; or, with none, to show the storey where some `feet` are. */
+  cut: {},
   /** The map's size, and how much of a pane it takes at a scale of 1. */
   size: [1, 1], extent: [1, 1],
 

@@ -6,6 +6,7 @@ import { INK } from "./palette.js";
 
 /** By a cell's bits: 1 if it can be walked, 2 if it can be seen through. */
 const SOLIDS = [INK.wall, INK.screen, INK.water, null];
+const MOST_NAMED = 40;
 const MOST_OUTLINED = 40_000;
 const pictures = new WeakMap();
 
@@ -106,7 +107,7 @@ export class GridGround {
   }
 
   named(figures, ...foremost) {
-    return namedIfFew(figures, foremost);
+    return namedIfFew(figures, foremost, MOST_NAMED);
   }
 
   labels() {

@@ -2,6 +2,7 @@
 // are drawn with depth; figures and marks are drawn over them, so that no wall ever hides one.
 
 import { bytes } from "../words.js";
+import { Cutaway } from "./cutaway.js";
 import { namedIfFew } from "./marks.js";
 import { INK, colourOf, partsOf } from "./palette.js";
 import { FLAT, MESH, SHADED, rendererOf } from "./renderer.js";
@@ -9,6 +10,7 @@ import { FLAT, MESH, SHADED, rendererOf } from "./renderer.js";
 /** A surface whose normal rises less than this is a wall, which a click goes through. */
 const GENTLE = 0.5;
 const ROUND = 16;
+const MOST_NAMED = 12;
 const patches = new WeakMap();
 
 export class LevelGround {
@@ -18,21 +20,7 @@ export class LevelGround {
     const floats = (text) => new Float32Array(bytes(text).buffer);
     Object.assign(this, layout, { vertices: floats(layout.vertices), tiles: floats(layout.tiles), triangles: new Uint32Array(bytes(layout.triangles).buffer) });
     this.span = 1.1 * Math.hypot(this.width, this.height, this.top) + 10;
-    this.storeys = new Map();
-    for (let at = 0; at < this.tiles.length; at += 3) {
-      const key = this.column(this.tiles[at], this.tiles[at + 1]);
-      if (!this.storeys.has(key)) this.storeys.set(key, new Set());
-      this.storeys.get(key).add(Math.round(this.tiles[at + 2] * 4) / 4);
-    }
-  }
-
-  column(x, y) {
-    return Math.floor(y) * 1e5 + Math.floor(x);
-  }
-
-  /** Whether a point is on a storey that cannot be seen: one that is cut away, or under another. */
-  isVeiled([x, y, z], { cut }) {
-    return z > cut || [...(this.storeys.get(this.column(x, y)) ?? [])].some((floor) => floor > z + this.stature && floor < cut);
+    this.cutaway = new Cutaway({ ...this, main: bytes(layout.main) });
   }
 
   radius(lens) {
@@ -49,7 +37,7 @@ export class LevelGround {
     const tall = figure.size?.[1] ? figure.size[0] : figure.character ? (figure.size?.[0] ?? 0.9 * this.stature) : 0.3;
     Object.assign(figure, lens.pixel([x, y, z + tall]), { foot: figure.character && { ...lens.pixel(figure.at), squash: lens.squash } });
     if (figure.facing != null) figure.facing = lens.heading(figure.facing);
-    figure.hidden ||= this.isVeiled(figure.at, lens);
+    figure.hidden ||= this.cutaway.veils(figure.at, this.cutaway.ceilings(lens.cut));
   }
 
   point(at) {
@@ -58,11 +46,13 @@ export class LevelGround {
 
   /** The first floor on show under a pixel, given as the map point there at the camera's height. */
   spot(from, { axes: [, , towards], cut }) {
+    const ceilings = this.cutaway.ceilings(cut);
     let [found, nearest] = [null, -Infinity];
     const corner = (index) => this.vertices.subarray(3 * this.triangles[index], 3 * this.triangles[index] + 3);
     for (let index = 0; index < this.triangles.length; index += 3) {
       const along = crossing(from, towards, corner(index), corner(index + 1), corner(index + 2));
-      if (along > nearest && from[2] + along * towards[2] <= cut) [found, nearest] = [from.map((part, axis) => part + along * towards[axis]), along];
+      const point = along > nearest && from.map((part, axis) => part + along * towards[axis]);
+      if (point && point[2] <= ceilings[this.cutaway.column(point)]) [found, nearest] = [point, along];
     }
     return found;
   }
@@ -75,13 +65,13 @@ export class LevelGround {
     }
     const light = dim ? 0.7 : 1;
     this.renderer.begin(lens, this);
-    this.renderer.draw({ style: MESH, tint: [light, light, light, 1], kept: [-Infinity, lens.cut] });
+    this.renderer.draw({ style: MESH, tint: [light, light, light, 1] });
   }
 
   drawField(pen, lens, field) {
     if (!patches.has(field)) patches.set(field, this.patch(bytes(field.values)));
     const tint = [...field.colour.map((part) => part / 255), Math.min(field.opacity * (field.outline ? 1.6 : 1), 1)];
-    this.renderer?.draw({ corners: patches.get(field), style: FLAT, tint, kept: [-Infinity, lens.cut], nearer: 0.35 });
+    this.renderer?.draw({ corners: patches.get(field), style: FLAT, tint, nearer: 0.35 });
   }
 
   /** The corners of the tiles that have a value. Like neighbours in a row make one strip. */
@@ -102,11 +92,11 @@ export class LevelGround {
   }
 
   /** Things that block, as boxes and cylinders; then, very faintly, all that is cut away. */
-  drawBulk(lens, figures) {
+  drawBulk(figures) {
     for (const { at, size, kind, perceived } of figures.filter(({ size }) => size?.[1])) {
-      this.renderer?.draw({ corners: prism(at, size), style: SHADED, tint: [...partsOf(colourOf(kind)).map((part) => part / 320), perceived === false ? 0.3 : 1], kept: [-Infinity, lens.cut] });
+      this.renderer?.draw({ corners: prism(at, size), style: SHADED, tint: [...partsOf(colourOf(kind)).map((part) => part / 320), perceived === false ? 0.3 : 1] });
     }
-    if (lens.cut < this.top) this.renderer?.draw({ style: SHADED, tint: [0.6, 0.7, 0.9, 0.025], kept: [lens.cut, Infinity] });
+    this.renderer?.draw({ style: SHADED, tint: [0.6, 0.7, 0.9, 0.02], above: true });
   }
 
   drawWalls() {}
@@ -114,7 +104,7 @@ export class LevelGround {
   drawDoors() {}
 
   named(figures, ...foremost) {
-    return namedIfFew(figures, foremost);
+    return namedIfFew(figures, foremost, MOST_NAMED);
   }
 
   labels() {

@@ -4,7 +4,6 @@ import { INK, colourOf, partsOf } from "./palette.js";
 
 const FONT = 'Inter, system-ui, "Segoe UI", sans-serif';
 const LONGEST_LABEL = 36;
-const MOST_NAMED = 40;
 /** Smaller figures than this are plain dots. */
 export const DETAILED = 4;
 /** More dots than this are dimmed, so that the walls and the chosen one still show. */
@@ -22,8 +21,8 @@ export function oval(pen, { x, y }, radius, squash) {
 }
 
 /** The figures to name unasked: the `foremost`, and every character if few are in view. */
-export function namedIfFew(figures, foremost) {
-  return [...foremost, ...(figures.length <= MOST_NAMED ? figures.filter((figure) => figure.character) : [])];
+export function namedIfFew(figures, foremost, few) {
+  return [...foremost, ...(figures.length <= few ? figures.filter((figure) => figure.character) : [])];
 }
 
 /** In a level, a body that tapers from a figure's mark down to where it stands. */

@@ -19,14 +19,17 @@ in vec3 point;
 in float strength;
 uniform vec4 tint;
 uniform vec3 towards, right;
-uniform vec2 kept, floors;
+uniform vec2 plan, floors;
+uniform highp sampler2D ceilings;
+uniform bool above;
 uniform float metre;
 uniform int style;
 out vec4 colour;
 const int MESH = 0, FLAT = 2;
 void main() {
   vec3 normal = normalize(cross(dFdx(point), dFdy(point)));
-  if (point.z < kept.x || point.z > kept.y) discard;
+  float room = texture(ceilings, point.xy / plan).r - point.z;
+  if (room < 0.0 != above) discard;
   if (dot(normal, towards) < 0.0) normal = -normal;
   vec3 shade = tint.rgb;
   if (style == MESH) {
@@ -37,7 +40,7 @@ void main() {
     ground *= 1.0 + 0.7 * dot(normal, right);
     vec3 wall = vec3(0.25, 0.3, 0.39) * (1.0 + 0.3 * dot(normal, right)) * (1.0 + 0.3 * storey);
     shade = mix(wall, ground, smoothstep(0.45, 0.8, normal.z));
-    if (kept.y - point.z < 3.0 / metre && normal.z < 0.8) shade = vec3(0.56, 0.63, 0.75);
+    if (room < 3.0 / metre && normal.z < 0.8) shade = vec3(0.56, 0.63, 0.75);
     shade *= tint.rgb;
   } else if (style != FLAT) {
     shade *= 0.55 + 0.4 * normal.z + 0.15 * dot(normal, right);
@@ -75,13 +78,16 @@ class Renderer {
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    const names = ["view", "centre", "nearer", "tint", "towards", "right", "kept", "floors", "metre", "style"];
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
+    for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, name, gl.CLAMP_TO_EDGE);
+    const names = ["view", "centre", "nearer", "tint", "towards", "right", "plan", "above", "floors", "metre", "style"];
     this.uniforms = Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(program, name)]));
     this.buffers = { vertices: gl.createBuffer(), triangles: gl.createBuffer(), passing: gl.createBuffer() };
     this.gl = gl;
   }
 
-  /** Clear the canvas, and aim at a level, which has `vertices`, `triangles`, `floors` and a `span`. */
+  /** Clear the canvas, and aim at a level, which has `vertices`, `triangles`, `floors`, a `span` and a `cutaway`. */
   begin(lens, level) {
     const { gl, uniforms, buffers } = this;
     const [width, height] = [lens.width, lens.height].map((length) => Math.round(length * devicePixelRatio));
@@ -93,6 +99,10 @@ class Renderer {
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, buffers.triangles);
       gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, level.triangles, gl.STATIC_DRAW);
     }
+    const { across, down, side } = level.cutaway;
+    const ceilings = level.cutaway.ceilings(lens.cut);
+    if (this.ceilings !== ceilings) gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, across, down, 0, gl.RED, gl.FLOAT, (this.ceilings = ceilings));
+    gl.uniform2f(uniforms.plan, across * side, down * side);
     gl.viewport(0, 0, width, height);
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
@@ -107,13 +117,13 @@ class Renderer {
 
   /**
    * Draw the level's mesh, or else `corners`: four numbers each, a point and how opaque it is there.
-   * Only heights between the two `kept` show. With `nearer`, it wins over what is that many metres in front.
+   * Only what is under the cut shows, or else `above` it. With `nearer`, it wins over what is that many metres in front.
    */
-  draw({ corners, style, tint, kept, nearer = 0 }) {
+  draw({ corners, style, tint, above = false, nearer = 0 }) {
     const { gl, uniforms, buffers, level } = this;
     gl.uniform1i(uniforms.style, style);
     gl.uniform4fv(uniforms.tint, tint);
-    gl.uniform2fv(uniforms.kept, kept.map((height) => Math.min(Math.max(height, -1e9), 1e9)));
+    gl.uniform1i(uniforms.above, above);
     gl.uniform1f(uniforms.nearer, nearer / level.span);
     gl.depthMask(style !== FLAT && tint[3] === 1);
     gl.bindBuffer(gl.ARRAY_BUFFER, corners ? buffers.passing : buffers.vertices);

@@ -76,7 +76,7 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
 
   const all = ground.arrange(figuresOf(frame));
   const figures = (map.figures = projected(lens, ground, all));
-  ground.drawBulk?.(lens, all);
+  ground.drawBulk?.(all);
   map.layer("under");
   const named = (name) => all[frame.cast.names.indexOf(name)];
   if (dragged) Object.assign(named(dragged.name) ?? {}, dragged, { foot: null });
@@ -139,7 +139,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const bulks = new Map(ground.deep ? figuresOf(frame).filter(({ size }) => size[1]).map(({ name, size }) => [name, size]) : []);
   const all = ground.arrange(belief.things.map((thing) => ({ ...thing, size: bulks.get(thing.name) })));
   const figures = (map.figures = projected(lens, ground, all));
-  ground.drawBulk?.(lens, all);
+  ground.drawBulk?.(all);
   map.layer("under");
   for (const figure of figures) (figure.perceived ? drawFigure : drawGhost)(pen, figure, radius);
   const named = (name) => figures.find((figure) => figure.name === name);
