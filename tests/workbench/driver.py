@@ -61,12 +61,13 @@ class Tab:
         return self
 
     def pixel(self, cell, pane="truth"):
-        """Where on the page a cell's centre is."""
+        """Where on the page a cell's centre is. In a level, a third number is a height."""
         return self.page.evaluate(
-            """async ([name, [x, y]]) => {
+            """async ([name, [x, y, z]]) => {
                 const { canvas, lens } = (await import('./stage.js')).panes[name];
                 const box = canvas.getBoundingClientRect();
-                return [box.left + lens.x(x + 0.5), box.top + lens.y(y + 0.5)];
+                const found = lens.pixel([x + 0.5, y + 0.5, z ?? 0]);
+                return [box.left + found.x, box.top + found.y];
             }""",
             [pane, list(cell)],
         )

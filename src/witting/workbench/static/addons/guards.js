@@ -20,7 +20,7 @@ const REASONS = {
   NoUsefulViewpoint: "Nowhere that it could reach in time would show enough. The target may still be there.",
   Superseded: "Stronger evidence took its place.",
 };
-const MOST_LISTED = 8;
+const MOST_LISTED = 5;
 /** The index of the viewpoint whose row is pointed at. */
 let pointed;
 
@@ -148,7 +148,7 @@ function observation({ phase, activity, target, evidence, reason, deadline, cloc
       counter("Attempts", attempts), counter("Inspections", inspections), counter("Travel", [+travel[0].toFixed(1), travel[1]], " m"),
       row("Ruled out", ruledOut, ruledOut == null ? "–" : `${Math.round(100 * ruledOut)}%`)),
     h("p.reason", {}, reason ? [h("b", {}, reason), `: ${REASONS[reason] ?? ""}`] : h("span.faint", {}, "No search has ended.")),
-    h("small", {}, `${sentence(preset)}${policy === "viewpoints" ? "" : `, ${policy}`}. Evidence lasts ${span(clocks.retention)}, and a search ${span(clocks.max_search)}: the shorter sets the deadline.`));
+    h("small", {}, `${sentence(preset)}${policy === "viewpoints" ? "" : `, ${policy}`}. The deadline is the sooner of evidence (${span(clocks.retention)}) and search (${span(clocks.max_search)}).`));
 }
 
 function viewpointTable({ viewpoints = [] }) {
