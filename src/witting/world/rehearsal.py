@@ -65,9 +65,10 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         if not (mind.needs_places if like.dims else mind.needs_floor):
             world.add_many(keyword, at=[here] * 2, mind=keyword, squad=keyword, tags=["intruder"])
     if like.dims:
-        world.add("sweeper", at=here, mind=Guard(search="thorough"), squad="guard")
-        for name in ("guard0", "guard1"):
-            world.schedule(3, "set", name=name, tags=[])
+        for search in ("viewpoints", "thorough"):
+            world.add(search, at=here, mind=Guard(search=search, hunts="quarry"), squad="searchers")
+        world.add("quarry", at=here, tags=["quarry"])
+        world.schedule(3, "remove", name="quarry")
     world.faction("cast").learn("fruit", "location", there)
     world.run(ticks=2 * len(script))
     world.step(SUB_STEP)

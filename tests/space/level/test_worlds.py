@@ -1,6 +1,9 @@
 """Walking in a level, and the rest of the engine there."""
 
 import math
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -75,6 +78,28 @@ def test_one_who_stands_against_a_blocker_or_in_it_gets_round(depth):
         world.order(name, w.Intent("go", to=goal))
     world.run(seconds=8)
     assert np.allclose(crowd.positions, goals)
+
+
+def test_nothing_compiles_after_prepare():
+    code = """
+import gc
+from numba.core.dispatcher import Dispatcher
+from tests.space.level.test_worlds import busy, storeys, w
+
+def compiled():
+    kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+    return {(each.__name__, len(each.signatures)) for each in kernels}
+
+world = busy(storeys())
+world.prepare()
+before = compiled()
+world.add("guard", at=(15, 0, 5), mind=w.Guard())
+world.add("thief", at=(18, 0, 5), tags=["intruder"], cover=0.1)
+world.run(seconds=2), world.place("thief", (2, 3, 8)), world.run(seconds=9)
+world.why("v0"), world.why_not("v0", senses="crate"), world["v0"].sight.mask, world.fork().step()
+assert not [name for name, count in compiled() - before if count], compiled() - before
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[3], timeout=600)
 
 
 def test_a_host_that_follows_the_waypoints_arrives():
