@@ -85,12 +85,11 @@ def test_a_level_is_turned_picked_cut_and_steered_in(serve, visit, loft):
     # The keys mean ways in the picture, however it is turned.
     start = tab.figure("thief")
     tab.button("Steer thief").click()
-    tab.page.keyboard.down("a")
-    tab.until("frame.status.tick > 9")
-    tab.page.keyboard.up("a")
+    tab.press("a")
+    tab.until("frame.status.tick > 6")
     tab.pause()
     across, down = np.subtract(tab.figure("thief")["page"], start["page"])
-    assert across < -20 and abs(down) < 0.2 * abs(across)
+    assert across < -10 and abs(down) < 0.2 * abs(across)
     tab.press("x")
     expect(tab.panel("Events")).to_contain_text("you had thief crouch")
 

@@ -36,11 +36,11 @@ void main() {
     float storey = clamp((point.z - floors.x) / max(floors.y - floors.x, 3.0), -0.3, 1.3);
     vec2 line = abs(fract(point.xy + 0.5) - 0.5) * metre;
     float ruled = (1.0 - smoothstep(0.2, 1.0, min(line.x, line.y))) * smoothstep(6.0, 16.0, metre);
-    vec3 ground = mix(vec3(0.105, 0.135, 0.19), vec3(0.2, 0.24, 0.31), storey) * (1.0 + 0.16 * ruled);
+    vec3 ground = mix(vec3(0.12, 0.15, 0.21), vec3(0.21, 0.25, 0.32), storey) * (1.0 + 0.16 * ruled);
     ground *= 1.0 + 0.7 * dot(normal, right);
     vec3 wall = vec3(0.25, 0.3, 0.39) * (1.0 + 0.3 * dot(normal, right)) * (1.0 + 0.3 * storey);
     shade = mix(wall, ground, smoothstep(0.45, 0.8, normal.z));
-    if (room < 3.0 / metre && normal.z < 0.8) shade = vec3(0.56, 0.63, 0.75);
+    if (normal.z < 0.8) shade = mix(vec3(0.47, 0.54, 0.66), shade, smoothstep(0.0, 7.0, room * metre));
     shade *= tint.rgb;
   } else if (style != FLAT) {
     shade *= 0.55 + 0.4 * normal.z + 0.15 * dot(normal, right);
