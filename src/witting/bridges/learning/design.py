@@ -1,0 +1,174 @@
+"""The fixed shape of a scenario's observations and actions, worked out once from its first world."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds
+from witting.bridges.learning.moves import move_names
+from witting.core import checks
+from witting.core.compile import Array
+from witting.core.errors import WittingError, unknown
+from witting.core.intents import Intent
+from witting.core.names import Name
+from witting.core.predicates import ABSENT, CLOSED, FOOD, SYMBOL, WATER
+from witting.core.senses import Hearing, Nearby, Sight, Smell
+from witting.scenario.learning import MOST_KINDS, Learning
+from witting.world.world import World
+
+#: How an action finds what it is aimed at. ``which`` is then a way, a turn in degrees, a kind or a channel.
+PLAIN, MOVE, TURN, AT_KIND, AT_SMELL = range(5)
+_STEERED_TAGS = ("player", "intruder")
+_USUAL_KINDS, _USUAL_ATTRIBUTES, _MOST_PLACES, _TURN = 8, 6, 64, 45
+#: Built-in acts that are offered only at kinds of thing with one of these predicates.
+_NEEDS = {"open": (CLOSED,), "close": (CLOSED,), "consume": (FOOD, WATER)}
+#: Those that moving covers, or that need more than a target.
+_NOT_OFFERED = ("wait", "go", "face", "tell", "share")
+
+
+class Action(NamedTuple):
+    name: str
+    keywords: dict[str, Any]
+    aim: int = PLAIN
+    which: int = 0
+
+
+def find_agents(world: World, wanted: list[Any] | None) -> list[Name]:
+    """The characters that these names and tags stand for."""
+    if wanted is None:
+        steered = [name for name in world.names if any(tag in world[name].tags for tag in _STEERED_TAGS)]
+        found = steered or world.characters
+    else:
+        tagged: dict[Any, list[Name]] = {}
+        for name in world.names:
+            for tag in world[name].tags:
+                tagged.setdefault(tag, []).append(name)
+        for each in wanted:
+            if each not in world and each not in tagged:
+                raise unknown("agent", each, [*world.characters, *tagged])
+        found = [name for each in wanted for name in ([each] if each in world else tagged[each])]
+    if not found:
+        raise WittingError("there is no character to steer; name one in agents")
+    return list(dict.fromkeys(found))
+
+
+class Design:
+    """``features`` and ``actions`` name each number of an observation, and each action."""
+
+    def __init__(self, world: World, agents: list[Name], settings: Learning) -> None:
+        engine, space = world._engine, world.space
+        self._world, self.each = world, settings.each
+        self._senses = [sense for name in agents for sense in world[name].senses]
+        self.kinds = list(dict.fromkeys(self._usual_kinds() if settings.kinds is None else settings.kinds))
+        self.attributes = self._usual_attributes() if settings.attributes is None else settings.attributes
+        for name in self.attributes:
+            engine.common.predicates.id(name)
+        self.levels = list(dict.fromkeys(level for name in agents for level in world[name].body))
+        self.channels = list(engine.truth.fields.names) if engine.truth.fields and self._has(Smell) else []
+        self.feels = self._has(Nearby)
+        #: How many coordinates a position has, and the places that each have a feature instead.
+        self.axes = engine.knowledge.facts.slots.columns["coords"].shape[1]
+        self.places = space.names if not space.dims and len(space.names) <= _MOST_PLACES else []
+        self.moves = move_names(space)
+        given = self._usual_acts() if settings.acts is None else settings.acts
+        acts = [self._act(keywords) for keywords in given]
+        self.actions = [*self._getting_about(), *acts]
+        self.features = list(self._features())
+        del self._world, self._senses
+
+    def _has(self, kind: type) -> bool:
+        return any(isinstance(sense, kind) for sense in self._senses)
+
+    def _usual_kinds(self) -> list[str]:
+        """Tags count for what can be seen, and for what the script will add."""
+        world = self._world
+        guises = [world[name].appears for name in world.names]
+        added = [cue.keywords for cue in world._engine.script.cues if cue.action == "add"]
+        guises += [checks.words(each.get("appears") or each.get("tags") or (), "tags") for each in added]
+        counts = Counter(tag for guise in guises for tag in guise)
+        kinds = sorted(sorted(counts, key=lambda tag: (-counts[tag], tag))[:_USUAL_KINDS])
+        kinds += [OTHER] * any(not {*guise} & {*kinds} for guise in guises)
+        kinds += [DOORS] * bool(world._engine.truth.doors.ids)
+        return kinds + [SOUNDS] * self._has(Hearing)
+
+    def _usual_attributes(self) -> list[str]:
+        things, predicates = self._world._engine.truth.things, self._world._engine.common.predicates
+        ids = np.concatenate([things.present[:0], *map(self._of_kind, self.kinds)])
+        plain = np.flatnonzero(((things.form[ids] != ABSENT) & (things.form[ids] != SYMBOL)).any(axis=0))
+        return [predicates.names[at] for at in plain if predicates.specs[at].sensed_by][:_USUAL_ATTRIBUTES]
+
+    def _of_kind(self, kind: str) -> Array:
+        """The ids of the things and doors that would be taken for one of a kind."""
+        things, kinds = self._world._engine.truth.things, Kinds(self._world._engine.common, self.kinds)
+        kinds.catch_up()
+        masks = kinds.named[things.present] | kinds.tagged[things.look["guise"][things.present]]
+        return things.present.compress(np.where(masks, masks, kinds.other) >> self.kinds.index(kind) & 1)
+
+    def _usual_acts(self) -> Iterator[dict[str, Any]]:
+        for name, act in self._world._engine.arbiter.acts.items():
+            if name in _NOT_OFFERED:
+                continue
+            if act.reach is None and not act.aims:
+                yield {"kind": name}
+            else:
+                yield from ({"kind": name, "target": kind} for kind in self.kinds if self._suits(name, kind))
+
+    def _suits(self, act: str, kind: str) -> bool:
+        if act not in _NEEDS:
+            return kind not in (SOUNDS, DOORS)
+        has = self._world._engine.truth.things.look["has"][self._of_kind(kind)]
+        return any((has >> predicate & 1).any() for predicate in _NEEDS[act])
+
+    def _act(self, given: dict[str, Any]) -> Action:
+        """A target that is no kind yet becomes one."""
+        keywords = dict(given)
+        if "kind" not in keywords:
+            raise WittingError(
+                f"an act needs a kind, as in {{kind: open, target: door}}, and {given} has none"
+            )
+        name, kind = " ".join(map(str, keywords.values())), keywords.pop("target", None)
+        self._world.fork()._engine.knowledge.agenda.encode(template(keywords))
+        if kind is None:
+            return Action(name, keywords)
+        if checks.word(kind, "an act's target") not in self.kinds:
+            self.kinds.append(kind)
+            checks.whole(len(self.kinds), "the number of kinds", 0, MOST_KINDS)
+        return Action(name, keywords, AT_KIND, self.kinds.index(kind))
+
+    def _getting_about(self) -> Iterator[Action]:
+        go = {"kind": "go"}
+        yield Action("wait", {"kind": "wait"})
+        yield from (Action(name, go, MOVE, index) for index, name in enumerate(self.moves))
+        if self.axes and any(isinstance(sense, Sight) and sense.fov < 360 for sense in self._senses):
+            yield Action("turn left", {"kind": "face"}, TURN, -_TURN)
+            yield Action("turn right", {"kind": "face"}, TURN, _TURN)
+        yield from (Action(f"go {kind}", go, AT_KIND, index) for index, kind in enumerate(self.kinds))
+        yield from (Action(f"follow {name}", go, AT_SMELL, index) for index, name in enumerate(self.channels))
+
+    def _features(self) -> Iterator[str]:
+        """In the order that ``observing`` writes them."""
+        axes = ["x", "y"] if self.axes == 2 else ["x", "z", "y"][: self.axes]
+        yield from ("time", "done", "blocked", "failed", *axes, *["facing.cos", "facing.sin"] * bool(axes))
+        yield from (f"in.{name}" for name in self.places)
+        yield from ["danger", "warmth"] * self.feels
+        yield from (f"body.{name}" for name in self.levels)
+        for name in self.channels:
+            yield from (f"smell.{name}.{part}" for part in ("level", *axes[:2]))
+        parts = [
+            "confidence",
+            "fresh",
+            "perceived",
+            "gone",
+            *(axes or ["here", "next_door"]),
+            *self.attributes,
+        ]
+        yield from (
+            f"{kind}.{rank}.{part}" for kind in self.kinds for rank in range(self.each) for part in parts
+        )
+
+
+def template(keywords: dict[str, Any]) -> Intent:
+    """An action's intent, aimed for now at a name that nothing can have."""
+    return Intent(**keywords, target="")

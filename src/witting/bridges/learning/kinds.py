@@ -1,0 +1,49 @@
+"""Sorting subjects into kinds, by their names and by tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from witting.core.common import Common
+from witting.core.compile import Array
+from witting.core.names import DOOR, SOUND
+
+DOORS, SOUNDS, OTHER = "door", "sound", "other"
+#: Marks a place, a door or a sound, which is never one of the ``OTHER`` things.
+NO_THING = 1 << 62
+
+
+class Kinds:
+    """Masks with a bit for each kind: ``named`` by id, and ``tagged`` by the symbol of a list of tags."""
+
+    def __init__(self, common: Common, kinds: Sequence[str]) -> None:
+        self._common, self._bits = common, {kind: 1 << index for index, kind in enumerate(kinds)}
+        self.other = self._bits.get(OTHER, 0)
+        self.named = self.tagged = np.zeros(0, np.int64)
+
+    def catch_up(self) -> None:
+        """Cover the names and symbols that the world has gained."""
+        names, symbols = self._common.names.of, self._common.symbols
+        if len(self.named) < len(names):
+            self.named = np.append(self.named, [self._of_name(name) for name in names[len(self.named) :]])
+        if len(self.tagged) < len(symbols.texts):
+            values = map(symbols.__getitem__, range(len(self.tagged), len(symbols.texts)))
+            self.tagged = np.append(self.tagged, [self._of_tags(value) for value in values])
+
+    def _of_name(self, name: str | int) -> int:
+        bits, space = self._bits.get(str(name), 0), self._common.space
+        for prefix, kind in ((DOOR, DOORS), (SOUND, SOUNDS)):
+            if str(name).startswith(prefix):
+                return bits | self._bits.get(kind, 0) | NO_THING
+        return bits | NO_THING * (not space.dims and name in space)
+
+    def _of_tags(self, tags: object) -> int:
+        listed = tags if isinstance(tags, tuple) else ()
+        return sum({self._bits.get(tag, 0) for tag in listed if isinstance(tag, str)})
+
+    def truly(self, traits: Array) -> Array:
+        """Each id's mask by its true tags, and zero for what is not in the world."""
+        self.catch_up()
+        count = min(len(traits), len(self.named))
+        masks = (self.named[:count] | self.tagged.take(traits["tags"][:count])) & ~NO_THING
+        return np.where(traits["kind"][:count], masks, 0)

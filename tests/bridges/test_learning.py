@@ -1,0 +1,258 @@
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test.state_test import test_parallel_env as check_state
+
+import witting as w
+from witting.scenario import Scenario, bundled_names
+
+HALL = """\
+space:
+  text: |
+    ##########
+    #....#...#
+    #....#...#
+    #....+...#
+    ##########
+dt: 0.5
+ticks: 40
+cast:
+  ann: {at: [1, 1], tags: [player], speed: 2, senses: [sight, hearing], body: {hunger: 0.5}}
+  cake: {at: [4, 1], tags: [food], food_value: 3}
+  cat: {at: [7, 1], tags: [pet], senses: [sight]}
+"""
+
+
+@pytest.fixture
+def hall(tmp_path):
+    (tmp_path / "hall.yaml").write_text(HALL)
+    return tmp_path / "hall.yaml"
+
+
+def act(env, name):
+    """Have the one agent of an array environment do this, and return the step and its observation by name."""
+    step = env.step([env.actions.index(name)])
+    return step, dict(zip(env.features, step.observations[0].tolist(), strict=True))
+
+
+def random_actions(masks, rng):
+    return (rng.random(masks.shape) * masks).argmax(axis=1)
+
+
+@pytest.mark.parametrize("name", bundled_names())
+@pytest.mark.filterwarnings("error", "ignore:.*not having a spec", "ignore::DeprecationWarning")
+def test_each_bundled_scenario_passes_pettingzoo_s_tests_and_has_a_reward(name):
+    env = w.parallel_env(name, ticks=20, render_mode="rgb_array")
+    parallel_api_test(env, 30)
+    parallel_seed_test([env, w.parallel_env(name, ticks=20)].pop)
+    check_state(env)
+    seen, *_ = env.step({})
+    assert all(env.observation_space(agent).contains(each) for agent, each in seen.items())
+    assert env.render().shape[2] == 3 and Scenario(name).document.value(("learning", "reward"))
+
+
+@pytest.mark.filterwarnings("error", "ignore:.*not having a spec")
+def test_gymnasium_s_checker_passes_and_the_others_keep_their_minds():
+    env = w.gym_env("watch", "mara", ticks=50, render_mode="ansi")
+    check_env(env)
+    env.reset(seed=1)
+    start = env.world["thief"].position
+    assert [env.step(0)[3] for _ in range(10)] == [False] * 9 + [True]
+    assert env.world["mara"].position == (7, 7) and env.world["thief"].position != start
+    assert env.render().count("@") == 1 and env.action_masks()[0]
+
+
+def test_what_was_never_sensed_changes_the_state_and_no_observation(hall):
+    runs = []
+    for changes in ({}, {"cast.cat.at": [8, 2]}, {"cast.cake.food_value": 2}):
+        env = w.array_env(hall, overrides=changes)
+        env.reset(0)
+        steps = [act(env, name)[0] for name in ("south", "east", "sound", "wait", "east")]
+        runs.append(
+            ([[each.observations.tolist(), each.masks.tolist()] for each in steps], env.state().tolist())
+        )
+    plain, hidden, in_view = runs
+    assert plain[0] == hidden[0] and plain[1] != hidden[1] and plain[0] != in_view[0]
+
+
+@pytest.mark.parametrize("name", ["watch", "village"])
+def test_observations_agree_with_what_the_handles_say_is_known(name):
+    env = w.array_env(name, agents=w.load_scenario(name).characters, overrides={"learning.kinds": None})
+    rng, checked = np.random.default_rng(0), 0
+    kinds = {feature.split(".")[0] for feature in env.features if ".0." in feature} - {
+        "other",
+        "sound",
+        "door",
+    }
+    masks = env.reset(3)[1]
+    for _ in range(25):
+        seen, masks, *_ = env.step(random_actions(masks, rng))
+    for agent, row in zip(env.names, seen, strict=True):
+        me, row = env.world[agent], dict(zip(env.features, row.tolist(), strict=True))
+        for kind in kinds:
+            facts = [each for each in me.facts(predicate="location", tag=kind) if each.subject != agent]
+            assert bool(facts) == (row[f"{kind}.0.confidence"] > 0)
+            if facts and name == "watch":
+                far = {fact.subject: math.dist(fact.value, me.position) for fact in facts}
+                best = min(
+                    facts, key=lambda f: (bool(f.gone_at), f.subject not in me.perceived, far[f.subject])
+                )
+                offset = np.subtract(best.value, me.position) / (far[best.subject] + 4)
+                found = [row[f"{kind}.0.{part}"] for part in ("x", "y", "confidence", "perceived")]
+                assert found == pytest.approx(
+                    [*offset, best.confidence, int(best.subject in me.perceived)], abs=1e-6
+                )
+            elif facts:
+                assert min(abs(fact.confidence - row[f"{kind}.0.confidence"]) for fact in facts) < 1e-6
+            checked += bool(facts)
+    assert checked >= 8
+
+
+def test_masks_follow_the_layout_and_belief_and_a_masked_action_waits(hall):
+    env = w.array_env(hall)
+    allowed = {name for name, mask in zip(env.actions, env.reset(0)[1][0], strict=True) if mask}
+    assert allowed == {"wait", "east", "south_east", "south", "go food", "sound"}
+    act(env, "west"), act(env, "go pet"), act(env, "consume food")
+    assert env.world["ann"].position == (1, 1) and env.world["cake"].food_value == 3
+    act(env, "go food"), act(env, "go food")
+    _, seen = act(env, "consume food")
+    assert seen["done"] == 1 and seen["body.hunger"] == pytest.approx(0.4)
+    assert act(env, "wait")[1]["food.0.food_value"] == pytest.approx(2 / 3)
+    env.world.edit((3, 0), walkable=True)
+    assert act(env, "wait")[0].masks[0, env.actions.index("north")]
+
+
+def test_an_agent_s_own_mind_stays_out_when_its_action_ends_early_or_it_wakes(hall):
+    env = w.array_env(hall, overrides={"cast.ann.mind": "wander"}, ticks_per_action=6)
+    env.reset(0)
+    assert act(env, "east")[1]["done"] == 1 and env.world["ann"].position == (2, 1)
+    env.world.set("ann", awake=False), act(env, "east"), env.world.set("ann", awake=True)
+    act(env, "east")
+    assert env.world["ann"].position == (3, 1)
+
+
+def test_a_plugin_s_act_is_an_action_and_smells_can_be_followed(hall):
+    @w.act(reach=1.5)
+    def take(character, intent, world):
+        world.remove(intent.target)
+        return "done"
+
+    nose = {"cast.ann.senses": ["sight", "smell"], "cast.cake.emissions": {"food_smell": 1}}
+    env = w.array_env(hall, plugins=[take], overrides=nose)
+    env.reset(0)
+    assert act(env, "wait")[1]["smell.food_smell.x"] > 0.5
+    for name in ["follow food_smell"] * 5 + ["take food"]:
+        act(env, name)
+    assert "cake" not in env.world
+
+
+@pytest.mark.parametrize(
+    ("part", "paid"),
+    [
+        ({"gives": 2}, [1, 1, 1, 1, 1]),
+        ({"level": "hunger", "gives": -2}, [-0.5, -0.5, -0.5, -0.4, -0.3]),
+        ({"level": "hunger", "at_most": 0.45, "once": True, "gives": 3}, [0, 0, 0, 3, 0]),
+        ({"near": "food", "gives": 2}, [0, 1, 1, 1, 1]),
+        ({"near": "cake", "within": 0.5, "once": True, "gives": 2}, [0, 0, 2, 0, 0]),
+        ({"event": "consumed", "other": "food", "gives": 1}, [0, 0, 0, 1, 1]),
+        ({"event": "consumed", "once": True, "where": {"verb": "ate"}, "gives": 1}, [0, 0, 0, 1, 0]),
+        ({"event": "consumed", "role": "subject", "gives": 1}, [0] * 5),
+        ({"event": "consumed", "other": "pet", "gives": 1}, [0] * 5),
+        ({"perceived_by": "pet", "gives": -2}, [0] * 5),
+        ({"perceived_by": "player", "gives": -2}, [0] * 5),
+        ({"perceived_by": "cake", "gives": -2}, [-1] * 5),
+    ],
+)
+def test_each_cause_of_a_reward(hall, part, paid):
+    env = w.array_env(hall, reward=[part], overrides={"cast.cake.senses": ["sight"]})
+    env.reset(0)
+    steps = [act(env, name)[0] for name in ["east"] * 3 + ["consume food"] * 2]
+    assert [each.rewards[0] for each in steps] == pytest.approx(paid)
+
+
+def test_agents_leave_by_an_ending_by_removal_and_by_time(hall):
+    ending = {"learning.reward": [{"near": "food", "gives": 9, "ends": True}]}
+    env = w.parallel_env(
+        hall, agents=["ann", "pet", "cake"], ticks=4, overrides=ending, reward=lambda _, a: len(a)
+    )
+    env.reset()
+    env.step({"ann": 1})
+    _, rewards, terminated, *_ = env.step({"ann": 1})
+    assert terminated == {"ann": True, "cat": False, "cake": False} and rewards == {
+        "ann": 3,
+        "cat": 3,
+        "cake": 4,
+    }
+    env.world.remove("cake")
+    assert env.step({"cat": 0})[2] == {"cat": False, "cake": True} and env.agents == ["cat"]
+    assert env.step({"cat": 0})[2:4] == ({"cat": False}, {"cat": True}) and env.agents == []
+    own = w.gym_env(hall, ends=lambda world, name: world[name].position[0] > 2)
+    own.reset()
+    assert [own.step(1)[2] for _ in range(2)] == [False, True]
+
+
+def test_a_recorded_episode_is_the_same_and_can_be_rebuilt():
+    digests = []
+    for recorded in (False, True):
+        env, rng = w.array_env("watch"), np.random.default_rng(1)
+        masks = env.reset(5)[1]
+        recording = recorded and env.world.record()
+        for _ in range(30):
+            masks = env.step(random_actions(masks, rng)).masks
+        digests.append(env.world.digest())
+    assert digests[0] == digests[1] == recording.at(recording.last).digest()
+    assert "ordered" in str(env.world.why("thief"))
+
+
+def test_moves_in_a_level_keep_to_the_floor(tmp_path):
+    Path(tmp_path / "floor.obj").write_text("v 0 0 0\nv 8 0 0\nv 8 0 6\nv 0 0 6\nf 1 2 3 4\n")
+    env = w.array_env(tmp_path / "floor.obj", overrides={"cast.walker.count": 1, "cast.walker.at": [4, 0, 3]})
+    env.reset(0)
+    for _ in range(25):
+        step, seen = act(env, "south")
+    x, _, z = env.world["walker0"].position
+    assert abs(x - 4) < 0.3 and 5.3 < z < 6 and seen["z"] > 0.7
+    assert not step.masks[0, env.actions.index("south")] and step.masks[0, env.actions.index("north")]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"agents": "an"}, "did you mean 'ann'"),
+        ({"seed": 1}, "goes to reset"),
+        ({"reward": [{"event": "consume"}]}, "did you mean 'consumed'"),
+        ({"reward": [{"level": "hungr"}]}, "did you mean 'hunger'"),
+        ({"reward": [{"near": "food", "level": "hunger"}]}, "one cause"),
+        ({"reward": [{"within": 2}]}, "within goes with near"),
+        ({"reward": [{"near": "fod"}]}, "did you mean 'food'"),
+        ({"acts": [{"kind": "fly"}]}, "unknown intent 'fly'"),
+        ({"attributes": ["colour"]}, "unknown predicate"),
+        ({"render_mode": "3d"}, "choose from"),
+    ],
+)
+def test_bad_options_name_their_cause(hall, options, cause):
+    with pytest.raises(w.WittingError, match=cause):
+        w.parallel_env(hall, **options)
+
+
+def test_bad_steps_are_refused_and_change_nothing(hall):
+    env = w.parallel_env(hall)
+    with pytest.raises(w.WittingError, match="reset first"):
+        env.step({"ann": 0})
+    env.reset(0)
+    for actions, cause in (
+        ({"ann": 99}, "from 0 to"),
+        ({"ann": 1.5}, "whole"),
+        ({"bob": 0}, "unknown agent"),
+    ):
+        with pytest.raises(w.WittingError, match=cause):
+            env.step(actions)
+    assert env.world.time == 0
+    env = w.gym_env(hall, reward=lambda world, name: None)
+    env.reset()
+    with pytest.raises(w.WittingError, match="reward must give a finite number"):
+        env.step(0)
