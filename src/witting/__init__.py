@@ -36,6 +36,7 @@ from witting.world.recording import Recording
 from witting.world.world import World
 
 if TYPE_CHECKING:
+    from witting.bridges.learning import array_env, gym_env, parallel_env
     from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
     from witting.scenario.creatures import load_creature, load_genome, save_creature
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
+_LAZY |= dict.fromkeys(("array_env", "gym_env", "parallel_env"), "witting.bridges.learning")
 _LAZY |= {"sweep": "witting.study.sweeps"}
 _LAZY |= {"ChatModel": "witting.minds.thinker.chat"}
 _LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
@@ -101,14 +103,17 @@ __all__ = [
     "World",
     "accuracy",
     "act",
+    "array_env",
     "audit",
     "believers",
     "export_creature",
+    "gym_env",
     "is_true",
     "load_creature",
     "load_genome",
     "load_scenario",
     "load_space",
+    "parallel_env",
     "rumour_tree",
     "save_creature",
     "sense",

@@ -23,6 +23,7 @@ OWN_KEYS = [
     "factions",
     "script",
     "expect",
+    "learning",
 ]
 
 HELP = {

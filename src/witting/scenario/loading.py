@@ -13,6 +13,7 @@ from witting.scenario.document import Document, ScenarioError
 from witting.scenario.expectations import Verdict, read_expectations, run_expectations
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, read_extended
 from witting.scenario.keys import OWN_KEYS, USUAL_TICKS, WORLD_KEYS
+from witting.scenario.learning import read_learning
 from witting.scenario.merging import overridden
 from witting.scenario.points import add_lights
 from witting.scenario.script import schedule_script
@@ -121,6 +122,8 @@ class Scenario:
             with document.blaming(keys):
                 mapping(entry)
         read_expectations(document)
+        if "learning" in document.data:
+            read_learning(document)
 
 
 def _find(name_or_path: str | os.PathLike[str]) -> Path:

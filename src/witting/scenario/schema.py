@@ -19,6 +19,7 @@ from witting.minds.gossip import Gossip
 from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
+from witting.scenario.learning import Learning
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.space.rooms import Rooms
@@ -104,6 +105,7 @@ def scenario_schema() -> Schema:
         "factions": _named(_mapping({"knows": knows})),
         "script": _list(cue),
         "expect": _list(maker.model(Expectation)),
+        "learning": maker.model(Learning),
     }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Witting scenario"}
     return head | _mapping(keys) | {"type": "object", "$defs": _tidied(maker.defs)}

@@ -91,7 +91,7 @@ class Decision:
         if len(self.actors) and len(self._ordered):
             if len(ended := self._ordered[agenda.outcome[self._ordered] != UNDER_WAY]):
                 agenda.ordered[ended], agenda.order[ended], self._listed = False, NO_INTENT, -1
-            agenda.intent[self._ordered] = agenda.order[self._ordered]
+            agenda.intent.put(self._ordered, agenda.order.take(self._ordered))
             self._truth.things.settle()
 
     def run(self, late: bool, nearby: SenseSystem | None) -> None:

@@ -101,3 +101,9 @@ script:
   - {time: 7h, remove: {name: bramble_bush}}
   - {time: 10h, set: {name: bakehouse, temperature: 260}}
   - {time: 10h 5min, remove: {name: loaves}}
+
+learning:  # A whole day at the worst of one need costs 8.64.
+  reward:
+    - {level: hunger, gives: -0.0001}
+    - {level: thirst, gives: -0.0001}
+    - {level: cold, gives: -0.0001}

@@ -68,3 +68,10 @@ cast:
 
 script:
   - {time: 20s, sound: {at: [5, 4], loudness: 2, kind: crash}}
+
+learning:
+  ticks_per_action: 5
+  kinds: [watcher, loot, sound]
+  reward:
+    - {near: loot, once: true, gives: 5}
+    - {perceived_by: watcher, gives: -0.5}
