@@ -16,6 +16,7 @@ from witting.core.names import Name
 from witting.core.predicates import ABSENT, CLOSED, FOOD, SYMBOL, WATER
 from witting.core.senses import Hearing, Nearby, Sight, Smell
 from witting.scenario.learning import MOST_KINDS, Learning
+from witting.truth.responses import PICK_UP
 from witting.world.world import World
 
 #: How an action finds what it is aimed at. ``which`` is then a way, a turn in degrees, a kind or a channel.
@@ -24,8 +25,8 @@ _STEERED_TAGS = ("player", "intruder")
 _USUAL_KINDS, _USUAL_ATTRIBUTES, _MOST_PLACES, _TURN = 8, 6, 64, 45
 #: Built-in acts that are offered only at kinds of thing with one of these predicates.
 _NEEDS = {"open": (CLOSED,), "close": (CLOSED,), "consume": (FOOD, WATER)}
-#: Those that moving covers, or that need more than a target.
-_NOT_OFFERED = ("wait", "go", "face", "tell", "share")
+#: Those that moving covers, that need more than a target, or that come from what things respond to.
+_NOT_PLAIN = ("wait", "go", "face", "tell", "share", "use", "get", "drop")
 
 
 class Action(NamedTuple):
@@ -69,10 +70,10 @@ class Design:
         self.channels = list(engine.truth.fields.names) if engine.truth.fields and self._has(Smell) else []
         self.feels = self._has(Nearby)
         #: How many coordinates a position has, and the places that each have a feature instead.
-        self.axes = engine.knowledge.facts.slots.columns["coords"].shape[1]
+        self.axes = space.axes
         self.places = space.names if not space.dims and len(space.names) <= _MOST_PLACES else []
         self.moves = move_names(space)
-        given = self._usual_acts() if settings.acts is None else settings.acts
+        given = [*self._usual_acts(), *self._handling()] if settings.acts is None else settings.acts
         acts = [self._act(keywords) for keywords in given]
         self.actions = [*self._getting_about(), *acts]
         self.features = list(self._features())
@@ -108,12 +109,26 @@ class Design:
 
     def _usual_acts(self) -> Iterator[dict[str, Any]]:
         for name, act in self._world._engine.arbiter.acts.items():
-            if name in _NOT_OFFERED:
+            if name in _NOT_PLAIN:
                 continue
             if act.reach is None and not act.aims:
                 yield {"kind": name}
             else:
                 yield from ({"kind": name, "target": kind} for kind in self.kinds if self._suits(name, kind))
+
+    def _handling(self) -> Iterator[dict[str, Any]]:
+        """Each verb that a kind responds to, and carrying those that can be picked up."""
+        habitat, portable = self._world._engine.habitat, False
+        habitat.fit()
+        for kind in self.kinds:
+            tables = np.unique(habitat.responses.table[self._of_kind(kind)]).tolist()
+            verbs = {verb for table in tables for verb in habitat.responses.of(table)}
+            yield from ({"kind": "use", "what": verb, "target": kind} for verb in sorted(verbs - {PICK_UP}))
+            if PICK_UP in verbs:
+                portable = True
+                yield {"kind": "get", "target": kind}
+        if portable:
+            yield {"kind": "drop"}
 
     def _suits(self, act: str, kind: str) -> bool:
         if act not in _NEEDS:

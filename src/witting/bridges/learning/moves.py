@@ -7,6 +7,7 @@ import numpy as np
 from witting.core.compile import Array, inline, unsigned
 from witting.space.astar import entry_masks
 from witting.space.cells import STEP_X, STEP_Y, centre_of
+from witting.space.rooms import Rooms
 from witting.space.ways import ways_of
 
 _COMPASS = ("east", "south_east", "south", "south_west", "west", "north_west", "north", "north_east")
@@ -30,6 +31,8 @@ class Moves(NamedTuple):
 
 def move_names(space: Any) -> list[str]:
     """East is +x, and south is +y on a grid and +z in a level."""
+    if isinstance(space, Rooms):
+        return ["left", "right"]
     if space.dims:
         return list(_COMPASS)
     return [
@@ -44,9 +47,17 @@ def find_moves(space: Any, count: int) -> Moves:
         return Moves(entries, ahead, points, float(space.cell_size), float(space.offset))
     if space.dims == 3:
         ahead, points = _strides(space), np.ascontiguousarray(space.floor[:, [0, 2, 1]])
+    elif isinstance(space, Rooms):
+        ahead, points = _along_decks(space.plan_view[0])
     else:
         ahead = _neighbours(space, count)
     return Moves(entries, ahead, points, 1.0, 0.0)
+
+
+def _along_decks(rooms: Array) -> tuple[Array, Array]:
+    """A move heads for the middle of the next room. Doors and lifts are things, to go to and use."""
+    points = np.column_stack([(rooms["left"] + rooms["right"]) / 2, rooms["y"], np.zeros(len(rooms))])
+    return rooms["beside"].copy(), points
 
 
 def _strides(level: Any) -> Array:

@@ -19,6 +19,7 @@ from witting.core.senses import Nearby
 from witting.memory.ledger import FACT, Ledger
 from witting.memory.recall import ANY, recall
 from witting.space.points import pace_of
+from witting.space.rooms import Rooms
 from witting.world.engine import Engine
 
 #: A subject that an observation shows. A lower ``rank`` comes first, and ``subject`` is -1 for none.
@@ -136,6 +137,11 @@ def bounds(space: Any) -> Array:
         return np.array(space.bounds)[:, [0, 2, 1]]
     if space.dims:
         return (np.array([(0, 0, 0), (space.width, space.height, 1)]) - space.offset) * space.cell_size  # type: ignore[no-any-return]
+    if isinstance(space, Rooms):
+        rooms = space.plan_view[0]
+        return np.array(
+            [(rooms["left"].min(), rooms["y"].min(), 0), (rooms["right"].max(), rooms["y"].max(), 1)]
+        )
     return np.array([(0.0, 0.0, 0.0), (1.0, 1.0, 1.0)])
 
 

@@ -113,7 +113,7 @@ class Purse:
     def _near(self) -> Array:
         things, space, others = self._engine.truth.things, self._engine.common.space, self._others()
         things.settle()
-        reach, times = self._part.within * pace_of(space) if space.dims else -1.0, np.zeros(len(self._ids))
+        reach, times = self._part.within * pace_of(space) if space.axes else -1.0, np.zeros(len(self._ids))
         _count_near(self._ids, others, things.look, float(reach), self._part.once, self._been_near, times)
         return times
 

@@ -27,7 +27,8 @@ class Steering:
         self._intents = np.array([agenda.encode(template(each.keywords)) for each in design.actions], INTENT)
         self.actions = np.zeros(len(design.actions), ACTION)
         for number, each in enumerate(design.actions):
-            reach = acts[each.keywords["kind"]].reach
+            kind = each.keywords["kind"]
+            reach = acts["get" if kind == "use" else kind].reach
             self.actions[number] = math.inf if reach is None else reach, each.aim, each.which
         self._orders = np.zeros(len(ids), INTENT)
         self.outcomes = np.zeros(len(ids), np.uint8)
