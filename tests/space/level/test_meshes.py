@@ -202,3 +202,13 @@ def test_a_real_level_in_the_wrong_unit_is_refused(shared_data, name):
     for factor in (100, 39.37, 0.1, 0.01):
         with pytest.raises(WittingError, match="scale"):
             Level(mesh.vertices * factor, mesh.triangles)
+
+
+@pytest.mark.parametrize("name", MESHES)
+def test_a_real_level_on_its_side_is_doubted_and_one_shrunk_is_refused(shared_data, name):
+    file = shared_data / "levels3d" / MESHES[name]
+    for up in "yz":
+        reading = read_level(file, {"up": up, "agent_radius": 0.6}).features.reading
+        assert ("is up= right?" in reading[-1]) == (up == "z")
+    with pytest.raises(WittingError, match="scale"):
+        read_level(file, {"scale": 0.01})

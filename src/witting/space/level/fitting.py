@@ -105,3 +105,13 @@ def no_room(points: Array, agent: Agent) -> WittingError:
 def measure(points: Array) -> str:
     x, y, z = (f"{float(f'{length:.3g}'):,g}" for length in np.ptp(points, axis=0))
     return f"the mesh is {x} by {z} m and {y} m high"
+
+
+def doubt_up(corners: Array) -> list[str]:
+    """A warning, if triangles in the engine's axes look like a level that lies on its side."""
+    (_, along, upwards), (_, deep, high) = (
+        np.abs(normals(corners)[0]).sum(axis=0),
+        np.ptp(corners, axis=(0, 1)),
+    )
+    on_its_side = along > upwards and high > deep
+    return ["it is higher than it is deep, with more wall than floor: is up= right?"] * bool(on_its_side)

@@ -83,7 +83,8 @@ class Level(Space):
         corners, (x, y, z) = self._corners(), self._origin.tolist()
         first, cells, links, across, down, main, share = lay_floor(corners, agent)
         area = agent.cell_size**2
-        if not len(cells) or (scale is None and share < _LEAST_SHARE and len(main) * area < _CRAMPED):
+        cramped = scale is None and share < _LEAST_SHARE and len(main) * area < _CRAMPED
+        if cramped or len(main) * area <= agent.agent_radius**2:
             raise fitting.no_room(points, agent)
         cells["z"] += z
         body = agent.agent_radius, agent.agent_height, agent.climb
@@ -91,6 +92,7 @@ class Level(Space):
             f"{fitting.measure(points)}, in {len(faces):,} triangles",
             f"{len(cells) * area:,.0f} square metres can be stood on, "
             f"{len(main) * area:,.0f} of them in the main part",
+            *fitting.doubt_up(corners),
         )
         nodes, planes = build_tree(corners)
         geometry = Geometry(nodes, planes, first, cells, links, x, y, z, agent.cell_size, across, down, *body)
