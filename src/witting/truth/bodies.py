@@ -9,9 +9,11 @@ from witting.core import checks
 from witting.core.columns import Columns, Ids, State
 from witting.core.compile import Array, kernel
 from witting.core.errors import WittingError, brief
-from witting.core.settings import Number, Settings
+from witting.core.maths import exp
+from witting.core.settings import Number, Seconds, Settings
 
 MOST_LEVELS = 256
+_LN2 = 0.6931471805599453
 
 
 class Level(Settings):
@@ -21,10 +23,14 @@ class Level(Settings):
     """Where it stands, from 0 to 1."""
     drift: Number = 0
     """How much it changes by itself in a second."""
+    rest: Number = Field(default=0, ge=0, le=1)
+    """The level that it returns to, given a half_life."""
+    half_life: Seconds = 0
+    """The seconds in which it goes half way to its rest. At zero it stays where it is."""
 
 
 def read_body(given: Any) -> dict[str, dict[str, float]]:
-    """Check a ``body=`` keyword: by name, a level, or a mapping with ``level``, ``drift`` or both."""
+    """Check a ``body=`` keyword: by name, a level, or some of a ``Level``'s settings."""
     if not isinstance(given, dict):
         raise WittingError(f"body must map names to levels, as in {{'hunger': 0.2}}, not {brief(given)}")
     read = {}
@@ -38,10 +44,10 @@ def read_body(given: Any) -> dict[str, dict[str, float]]:
 
 
 class Bodies(Columns):
-    """Columns ``level``, ``drift`` and ``has``, each ``[id, index in names]``."""
+    """Columns ``has`` and a ``Level``'s settings, each ``[id, index in names]``."""
 
     def __init__(self) -> None:
-        super().__init__(level=np.zeros(0), drift=np.zeros(0), has=np.zeros(0, np.bool_))
+        super().__init__(**dict.fromkeys(Level.model_fields, np.zeros(0)), has=np.zeros(0, np.bool_))
         self.names: list[str] = []
 
     def check_room(self, body: dict[str, Any]) -> None:
@@ -52,7 +58,7 @@ class Bodies(Columns):
         """A level's column, which is made if it is new."""
         if name not in self.names:
             self.names.append(name)
-            for column in ("level", "drift", "has"):
+            for column in (*Level.model_fields, "has"):
                 self.widen(column, len(self.names))
         return self.names.index(name)
 
@@ -72,7 +78,7 @@ class Bodies(Columns):
 
     def advance(self, seconds: float) -> None:
         if self.names:
-            _drift(self.level.reshape(-1), self.drift.reshape(-1), seconds)
+            _drift(self.level, self.drift, self.rest, self.half_life, seconds)
 
     def state(self, count: int) -> State:
         return super().state(count) | {"names": list(self.names)}
@@ -83,6 +89,14 @@ class Bodies(Columns):
 
 
 @kernel
-def _drift(level: Array, drift: Array, seconds: float) -> None:
-    for i in range(len(level)):
-        level[i] = min(max(level[i] + drift[i] * seconds, 0.0), 1.0)
+def _drift(level: Array, drift: Array, rest: Array, half_life: Array, seconds: float) -> None:
+    for index in range(level.shape[1]):
+        span = kept = 0.0
+        for who in range(len(level)):
+            value = level[who, index] + drift[who, index] * seconds
+            if half_life[who, index]:
+                if half_life[who, index] != span:
+                    span = half_life[who, index]
+                    kept = exp(-_LN2 * seconds / span)
+                value = rest[who, index] + (value - rest[who, index]) * kept
+            level[who, index] = min(max(value, 0.0), 1.0)

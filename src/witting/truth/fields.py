@@ -15,6 +15,7 @@ from witting.core.columns import Columns, Ids, State
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
+from witting.core.guide import CUES, DECAYS
 from witting.core.settings import Settings
 from witting.space.ways import Ways, node_shape, ways_of
 from witting.truth.doors import MUFFLING, Doors
@@ -28,8 +29,9 @@ CARRIERS = {
     "diffusion": ("witting.truth.diffusing", "Diffusing"),
 }
 #: The channels that need no declaring, with the share of each that is left after a step.
-BUILT_IN = dict.fromkeys(("food_smell", "water_smell", "home_smell"), 0.78)
-BUILT_IN |= {"danger_smell": 0.68, "heat": 0.67, "cold": 0.67}
+BUILT_IN = dict(zip(CUES, DECAYS, strict=False))
+#: An object can give these off too, but hearing and sight carry them.
+ENGINES_OWN = CUES[len(DECAYS) :]
 
 
 class Carrier(ABC):
@@ -75,7 +77,8 @@ def read_emissions(fields: "Fields | None", given: Any) -> dict[str, float]:
     if not isinstance(given, dict | None):
         raise WittingError(f"emissions must be a mapping, as in {{'food_smell': 0.8}}, not {brief(given)}")
     for name in given or ():
-        check_channel(fields, name)
+        if name not in ENGINES_OWN:
+            check_channel(fields, name)
     return {
         name: checks.number(strength, f"the emission of {name}", 0, MOST_EMISSION)
         for name, strength in (given or {}).items()
@@ -92,7 +95,7 @@ class Fields(Columns):
     """``emission[id, channel]``, and ``values[channel, node]`` as they were before any was cut off."""
 
     def __init__(self, common: Common, things: Things, doors: Doors) -> None:
-        super().__init__(emission=np.zeros(0))
+        super().__init__(emission=np.zeros(0), emits=False)
         self.common, self.things, self._doors = common, things, doors
         self.names: list[str] = []
         self.carriers: dict[str, Carrier] = {}
@@ -112,6 +115,8 @@ class Fields(Columns):
             carrier = self.carriers[self.carried_by[row]]
             carrier.adopt(row, carrier.channels[row].but(**settings))
             return row
+        if name in ENGINES_OWN:
+            raise WittingError(f"{name} is no channel: it travels as hearing and sight have it")
         if row == MOST_CHANNELS:
             raise WittingError(f"cannot declare {name!r}: a world has at most {MOST_CHANNELS} channels")
         by = "spread" if by is None else by
@@ -126,15 +131,29 @@ class Fields(Columns):
         self.widen("emission", row + 1)
         return row
 
+    def find(self, name: str) -> int:
+        """A channel's row, or -1 if it is not in use."""
+        return self.names.index(name) if name in self.names else -1
+
     def row(self, name: str) -> int:
         """The row of a channel that is declared or built in."""
         return self.names.index(name) if name in self.names else self.declare(name, None, {})
 
+    def decay(self, name: str) -> float:
+        """The share of a built-in channel that is left after a step, if it spreads."""
+        row = self.find(name)
+        spreads = row >= 0 and self.carried_by[row] == "spread"
+        return float(self.carriers["spread"].channels[row].decay) if spreads else BUILT_IN[name]
+
     def emit(self, ids: Ids, emissions: dict[str, float]) -> None:
         """Have these things give off exactly what ``read_emissions`` returned."""
-        rows = {self.row(name): strength for name, strength in emissions.items() if strength}
+        rows = {
+            self.row(name): strength
+            for name, strength in emissions.items()
+            if strength and name not in ENGINES_OWN
+        }
         self.fit(len(self.common.names))
-        self.emission[ids], self._emitters = 0, None
+        self.emission[ids], self.emits[ids], self._emitters = 0, bool(rows), None
         for row, strength in rows.items():
             self.emission[ids, row] = strength
 
@@ -146,7 +165,7 @@ class Fields(Columns):
     def emitters(self) -> Array:
         """The ids of all that has an emission. One that is shut away gives off nothing for now."""
         if self._emitters is None:
-            self._emitters = np.flatnonzero(self.emission.any(axis=1))
+            self._emitters = np.flatnonzero(self.emits)
         return self._emitters
 
     @property

@@ -1,0 +1,310 @@
+"""A forager's decision: its best option becomes a primitive, unless the safety arbiter vetoes it."""
+
+from typing import Any, NamedTuple
+
+from witting.core.clock import SECOND
+from witting.core.compile import Array, inline, kernel, steady, wide
+from witting.core.intents import CONSUME, GO, INSPECT, REST, SOUND, UNDER_WAY, WAIT
+from witting.memory.ledger import Ledger
+from witting.minds.advice import (
+    AFRAID,
+    AVOID,
+    IMPOSSIBLE,
+    LETHAL,
+    NO_VETO,
+    SEEK_SHELTER,
+    SHELTERED,
+    follow,
+    stir,
+    veto,
+)
+from witting.minds.forager.appraising import appraise, feel, gather
+from witting.minds.forager.conflicts import feel_conflicts, lose_nerve
+from witting.minds.forager.learning import ANSWER_TIME, learn
+from witting.minds.forager.motives import CLOSE, resolve_directive, weigh
+from witting.minds.forager.records import (
+    ANSWER,
+    ANSWERED,
+    CONSUMES,
+    DOZE,
+    DRINK,
+    EAT,
+    EXPLORE,
+    FLED,
+    FLEE,
+    HESITATE,
+    INSPECTS,
+    NO_MOTIVE,
+    RESTS,
+    SHELTER,
+    SHELTERED_IN,
+    VETO,
+    VOCALIZES,
+    VOICE,
+    WAITS,
+    Desk,
+    Land,
+    Lore,
+    Self,
+    after,
+    beside,
+    find,
+    shun,
+    steps_between,
+    tell,
+)
+from witting.minds.forager.routes import can_step, note_visit, pick_goal, step_away, step_towards
+from witting.space.cells import centre_of
+
+#: From this fear, it will not go nearer to the menace.
+TERROR = 0.8
+#: The symbols that its intents use.
+WORDS = ("food", "water", "chirp", "whimper")
+_LOUDNESS = 0.3
+#: By how much a pause outscores what it holds up.
+_HALT = 0.01
+
+
+class Foragers(NamedTuple):
+    """Everyone's columns, by id; but ``tidings`` and ``told`` are in the order of those who decide."""
+
+    settings: Array
+    stream: Array
+    notes: Array
+    mood: Array
+    options: Array
+    shunned: Array
+    visits: Array
+    advice: Array
+    own: Array
+    levels: Array
+    whiffs: Array
+    impacts: Array
+    addresses: Array
+    intent: Array
+    outcome: Array
+    tidings: Array
+    told: Array
+    words: Array
+
+
+@steady
+@kernel
+def decide(
+    all_: Foragers,
+    ids: Array,
+    first: int,
+    stop: int,
+    ledger: Ledger,
+    lore: Lore,
+    land: Land,
+    desk: Desk,
+    now: int,
+    dt: int,
+) -> int:
+    """Returns how many tidings there are."""
+    total = 0
+    for n in range(first, stop):
+        who = wide(ids[n])
+        own, notes, outcome = all_.settings[who], all_.notes[who], wide(all_.outcome[who])
+        if outcome != UNDER_WAY:
+            notes.outcome = outcome
+        all_.told[n], due = 0, now >= notes.next_at
+        if due:
+            whiffs, tidings = all_.whiffs[who if len(all_.whiffs) > 1 else 0], all_.tidings[n]
+            rows = all_.mood[who], all_.advice[who], all_.options[who], all_.shunned[who]
+            me = Self(own, notes, rows[0], rows[1], rows[2], rows[3], whiffs, tidings, all_.told[n:], now)
+            feel(me, lore, all_.levels[who], wide(all_.own[who].spot))
+            me.mood.known = gather(ledger, lore, who, now, desk)
+            learn(me, lore, desk, all_.impacts[who], all_.addresses[who], wide(notes.outcome))
+            appraise(me.mood, lore, desk, wide(me.mood.known))
+            note_visit(me, all_.visits[who])
+            _choose(me, lore, land, desk, all_, who)
+            _stride(me, land, dt)
+            total += all_.told[n]
+        _intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
+    return total
+
+
+@inline
+def _choose(me: Self, lore: Lore, land: Land, desk: Desk, all_: Foragers, who: int) -> None:
+    """Take the options from the best down, until one can be done and is allowed."""
+    notes, options = me.notes, me.options
+    overruled = resolve_directive(me, lore, desk)
+    weigh(me, lore, desk)
+    if me.mood.pull and me.advice.directive == SEEK_SHELTER and options[SHELTER].pull == 0:
+        overruled = IMPOSSIBLE
+    while True:
+        chosen = _best_untried(options)
+        if chosen == NO_MOTIVE:
+            break
+        option = options[chosen]
+        if chosen == EXPLORE:
+            if notes.goal < 0 or notes.goal == me.mood.spot:
+                notes.goal = pick_goal(me, lore, land, desk, all_.visits[who], all_.stream, who)
+            option.spot = notes.goal
+        option.action = action = _primitive(me, lore, land, desk, chosen)
+        option.veto = IMPOSSIBLE if action < 0 else _objection(me, desk, option)
+        if option.veto == NO_VETO:
+            break
+        overruled = option.veto if option.pull > 0 else overruled
+        if chosen == EXPLORE:
+            notes.goal = -1
+        elif chosen >= EAT and (action < 0 or option.veto == LETHAL):
+            shun(me, wide(option.subject))
+        if option.veto != IMPOSSIBLE and option.pull <= 0:
+            _log_veto(me, wide(option.veto), wide(option.subject))
+    if overruled != NO_VETO:
+        veto(me.advice, overruled)
+        _log_veto(me, wide(overruled), wide(me.advice.target))
+    _commit(me, lore, desk, chosen, overruled != NO_VETO)
+
+
+@inline
+def _best_untried(options: Array) -> int:
+    best, most = NO_MOTIVE, 0.0
+    for motive in range(NO_MOTIVE):
+        option = options[motive]
+        if option.veto == NO_VETO and option.score + option.pull > most:
+            best, most = motive, option.score + option.pull
+    return best
+
+
+@inline
+def _primitive(me: Self, lore: Lore, land: Land, desk: Desk, motive: int) -> int:
+    """The action that serves a motive now, or -1."""
+    option = me.options[motive]
+    if motive == FLEE:
+        return step_away(me, lore, land, desk, wide(option.spot))
+    if motive == EXPLORE and option.spot < 0:
+        return -1
+    if option.spot < 0 or steps_between(option.spot, me.mood.spot) <= option.reach:
+        return wide(option.deed)  # type: ignore[no-any-return]
+    return step_towards(me, lore, land, desk, wide(option.spot), wide(option.reach))
+
+
+@inline
+def _objection(me: Self, desk: Desk, option: Any) -> int:
+    """The safety arbiter. It goes by percepts and memory alone."""
+    mood, count = me.mood, wide(me.mood.known)
+    if option.action < WAITS and mood.energy <= 0:
+        return IMPOSSIBLE
+    if not me.settings.arbiter:
+        return NO_VETO
+    if (
+        option.action == CONSUMES
+        and desk.known[find(desk, count, wide(option.subject))].poison >= mood.health
+    ):
+        return LETHAL
+    if option.action >= WAITS:
+        return NO_VETO
+    ahead = beside(wide(mood.spot), wide(option.action))
+    for index in range(count):
+        thing = desk.known[index]
+        deadly = thing.spot >= 0 and thing.hurt * 3 * me.settings.interval >= mood.health
+        if deadly and steps_between(wide(thing.spot), ahead) < min(thing.distance, 2):
+            return LETHAL
+    if mood.fear >= TERROR and mood.menace >= 0:
+        menace = desk.known[mood.menace]
+        if steps_between(wide(menace.spot), ahead) < menace.distance <= 3 * CLOSE:
+            return AFRAID
+    return NO_VETO
+
+
+@inline
+def _log_veto(me: Self, reason: int, subject: int) -> None:
+    """One that goes on is logged once."""
+    notes = me.notes
+    if reason != notes.overruled or subject != notes.overruled_on or me.now - notes.overruled_at > 5 * SECOND:
+        tell(me, wide(VETO), subject, float(reason))
+    notes.overruled, notes.overruled_on, notes.overruled_at = reason, subject, me.now
+
+
+@inline
+def _commit(me: Self, lore: Lore, desk: Desk, chosen: int, overruled: bool) -> None:
+    """Note what it does. It may stop short first, unless it is running away."""
+    notes, option = me.notes, me.options[min(chosen, NO_MOTIVE - 1)]
+    idle = chosen == NO_MOTIVE
+    action, subject = wide(WAITS if idle else option.action), wide(-1 if idle else option.subject)
+    feel_conflicts(me, chosen, overruled)
+    if chosen != VOICE:
+        lose_nerve(me, lore, desk, chosen, subject)
+    if me.now < notes.paused_until and chosen != FLEE and not idle:
+        chosen, action = HESITATE, WAITS
+        me.options[HESITATE].score = option.score + option.pull + _HALT
+    elif not idle and option.pull > 0:
+        follow(me.advice, _fulfils(chosen, action))
+    elif me.mood.pull and me.advice.directive == AVOID and subject != me.advice.target:
+        follow(me.advice, False)
+    if chosen not in (HESITATE, VOICE):
+        _report(me, chosen, action, subject)
+        notes.motive, notes.subject, notes.misgiving, notes.walking = (
+            chosen,
+            subject,
+            option.fear,
+            action < WAITS,
+        )
+    if action == CONSUMES:
+        page = lore.pages[desk.known[find(desk, wide(me.mood.known), subject)].page]
+        notes.plain = not (page.edible or page.drinkable)
+    if action == VOCALIZES:
+        notes.voiced_at = me.now
+    notes.chosen, notes.action, notes.outcome, notes.decided_at = chosen, action, UNDER_WAY, me.now
+
+
+@inline
+def _fulfils(motive: int, action: int) -> bool:
+    """Whether a directive is done with. Resting goes on, and a close look at food is not yet the meal."""
+    return action == CONSUMES if EAT <= motive <= DRINK else action >= WAITS and motive != DOZE
+
+
+@inline
+def _report(me: Self, chosen: int, action: int, subject: int) -> None:
+    notes = me.notes
+    begun = chosen != notes.motive
+    if chosen == FLEE and begun and subject >= 0:
+        tell(me, wide(FLED), subject, -me.mood.fear)
+    if chosen in (SHELTER, DOZE) and action >= WAITS and (begun or notes.walking):
+        stir(me.advice, SHELTERED, subject)
+        if chosen == SHELTER:
+            tell(me, wide(SHELTERED_IN), subject, 0.3)
+    if chosen == ANSWER:
+        notes.rewarded &= not begun
+        notes.answered, notes.answer_until = subject, after(me.now, ANSWER_TIME)
+        if action == VOCALIZES:
+            notes.call_until = 0
+            tell(me, wide(ANSWERED), subject, 0.2)
+
+
+@inline
+def _stride(me: Self, land: Land, dt: int) -> None:
+    """Set when it next decides, and where it walks to: in a long step, on while its path is straight."""
+    notes, interval = me.notes, after(0, me.settings.interval)
+    notes.next_at = interval + (
+        notes.next_at if notes.next_at > 0 and me.now < notes.next_at + interval else me.now
+    )
+    notes.to = beside(wide(me.mood.spot), wide(notes.action)) if notes.action < WAITS else -1
+    for step in range(
+        1, min(dt // interval, notes.steps) if notes.action < WAITS and notes.chosen != FLEE else 0
+    ):
+        if notes.path >> 2 * step & 3 != notes.action or not can_step(
+            land, wide(notes.to), wide(notes.action)
+        ):
+            break
+        notes.to = beside(wide(notes.to), wide(notes.action))
+
+
+@inline
+def _intend(intent: Any, own: Any, notes: Any, mood: Any, land: Land, words: Array, fresh: bool) -> None:
+    """Walking and resting go on until the next decision. All else is done once."""
+    intent.kind = REST if notes.action == RESTS else WAIT
+    if notes.action < WAITS and notes.outcome == UNDER_WAY:
+        intent.kind, intent.to, intent.speed = GO, notes.to, land.cell_size / own.interval
+        intent.x, intent.y = centre_of(wide(notes.to), land.cell_size, land.offset)
+    elif fresh and notes.action == VOCALIZES:
+        upset = max(mood.fear, mood.hunger - 0.3, mood.thirst - 0.3) > 0.45
+        intent.kind, intent.what, intent.amount = SOUND, words[3 if upset else 2], _LOUDNESS
+    elif fresh and notes.action in (INSPECTS, CONSUMES):
+        intent.kind, intent.target = INSPECT if notes.action == INSPECTS else CONSUME, notes.subject
+        if notes.action == CONSUMES and notes.plain:
+            intent.what = words[notes.motive - EAT]

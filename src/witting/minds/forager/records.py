@@ -1,0 +1,233 @@
+"""What foragers keep and work with, as their kernels see it. Distances are in steps between cells."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.core.clock import NEVER, SECOND
+from witting.core.columns import blank, record
+from witting.core.compile import Array, inline
+from witting.minds.advice import NEEDS
+from witting.space.cells import STEP_X, STEP_Y
+from witting.space.frontier import Frontier
+
+#: The primitives. The first four are also the sides of a cell.
+ACTIONS: tuple[str, ...] = ("move_east", "move_south", "move_west", "move_north")
+ACTIONS += ("wait", "inspect", "consume", "rest", "vocalize")
+WAITS, INSPECTS, CONSUMES, RESTS, VOCALIZES = range(4, len(ACTIONS))
+
+#: What it can be moved by. Of two that score the same, the earlier wins.
+MOTIVES: tuple[str, ...] = ("flee", "hesitate", "vocalize", "rest", "explore", "answer")
+MOTIVES += ("eat", "drink", "shelter", "bask", "socialize", "inspect", "approach")
+FLEE, HESITATE, VOICE, DOZE, EXPLORE, ANSWER, EAT, DRINK, SHELTER, BASK, SOCIALIZE, STUDY, NEAR = range(
+    len(MOTIVES)
+)
+#: The motives from ``EAT`` to ``STUDY`` are the desires that an object can arouse.
+DESIRES = NEAR - EAT
+NO_MOTIVE = len(MOTIVES)
+
+CONFLICTS: tuple[str, ...] = ("hunger_vs_fear", "curiosity_vs_danger", "memory_vs_need", "call_vs_distrust")
+CONFLICTS += ("comfort_vs_exploration", "thought_vs_instinct")
+HUNGER_FEAR, CURIOSITY_DANGER, MEMORY_NEED, CALL_DISTRUST, COMFORT_EXPLORATION, THOUGHT_INSTINCT = range(6)
+
+#: The predicates that it reads. Those from ``valence`` on are its own opinions.
+READS = ("looks_like", "food_value", "water_level", "blocks_movement", "locked")
+OPINIONS = ("valence", "familiarity", "poison", "hurt", "trust")
+LOOKS, FOOD, WATER, BLOCKS, LOCKED, VALENCE, FAMILIARITY, POISON, HURT, TRUST = range(10)
+
+#: What a decision hands to Python: opinions to write, under their numbers above; these; and conflicts.
+NEWS = ("ate", "drank", "inspected", "was hurt by", "shied from", "fled", "sheltered", "answered", "vetoed")
+ATE, DRANK, INSPECTED, WAS_HURT, SHIED, FLED, SHELTERED_IN, ANSWERED, VETO, TORN_BY = range(10, 20)
+TIDING = record(value="f8", subject="i4", what="i4")
+MOST_TIDINGS = 24
+
+#: A subject that it knows of. ``value[predicate]`` is NaN with no such fact. The rest is its appraisal:
+#: ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled`` what memory adds.
+KNOWN = record(
+    value=("f8", len(READS) + len(OPINIONS)),
+    desire=("f8", DESIRES),
+    **dict.fromkeys(
+        ("felt", "peak", "recalled", "novelty", "uncertainty", "valence", "poison", "hurt"), "f8"
+    ),
+    **dict.fromkeys(("subject", "spot", "page", "distance", "source"), "i4"),
+    **dict.fromkeys(("in_view", "stale", "edible", "drinkable", "blocks"), "?"),
+)
+
+#: The best course for one motive: to get within ``reach`` of ``spot``, and then do ``deed``. ``pull`` is what
+#: advice adds. ``fear`` and ``memory`` were taken off ``desire``. ``action`` is -1 unless it was worked out.
+OPTION = record(
+    **dict.fromkeys(("score", "pull", "desire", "fear", "memory"), "f8"),
+    **dict.fromkeys(("subject", "spot"), "i4"),
+    **dict.fromkeys(("reach", "deed", "action", "veto"), "i1"),
+)
+
+#: How it stood at its last decision. ``menace`` is the worst threat's index among what it knew, or -1.
+#: ``instinct`` is the best score without advice, and ``misgiving`` its fear of the course that it was on.
+MOOD = record(
+    want=("f8", len(NEEDS)),
+    **dict.fromkeys(
+        ("hunger", "thirst", "energy", "fear", "comfort", "health", "temperature", "boredom"), "f8"
+    ),
+    **dict.fromkeys(("wariness", "danger", "pull", "instinct", "misgiving"), "f8"),
+    **dict.fromkeys(("spot", "known", "menace"), "i4"),
+)
+
+#: What it carries from one decision to the next. ``path`` holds ``steps`` sides, two bits each, from
+#: ``origin`` towards ``bound_for``; ``dread`` sums up the dangers that it was planned round.
+NOTES = record(
+    **dict.fromkeys(("misgiving", "call", "call_trust", "warning"), "f8"),
+    strain=("f8", len(CONFLICTS)),
+    **dict.fromkeys(("decided_at", "next_at", "paused_until", "voiced_at", "addressed_at"), "i8"),
+    **dict.fromkeys(
+        ("call_until", "answer_until", "warned_until", "barred_until", "avoided_since", "overruled_at"), "i8"
+    ),
+    torn_at=("i8", len(CONFLICTS)),
+    path="i8",
+    dread="i8",
+    **dict.fromkeys(
+        ("subject", "to", "goal", "origin", "bound_for", "steps", "barred", "bumped", "noise"), "i4"
+    ),
+    **dict.fromkeys(
+        ("caller", "call_spot", "answered", "warned", "avoided", "avoidances", "about", "overruled_on"), "i4"
+    ),
+    **dict.fromkeys(("motive", "chosen", "action", "conflict", "outcome", "overruled"), "i1"),
+    rewarded="?",
+    walking="?",
+    plain="?",
+)
+_NOBODY = (
+    "subject",
+    "to",
+    "goal",
+    "barred",
+    "bumped",
+    "noise",
+    "caller",
+    "answered",
+    "warned",
+    "avoided",
+    "about",
+)
+_NEVER = ("decided_at", "voiced_at", "addressed_at", "torn_at")
+SHUN = record(until="i8", subject="i4")
+#: It notes when it was last in each square of this many cells, in a table that wraps round every eight.
+SQUARE, VISIT = 4, record(square="i4", time="i4")
+
+BLANKS = {
+    "notes": blank(
+        NOTES,
+        **dict.fromkeys(_NOBODY, -1) | dict.fromkeys(_NEVER, NEVER),
+        motive=NO_MOTIVE,
+        chosen=NO_MOTIVE,
+        action=WAITS,
+        conflict=-1,
+    ),
+    "mood": blank(MOOD, menace=-1, spot=-1),
+    "options": np.full(len(MOTIVES), blank(OPTION, score=-math.inf, subject=-1, spot=-1, action=-1)),
+    "shunned": np.zeros(6, SHUN),
+    "visits": np.zeros(64, VISIT),
+}
+
+
+class Lore(NamedTuple):
+    """What is the same for all. ``role[predicate]`` is its number among ``READS`` and ``OPINIONS``, or -1.
+
+    ``falloff[cue, distance]`` is the share of an emission that arrives. ``channel[cue]`` is its column among
+    the scents, and ``level[resource]`` its column in a body, or -1.
+    """
+
+    pages: Array
+    page_of: Array
+    role: Array
+    falloff: Array
+    channel: Array
+    level: Array
+
+
+class Land(NamedTuple):
+    """By rows of cells: a bit for each way that can be walked from each, and the ``cost`` if there is any."""
+
+    exits: Array
+    floor: Array
+    cost: Array
+    width: int
+    cell_size: float
+    offset: float
+
+
+class Desk(NamedTuple):
+    """One thread's working space. ``where[id]`` may be an index into ``known``; ``risk`` is left all zero."""
+
+    known: Array
+    where: Array
+    risk: Array
+    frontier: Frontier
+
+
+class Self(NamedTuple):
+    """One forager's rows, for one decision. ``told[0]`` counts its ``tidings``."""
+
+    settings: Any
+    notes: Any
+    mood: Any
+    advice: Any
+    options: Array
+    shunned: Array
+    whiffs: Array
+    tidings: Array
+    told: Array
+    now: int
+
+
+@inline
+def steps_between(one: int, other: int) -> int:
+    return abs((one & 0xFFFF) - (other & 0xFFFF)) + abs((one >> 16) - (other >> 16))
+
+
+@inline
+def beside(spot: int, side: int) -> int:
+    return spot + STEP_X[2 * side] + (STEP_Y[2 * side] << 16)  # type: ignore[no-any-return]
+
+
+@inline
+def cell_at(land: Land, spot: int) -> int:
+    return (spot >> 16) * land.width + (spot & 0xFFFF)
+
+
+@inline
+def after(now: int, seconds: float) -> int:
+    return now + int(seconds * SECOND + 0.5)
+
+
+@inline
+def find(desk: Desk, count: int, subject: int) -> int:
+    """A subject's index among the first ``count`` that are known, or -1."""
+    index = desk.where[subject] if subject >= 0 else count
+    return index if index < count and desk.known[index].subject == subject else -1
+
+
+@inline
+def tell(me: Self, what: int, subject: int, value: float) -> None:
+    if me.told[0] < len(me.tidings):
+        tiding = me.tidings[me.told[0]]
+        tiding.what, tiding.subject, tiding.value = what, subject, value
+        me.told[0] += 1
+
+
+@inline
+def shun(me: Self, subject: int) -> None:
+    """Leave something alone for a while, in place of whatever was to be left alone for the least longer."""
+    soonest = me.shunned[0]
+    for entry in me.shunned:
+        if entry.until < soonest.until:
+            soonest = entry
+    soonest.subject, soonest.until = subject, after(me.now, me.settings.patience)
+
+
+@inline
+def is_shunned(me: Self, subject: int) -> bool:
+    found = False
+    for entry in me.shunned:
+        found |= (entry.subject == subject) & (entry.until > me.now)
+    return found

@@ -1,0 +1,209 @@
+"""Where a forager steps: to a goal or from a threat, round the dangers and obstacles that it knows."""
+
+import math
+
+from witting.core.clock import SECOND
+from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.guide import DANGER_SMELL, FOOD_SMELL, HOME_SMELL, WATER_SMELL
+from witting.core.streams import draw
+from witting.minds.advice import COMFORT
+from witting.minds.forager.motives import RISKY, lacks
+from witting.minds.forager.records import (
+    DRINK,
+    EAT,
+    SHELTER,
+    SQUARE,
+    Desk,
+    Land,
+    Lore,
+    Self,
+    beside,
+    cell_at,
+    steps_between,
+)
+from witting.space.cells import STEP_X, STEP_Y
+from witting.space.frontier import QUEUED, offer, restart, settle
+
+#: The steps that it would walk to spare itself one in the cell of a threat of 1, beside it, or two away.
+_DETOURS = (60.0, 8.0, 1.5)
+#: What a cell that it believes to be blocked adds: enough to try any other way first.
+_BLOCKED = 1e4
+#: A search gives up after this many cells, and a path holds this many steps.
+_HORIZON, _LONGEST = 4096, 31
+#: It picks where to explore from so many draws, within so many cells along each axis.
+_DRAWS, _ROAM = 10, 9
+
+
+@inline
+def can_step(land: Land, spot: int, side: int) -> bool:
+    return bool(
+        land.exits[cell_at(land, spot)] >> 2 * side & 1 and land.floor[cell_at(land, beside(spot, side))]
+    )
+
+
+@inline
+def _dread(me: Self, desk: Desk) -> int:
+    """A number that changes when it learns of another danger or obstacle nearby."""
+    total = wide(me.notes.barred) * (me.now < me.notes.barred_until)
+    for index in range(me.mood.known):
+        thing = desk.known[index]
+        if thing.spot >= 0 and (thing.peak >= RISKY or thing.blocks):
+            total += (wide(thing.spot) + 1) * (int(4 * thing.peak) + 1) * 0x9E3779B1 >> 7
+    return total  # type: ignore[no-any-return]
+
+
+@kernel
+def _mark_risks(desk: Desk, land: Land, pages: Array, count: int, goal: int, on: int) -> None:
+    """Add to each cell the tenths of a step that keeping out is worth; with ``on`` -1, take them off."""
+    height = len(land.floor) // land.width
+    for index in range(count):
+        thing = desk.known[index]
+        if thing.spot < 0 or thing.spot == goal:
+            continue
+        x, y = thing.spot & 0xFFFF, thing.spot >> 16
+        if thing.blocks:
+            desk.risk[y * land.width + x] += on * int(10 * (4.0 if pages[thing.page].movable else _BLOCKED))
+        for row in range(max(y - 2, 0), min(y + 3, height) if thing.peak >= RISKY else 0):
+            for column in range(max(x - 2 + abs(row - y), 0), min(x + 3 - abs(row - y), land.width)):
+                detour = _DETOURS[abs(row - y) + abs(column - x)]
+                desk.risk[row * land.width + column] += on * int(10 * thing.peak * detour)
+
+
+@kernel
+def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: int) -> tuple[int, int]:
+    """The first steps of the best way to within ``reach`` of a goal, and how many; none with no way."""
+    frontier, first = desk.frontier, cell_at(land, start)
+    restart(frontier)
+    offer(frontier, first, wide(0), 0.0, 0.0)
+    for _ in range(_HORIZON):
+        if not frontier.sizes[QUEUED]:
+            break
+        cell = settle(frontier)
+        spot = cell // land.width << 16 | cell % land.width
+        if steps_between(spot, goal) <= reach:
+            path = steps = 0
+            while cell != first:
+                side = frontier.parent[cell]
+                path, steps = (path << 2 | side) & (1 << 2 * _LONGEST) - 1, steps + 1
+                cell -= STEP_Y[2 * side] * land.width + STEP_X[2 * side]
+            return path, min(steps, _LONGEST)
+        for side in range(4):
+            if can_step(land, spot, side):
+                ahead = beside(spot, side)
+                near = cell_at(land, ahead)
+                cost = (
+                    frontier.cost[cell] + (land.cost[near] if len(land.cost) else 1.0) + desk.risk[near] / 10
+                )
+                cost += _BLOCKED * (ahead == barred)
+                if cost < frontier.cost[unsigned(near)]:
+                    # Of equal ways it takes the straightest, which also keeps the search narrow.
+                    dx, dy = abs((ahead & 0xFFFF) - (goal & 0xFFFF)), abs((ahead >> 16) - (goal >> 16))
+                    offer(frontier, near, side, cost, cost + (dx + dy) * 1.01 + max(dx, dy) * 0.001)
+    return 0, 0
+
+
+@inline
+def step_towards(me: Self, lore: Lore, land: Land, desk: Desk, goal: int, reach: int) -> int:
+    """The side by which to leave its cell, or -1. It keeps to its path while that still holds."""
+    notes, here, dread = me.notes, wide(me.mood.spot), _dread(me, desk) + reach
+    while notes.steps and notes.origin != here:
+        notes.origin = beside(wide(notes.origin), notes.path & 3)
+        notes.path, notes.steps = notes.path >> 2, notes.steps - 1
+    if not (
+        notes.steps
+        and notes.bound_for == goal
+        and notes.dread == dread
+        and can_step(land, here, notes.path & 3)
+    ):
+        barred, count = wide(notes.barred if me.now < notes.barred_until else -1), wide(me.mood.known)
+        _mark_risks(desk, land, lore.pages, count, goal, wide(1))
+        notes.path, notes.steps = _search(desk, land, here, goal, reach, barred)
+        _mark_risks(desk, land, lore.pages, count, goal, wide(-1))
+        notes.origin, notes.bound_for, notes.dread = here, goal, dread
+    return notes.path & 3 if notes.steps else -1
+
+
+@inline
+def _risk_at(me: Self, desk: Desk, spot: int) -> float:
+    """The worst that it knows to be in a cell or near it; infinite if the cell is blocked."""
+    worst = 0.0
+    for index in range(me.mood.known):
+        thing = desk.known[index]
+        if thing.spot >= 0 and (thing.peak >= RISKY or thing.blocks):
+            away = steps_between(wide(thing.spot), spot)
+            worst = max(worst, math.inf if thing.blocks and not away else thing.peak / (1 + away * away))
+    return worst
+
+
+@inline
+def step_away(me: Self, lore: Lore, land: Land, desk: Desk, threat: int) -> int:
+    """The side that leads farthest from a threat's spot, if it has one, and from danger's smell; or -1."""
+    here, channel, best, most = wide(me.mood.spot), lore.channel[DANGER_SMELL], -1, 0.0
+    risk = min(_risk_at(me, desk, here), 1.0)
+    for side in range(4):
+        if can_step(land, here, side):
+            ahead = beside(here, side)
+            gain = risk - _risk_at(me, desk, ahead) + 0.001 * (side == me.notes.action)
+            if threat >= 0:
+                gain += 0.05 * (steps_between(ahead, threat) - steps_between(here, threat))
+            if me.mood.danger:
+                gain += me.mood.danger - me.whiffs[channel].around[side]
+            if gain > most:
+                best, most = side, gain
+    return best
+
+
+@inline
+def _visit(spot: int) -> tuple[int, int]:
+    across, down = (spot & 0xFFFF) // SQUARE, (spot >> 16) // SQUARE
+    return (down & 7) * 8 + (across & 7), (down << 16 | across) + 1
+
+
+@inline
+def note_visit(me: Self, visits: Array) -> None:
+    index, square = _visit(wide(me.mood.spot))
+    visits[index].square, visits[index].time = square, me.now // SECOND & 0x7FFFFFFF
+
+
+@inline
+def pick_goal(me: Self, lore: Lore, land: Land, desk: Desk, visits: Array, streams: Array, who: int) -> int:
+    """Somewhere safe that it has not been lately, best towards a noise or a smell that it needs; or -1."""
+    here, height, best, most = wide(me.mood.spot), len(land.floor) // land.width, -1, 0.0
+    x, y, (lean_x, lean_y) = here & 0xFFFF, here >> 16, _leaning(me, lore)
+    left, top = max(x - _ROAM, 0), max(y - _ROAM, 0)
+    across, down = min(x + _ROAM + 1, land.width) - left, min(y + _ROAM + 1, height) - top
+    for _ in range(_DRAWS):
+        drawn = int(draw(streams, who) * across * down)
+        column, row = left + drawn % across, top + drawn // across
+        spot = row << 16 | column
+        if spot == here or not land.floor[row * land.width + column]:
+            continue
+        index, square = _visit(spot)
+        since = (me.now // SECOND - visits[index].time) & 0x7FFFFFFF
+        appeal = 0.02 + (min(since / 180, 0.8) if visits[index].square == square else 1.0)
+        appeal *= 1 + max(lean_x * (column - x) + lean_y * (row - y), 0.0) / math.sqrt(
+            (column - x) ** 2 + (row - y) ** 2
+        )
+        if appeal > most and _risk_at(me, desk, spot) < 0.05:
+            best, most = spot, appeal
+    me.notes.noise = -1
+    return best
+
+
+@inline
+def _leaning(me: Self, lore: Lore) -> tuple[float, float]:
+    lean_x = lean_y = 0.0
+    homeless = me.mood.want[COMFORT] * (me.options[SHELTER].subject < 0)
+    needs = (FOOD_SMELL, lacks(me, wide(EAT))), (WATER_SMELL, lacks(me, wide(DRINK))), (HOME_SMELL, homeless)
+    for cue, need in needs:
+        if lore.channel[cue] >= 0:
+            around = me.whiffs[lore.channel[cue]].around
+            dx, dy = float(around[0] - around[2]), float(around[1] - around[3])
+            if dx or dy:
+                weight = 6 * need / math.sqrt(dx * dx + dy * dy)
+                lean_x, lean_y = lean_x + dx * weight, lean_y + dy * weight
+    noise, here = wide(me.notes.noise), wide(me.mood.spot)
+    if noise >= 0 and noise != here:
+        lean_x += ((noise & 0xFFFF) - (here & 0xFFFF)) / steps_between(noise, here)
+        lean_y += ((noise >> 16) - (here >> 16)) / steps_between(noise, here)
+    return lean_x, lean_y

@@ -1,0 +1,301 @@
+"""Objects: things with a ``Description``, and what they do to the bodies that come near them."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from witting.core.clock import SECOND
+from witting.core.columns import Columns, State, record
+from witting.core.compile import Array, inline, kernel, unsigned
+from witting.core.encounters import BEAT, CONSUMING, HEALTH, NEARING, RESOURCES, Encounters
+from witting.core.guide import CUES, FOOD_SMELL, LOOKS_LIKE, NOISE, WATER_SMELL
+from witting.core.predicates import (
+    ABSENT,
+    BLOCKS,
+    BRIGHTNESS,
+    FLAG,
+    FOOD,
+    LIGHT_RADIUS,
+    NUMBER,
+    REGROW_EVERY,
+    REGROWS_TO,
+    SYMBOL,
+    WATER,
+)
+from witting.space.points import WHERE, pace_of
+from witting.truth.descriptions import Description
+from witting.truth.truth import SOUND, Truth
+
+#: A description as kernels read it. ``change[how]`` is for ``CONSUMING``, ``INSPECTING``, ``NEARING``, and
+#: then for standing in it. ``stock`` is the predicate that counts its portions, or zero.
+SORT = record(
+    change=("f8", (4, len(RESOURCES))),
+    cue=("f8", len(CUES)),
+    familiarity="f8",
+    looks="i4",
+    stock="u1",
+    telling="?",
+    radiant="?",
+    movable="?",
+    inspectable="?",
+)
+_STANDING = 3
+#: The portions that an object has, and the seconds in which one grows back; and the same for terrain.
+_PORTIONS, _PLENTY = (3, 40), (1000, 1)
+#: How many cells an object's light reaches, and the microseconds between its sounds.
+_GLOW, _HUM = 6, 4 * SECOND
+
+
+class Flesh(NamedTuple):
+    """The bodies' columns. ``column[resource]`` is where a resource is in them, or -1."""
+
+    level: Array
+    has: Array
+    column: Array
+
+
+class Objects(Columns):
+    """``sort[id]`` is an index into ``descriptions`` and ``sorts``, or zero for what is no object."""
+
+    def __init__(self, truth: Truth, encounters: Encounters) -> None:
+        super().__init__(sort=np.int32(0))
+        self._truth, self._encounters = truth, encounters
+        self.descriptions = [Description()]
+        self.sorts = np.zeros(1, SORT)
+        self._indexes: dict[str, int] = {}
+        self._listed = -1
+        self._columns = 0, np.full(len(RESOURCES), -1)
+
+    def description_of(self, who: int) -> Description | None:
+        return self.descriptions[self.sort[who]] if who < len(self.sort) and self.sort[who] else None
+
+    def describe(self, ids: Array, given: dict[str, Any], attributes: Any) -> None:
+        """Change these things' descriptions. The predicates in ``attributes`` have just been set outright."""
+        self.fit(len(self._truth.common.names))
+        before, fields = self.sort[ids], self._truth.with_fields()
+        for old in np.unique(before).tolist():
+            group, was = ids[before == old], self.descriptions[old]
+            kept = was if old else was.but(emissions=fields.emissions_of(group[0]) if len(group) == 1 else {})
+            self.sort[group] = new = self._enter(kept.changed(given))
+            fields.emit(group, self.descriptions[new].emissions)
+            self._furnish(group, old, new, attributes)
+
+    def _enter(self, description: Description) -> int:
+        index = self._indexes.setdefault(description.model_dump_json(), len(self.descriptions))
+        if index < len(self.descriptions):
+            return index
+        self.descriptions.append(description)
+        if index == len(self.sorts):
+            self.sorts = np.concatenate([self.sorts, np.zeros_like(self.sorts)], dtype=SORT)
+        sort, can, changes = self.sorts[index], description.affordances, description.changes
+        for how, name in enumerate(("on_consume", "on_inspect", "on_nearby", "on_stand")):
+            sort["change"][how] = [changes[name].get(resource, 0) for resource in RESOURCES]
+        sort["cue"] = [description.emissions.get(cue, 0) for cue in CUES]
+        sort["familiarity"] = changes["on_inspect"]["familiarity"]
+        sort["looks"] = self._encounters.guide.enter(description.look)
+        sort["stock"] = FOOD if can.edible else WATER if can.drinkable else 0
+        sort["telling"] = description.hidden.revealed_after != "consume"
+        sort["radiant"], sort["movable"] = sort["change"][NEARING:].any(), can.movable
+        sort["inspectable"] = can.inspectable
+        return index
+
+    def _furnish(self, ids: Array, old: int, new: int, given: Any) -> None:
+        """Give objects the attributes that their description implies, where that has changed."""
+        things, predicates = self._truth.things, self._truth.common.predicates
+        things.assign(ids, predicates.id(LOOKS_LIKE), float(self.sorts[new]["looks"]), SYMBOL)
+        before, after = self._implied(old), self._implied(new)
+        for predicate in sorted({*before, *after}.difference(given)):
+            if before.get(predicate) != (value := after.get(predicate)):
+                things.widen("form", predicate + 1)
+                lacking = ids if predicate in before else ids[things.form[ids, predicate] == ABSENT]
+                things.assign(lacking, predicate, value or 0.0, ABSENT if value is None else NUMBER)
+        stock = int(self.sorts[new]["stock"])
+        if stock and stock in given and REGROWS_TO not in given and REGROWS_TO not in before:
+            things.assign(ids, REGROWS_TO, things.value[ids, stock], NUMBER)
+        if self.descriptions[new].affordances.enterable and things.used >> BLOCKS & 1:
+            things.assign(ids, BLOCKS, 0.0, things.form[ids, BLOCKS] & FLAG)
+
+    def _implied(self, index: int) -> dict[int, float]:
+        description, stock, implied = self.descriptions[index], int(self.sorts[index]["stock"]), {}
+        if stock:
+            portions, seconds = _PLENTY if description.terrain else _PORTIONS
+            implied = {stock: float(portions), REGROWS_TO: portions, REGROW_EVERY: seconds}
+        if light := description.emissions.get("light"):
+            implied |= {LIGHT_RADIUS: _GLOW * pace_of(self._truth.common.space), BRIGHTNESS: min(light, 1)}
+        return implied
+
+    def survey(self) -> None:
+        """List the objects of each sort that needs tending, if anything has come, gone or changed."""
+        things, bodies, count = self._truth.things, self._truth.bodies, len(self._truth.common.names)
+        if self._listed == things.revision:
+            return
+        for columns in (self, bodies, self._encounters):
+            columns.fit(count)
+        self._listed, sorts = things.revision, self.sorts
+        self._bodied = np.flatnonzero(bodies.has.any(axis=1))
+        self._radiant, self._stocked, self._noisy, self.movable = (
+            np.flatnonzero(mask[self.sort])
+            for mask in (sorts["radiant"], sorts["stock"], sorts["cue"][:, NOISE], sorts["movable"])
+        )
+        buckets = 64 << (len(self._radiant) // 8).bit_length()
+        self._chains = np.zeros(buckets, np.int32), np.zeros(len(self._radiant), np.int32)
+
+    @property
+    def flesh(self) -> Flesh:
+        bodies = self._truth.bodies
+        if self._columns[0] != len(names := bodies.names):
+            self._columns = len(names), np.array([names.index(n) if n in names else -1 for n in RESOURCES])
+        return Flesh(bodies.level, bodies.has, self._columns[1])
+
+    def tend(self) -> None:
+        """Have noisy objects sound, and bare ones stop smelling of what they have run out of."""
+        truth, clock = self._truth, self._truth.common.clock
+        if len(self._stocked):
+            fields = truth.with_fields()
+            food, water = fields.find("food_smell"), fields.find("water_smell")
+            _ripen(self._stocked, self.sort, self.sorts, truth.things.value, food, water, fields.emission)
+        if len(self._noisy) and clock.now // _HUM != (clock.now - clock.dt) // _HUM:
+            truth.things.settle()
+            ids = self._noisy[truth.things.look["shows"][self._noisy] != 0]
+            sounds = np.zeros(len(ids), SOUND)
+            sounds[WHERE], sounds["source"] = truth.things.look.take(ids)[WHERE], ids
+            sounds["loudness"] = self.sorts["cue"][self.sort[ids], NOISE]
+            sounds["kind"] = truth.common.symbols.enter("hum")
+            truth.sounds.append(sounds)
+
+    def radiate(self, seconds: float) -> None:
+        """Apply ``on_nearby`` and ``on_stand`` to every body."""
+        truth, space = self._truth, self._truth.common.space
+        if len(self._radiant) and len(self._bodied):
+            truth.things.settle()
+            sources = self._radiant, self.sort, self.sorts, *self._chains
+            pace, impacts, harmers = (
+                pace_of(space) * bool(space.dims),
+                self._encounters.impact,
+                np.full(len(self._bodied), -1),
+            )
+            _radiate(self._bodied, *sources, truth.things.look, pace, seconds, self.flesh, impacts, harmers)
+            self._announce_harm(self._bodied, harmers)
+
+    def affect(self, ids: Array, objects: Array, how: int, amounts: Array) -> None:
+        """Have each consume so many portions of its object, or inspect it."""
+        self.survey()
+        harmers, impacts = np.full(len(ids), -1), self._encounters.impact
+        pairs = ids.astype(np.int64), objects.astype(np.int64)
+        _affect(*pairs, how, amounts, self.sort, self.sorts, self.flesh, impacts, harmers)
+        self._announce_harm(ids, harmers)
+
+    def portioned(self, ids: Array) -> Array:
+        """A mask of those things whose descriptions say what consuming them does."""
+        self.survey()
+        return self.sorts["stock"][self.sort[ids]].astype(np.bool_)
+
+    def _announce_harm(self, ids: Array, harmers: Array) -> None:
+        if len(harmed := np.flatnonzero(harmers >= 0)):
+            self._truth.announce("harmed", ids[harmed], harmers[harmed])
+
+    def state(self, count: int) -> State:
+        return super().state(count) | {"descriptions": [each.model_dump() for each in self.descriptions[1:]]}
+
+    def restore(self, state: State, count: int) -> None:
+        super().restore(state, count)
+        for description in state["descriptions"]:
+            self._enter(Description.of(description))
+
+
+@kernel
+def _ripen(
+    ids: Array, sort: Array, sorts: Array, value: Array, food: int, water: int, emission: Array
+) -> None:
+    for who in ids:
+        its = sorts[sort[who]]
+        for row, cue in ((food, FOOD_SMELL), (water, WATER_SMELL)):
+            if row >= 0:
+                emission[who, row] = its.cue[cue] if value[who, its.stock] > 0 else 0.0
+
+
+@inline
+def shift(flesh: Flesh, who: int, resource: int, change: float) -> float:
+    """Change one resource of a body that has it, within 0 to 1, and return by how much it moved."""
+    column = flesh.column[resource]
+    if column < 0 or not flesh.has[who, column]:
+        return 0.0
+    before: float = flesh.level[who, column]
+    flesh.level[who, column] = after = min(max(before + change, 0.0), 1.0)
+    return after - before
+
+
+@kernel
+def _affect(
+    ids: Array,
+    objects: Array,
+    how: int,
+    amounts: Array,
+    sort: Array,
+    sorts: Array,
+    flesh: Flesh,
+    impacts: Array,
+    harmers: Array,
+) -> None:
+    for i in range(len(ids)):
+        who, its, impact = ids[i], sorts[sort[objects[i]]], impacts[ids[i], how]
+        if its.stock or how != CONSUMING:
+            for resource in range(len(RESOURCES)):
+                impact.change[resource] = shift(flesh, who, resource, its.change[how, resource] * amounts[i])
+            impact.subject, impact.looks, impact.familiarity = objects[i], its.looks, its.familiarity
+            poison = max(-its.change[CONSUMING, HEALTH], 0.0) + 0.0
+            impact.poison = poison if how == CONSUMING or its.telling else math.nan
+            harmers[i] = objects[i] if impact.change[HEALTH] < 0 else -1
+
+
+@inline
+def _bucket(thing: Any, pace: float, dx: int, dy: int, buckets: int) -> Any:
+    """Neighbouring squares of a pace never share a bucket. Among places, ``pace`` is zero."""
+    square = (
+        math.floor(thing.x / pace) + dx + (math.floor(thing.y / pace) + dy) * 0x9E35 if pace else thing.spot
+    )
+    return unsigned(square & (buckets - 1))
+
+
+@kernel
+def _radiate(
+    ids: Array,
+    sources: Array,
+    sort: Array,
+    sorts: Array,
+    first: Array,
+    following: Array,
+    look: Array,
+    pace: float,
+    seconds: float,
+    flesh: Flesh,
+    impacts: Array,
+    harmers: Array,
+) -> None:
+    """A body's impact is of the object that harmed it most."""
+    first[:] = -1
+    for n in range(len(sources)):
+        bucket = _bucket(look[sources[n]], pace, 0, 0, len(first))
+        following[n], first[bucket] = first[bucket], n
+    for i in range(len(ids)):
+        who, own, worst = ids[i], look[ids[i]], 0.0
+        for square in range(9 if pace else 1):
+            n = first[_bucket(own, pace, square % 3 - 1, square // 3 - 1, len(first))]
+            while n >= 0:
+                source, thing, n = sources[n], look[sources[n]], following[n]
+                away = (thing.x - own.x) ** 2 + (thing.y - own.y) ** 2 + (thing.z - own.z) ** 2
+                if (
+                    source == who
+                    or not thing.shows
+                    or (away > pace * pace if pace else thing.spot != own.spot)
+                ):
+                    continue
+                its, inside = sorts[sort[source]], thing.spot == own.spot or 4 * away < pace * pace
+                for resource in range(len(RESOURCES)):
+                    rate = (its.change[NEARING, resource] + its.change[_STANDING, resource] * inside) / BEAT
+                    moved = shift(flesh, who, resource, rate * seconds) if rate else 0.0
+                    if resource == HEALTH and moved < worst:
+                        worst, harmers[i], impact = moved, source, impacts[who, NEARING]
+                        impact.subject, impact.looks, impact.rate = source, its.looks, -rate
+                        impact.change[HEALTH] += moved
