@@ -16,6 +16,7 @@ from witting.memory.settings import Memory
 from witting.minds.advice import Advice
 from witting.minds.awareness import Glimpse
 from witting.minds.brain import Brain
+from witting.minds.forager import Forager
 from witting.minds.gossip import Gossip
 from witting.minds.guard import Guard
 from witting.minds.itinerary import Itinerary
@@ -40,14 +41,19 @@ if TYPE_CHECKING:
     from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
     from witting.scenario.creatures import load_creature, load_genome, save_creature
+    from witting.scenario.generator import generate_map
+    from witting.scenario.surveying import map_faults
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
     from witting.study.sweeps import sweep
+    from witting.truth.vitals import Vitals
     from witting.workbench import watch
     from witting.world.creatures import export_creature, weigh_actions
 
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
+_LAZY |= {"generate_map": "witting.scenario.generator", "map_faults": "witting.scenario.surveying"}
+_LAZY |= {"Vitals": "witting.truth.vitals"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 _LAZY |= dict.fromkeys(("array_env", "gym_env", "parallel_env"), "witting.bridges.learning")
 _LAZY |= {"sweep": "witting.study.sweeps"}
@@ -67,6 +73,7 @@ __all__ = [
     "Event",
     "Fact",
     "Faction",
+    "Forager",
     "Genome",
     "Glimpse",
     "Gossip",
@@ -96,6 +103,7 @@ __all__ = [
     "UnknownNameError",
     "UserCodeError",
     "Villager",
+    "Vitals",
     "Wander",
     "Why",
     "WhyNot",
@@ -107,12 +115,14 @@ __all__ = [
     "audit",
     "believers",
     "export_creature",
+    "generate_map",
     "gym_env",
     "is_true",
     "load_creature",
     "load_genome",
     "load_scenario",
     "load_space",
+    "map_faults",
     "parallel_env",
     "rumour_tree",
     "save_creature",

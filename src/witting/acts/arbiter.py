@@ -8,6 +8,7 @@ import numpy as np
 from witting.acts.act import Act
 from witting.acts.consuming import Consume
 from witting.acts.direct import PlacesWalk
+from witting.acts.handling import Inspect
 from witting.acts.pacing import RoomsWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
@@ -45,6 +46,8 @@ class Arbiter:
             "consume": Consume,
             "tell": Speak,
             "share": Speak,
+            "inspect": Inspect,
+            "rest": Wait,
         }
         self.acts: dict[str, Act] = {kind: act(truth, knowledge) for kind, act in simple.items()}
         space = truth.common.space

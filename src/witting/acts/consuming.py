@@ -7,6 +7,7 @@ import numpy as np
 
 from witting.acts.act import ARMS_LENGTH, Act
 from witting.core.compile import Array
+from witting.core.encounters import CONSUMING
 from witting.core.intents import DONE, FAILED, FOOD_WORD, WATER_WORD
 from witting.core.predicates import FOOD, NUMBER, WATER
 
@@ -72,6 +73,8 @@ class Consume(Act):
             bodies.fit(len(truth.common.names))
             level = bodies.level[:, bodies.index(fare.need)]
             needy = bodies.has[eaters, bodies.index(fare.need)]
+            if truth.objects:
+                needy &= ~truth.objects.portioned(sources)
             asked = np.where(needy, np.minimum(asked, level[eaters] / RELIEF), asked)
         used, which = np.unique(sources, return_inverse=True)
         stock, demand = things.value[used, fare.predicate], np.bincount(which, asked, len(used))
@@ -80,6 +83,8 @@ class Consume(Act):
         things.restyle(used)
         if needy is not None:
             level[eaters[needy]] = np.maximum(level[eaters[needy]] - taken[needy] * RELIEF, 0)
+        if truth.objects:
+            truth.objects.affect(eaters, sources, CONSUMING, taken)
         self.agenda.outcome[eaters] = DONE
         truth.count(fare.total, math.fsum(taken.tolist()))
         truth.announce("emptied", None, used[demand >= stock])

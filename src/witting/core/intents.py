@@ -12,8 +12,8 @@ from witting.core.names import Name
 #: The built-in kinds, by number. Users' acts follow them.
 KINDS: tuple[str, ...] = ("none", "wait", "go", "face", "open", "close", "sound", "consume", "tell", "share")
 NONE, WAIT, GO, FACE, OPEN, CLOSE, SOUND, CONSUME, TELL, SHARE = range(len(KINDS))
-KINDS += ("use", "get", "drop")
-USE, GET, DROP = range(SHARE + 1, len(KINDS))
+KINDS += ("use", "get", "drop", "inspect", "rest")
+USE, GET, DROP, INSPECT, REST = range(SHARE + 1, len(KINDS))
 #: Words for ``what``: a walk that takes the link to a neighbouring place, and the two things to consume.
 DIRECT, FOOD_WORD, WATER_WORD = "direct", "food", "water"
 

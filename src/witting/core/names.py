@@ -10,7 +10,7 @@ from witting.core.errors import WittingError, brief, unknown
 Name: TypeAlias = str | int
 
 #: Names that the engine makes begin with one of these.
-DOOR, FACTION, SOUND = _RESERVED = "door:", "faction:", "sound:"
+DOOR, FACTION, SOUND, KIND = _RESERVED = "door:", "faction:", "sound:", "kind:"
 
 
 def new_name(name: Any) -> Name:

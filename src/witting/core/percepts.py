@@ -5,7 +5,7 @@ and of no others. It then hands the sense what it ``Expected`` to find, and the 
 those spots it would have noticed something in, and did not.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from witting.core.columns import Blocks, Columns, Ids, State, record
 from witting.core.compile import Array, inline, kernel
 from witting.core.gaze import Gaze
 from witting.core.scents import Scents
+
+if TYPE_CHECKING:
+    from witting.core.encounters import Encounters
 
 #: The kinds of entity that can be sensed, as bits.
 THING, DOOR, PLACE = 1, 2, 4
@@ -137,6 +140,8 @@ class Sensed:
         self.gaze: Gaze | None = None
         #: What was smelt, once a world has any nose.
         self.scents: Scents | None = None
+        #: What objects did to them and what was said to them, once a world has either.
+        self.encounters: Encounters | None = None
 
     def perceived(self, who: int) -> list[int]:
         return sorted({subject for views in self.views.values() for subject in views.of(who)} - {who})

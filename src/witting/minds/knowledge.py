@@ -1,5 +1,7 @@
 """All that minds are handed."""
 
+from typing import Any
+
 import numpy as np
 
 from witting.core.columns import Columns, blank, record
@@ -33,4 +35,4 @@ class Knowledge:
         self.selves = Columns(own=blank(SELF), level=np.zeros(0))
         self.levels: list[str] = []
         #: Events that minds report in this step: a kind, and the ids of its characters and their subjects.
-        self.news: list[tuple[str, Array, Array]] = []
+        self.news: list[tuple[str, Array, Array] | tuple[str, Array, Array, dict[str, Any]]] = []

@@ -21,6 +21,7 @@ from witting.minds.knowledge import Knowledge
 from witting.space.points import position_at
 
 if TYPE_CHECKING:
+    from witting.core.encounters import Address
     from witting.minds.functions import FunctionMinds
 
 
@@ -100,6 +101,12 @@ class Knower(Inward):
         """The channels that it smelt in the last pass, by name."""
         scents = self._knowledge.sensed.scents
         return scents.of(self._who, self._knowledge.common.space) if scents else {}
+
+    @property
+    def addressed(self) -> "Address | None":
+        """The last free speech that it heard, or gesture that it saw."""
+        encounters = self._knowledge.sensed.encounters
+        return encounters.address_of(self._who) if encounters else None
 
     @property
     def glimpses(self) -> list[Glimpse]:

@@ -78,6 +78,12 @@ def _add(world: World, name: Any, entry: dict[str, Any], room: int) -> list[Any]
         call(world.add, name, keywords=entry)
         return [name]
     count = entry.pop("count")
+    if (
+        count == "auto"
+        and isinstance(at := entry.get("at"), list)
+        and all(isinstance(each, list) for each in at)
+    ):
+        count = len(at)
     count = _usual_count(world.space) if count == "auto" else whole(count, "count", 0, MOST_CAST)
     if count > room:
         raise WittingError(f"count is too large: the whole cast may number at most {MOST_CAST:,}")

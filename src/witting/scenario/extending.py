@@ -24,11 +24,17 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.yaml"))
 
 
+def demo_names(scenario: str | None = None) -> list[str]:
+    """The short scenes that come with one bundled scenario, or with all. Each loads by its name."""
+    folders = [name for name in bundled_names() if scenario in (None, name)]
+    return sorted(f"{name}/{path.stem}" for name in folders for path in BUNDLED.glob(f"{name}/[!_]*.yaml"))
+
+
 def read_extended(path: Path, extending: tuple[Path, ...] = ()) -> Document:
     """A scenario file, over those that it extends. ``extending`` are the files that led to it."""
     document = Document.read(path)
-    if path.parent == BUNDLED:
-        document.source = path.name
+    if BUNDLED in path.parents:
+        document.source = path.relative_to(BUNDLED).as_posix()
     with document.blaming(()):
         document.data = anchor_brain_files(mapping(document.data), path.parent)
     if "extends" not in document.data:
@@ -44,7 +50,7 @@ def read_extended(path: Path, extending: tuple[Path, ...] = ()) -> Document:
 def _find_base(name: str, chain: tuple[Path, ...]) -> Path:
     if name.lower().endswith(SUFFIXES):
         path = referred_to(chain[-1].parent, name)
-    elif name in bundled_names():
+    elif name in (*bundled_names(), *demo_names()):
         path = BUNDLED / f"{name}.yaml"
     else:
         raise unknown("scenario", name, bundled_names(), "A file's name ends in .yaml or .yml.")

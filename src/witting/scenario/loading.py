@@ -11,7 +11,7 @@ from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.cast import add_cast
 from witting.scenario.document import Document, ScenarioError
 from witting.scenario.expectations import Verdict, read_expectations, run_expectations
-from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, read_extended
+from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, demo_names, read_extended
 from witting.scenario.keys import OWN_KEYS, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import read_learning
 from witting.scenario.merging import overridden
@@ -85,7 +85,7 @@ class Scenario:
         settings = {key: document.data[key] for key in WORLD_KEYS if key in document.data}
         if seed is not None:
             settings["seed"] = seed
-        space = build_space(document, self._folder)
+        space = build_space(document, self._folder, settings.get("seed", 0))
         with document.blaming(()):
             world = World(space, threads=threads, plugins=plugins, **settings)
         for keys, keywords in document.entries("predicates"):
@@ -131,12 +131,14 @@ def _find(name_or_path: str | os.PathLike[str]) -> Path:
     if not isinstance(name_or_path, str | os.PathLike):
         raise WittingError(f"a scenario is given by its name or its path, not {brief(name_or_path)}")
     name = os.fspath(name_or_path)
-    if name in bundled_names() and not os.path.isfile(name):
+    if name in (*bundled_names(), *demo_names()) and not os.path.isfile(name):
         return BUNDLED / f"{name}.yaml"
     path = Path(name)
     if os.path.isdir(name):
         raise ScenarioError(f"{name} is a folder; name a scenario or a map in it")
     if not os.path.exists(name):
+        if demos := demo_names(path.parent.name) if not path.suffix else None:
+            raise unknown("demo", name, demos)
         if path.suffix or path.name != name:
             raise ScenarioError(f"{name}: there is no such file")
         raise unknown("scenario", name, bundled_names(), "There is no file of that name either.")

@@ -18,14 +18,17 @@ from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
+from witting.scenario.generator import MapPlan
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import Learning
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.space.rooms import Rooms
 from witting.truth.bodies import Level
+from witting.truth.descriptions import Description
 from witting.truth.fields import CARRIERS, carrier_class
 from witting.truth.responses import Response
+from witting.truth.vitals import Vitals
 from witting.world.keywords import KEYWORDS
 from witting.world.world import World
 
@@ -168,6 +171,7 @@ class _Maker:
             "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
             "memory": self.model(Memory),
             **{key: {"anyOf": [self.model(model), _FLAG]} for key, model in FACULTIES.items()},
+            "vitals": self.model(Vitals),
             "responses": _named(self.model(Response)),
             "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
         }
@@ -182,7 +186,12 @@ class _Maker:
             if name not in ("location", "danger")
         }
         keywords = {key: parts.get(key) or _PLAIN.get(key, {}) for key in KEYWORDS}
-        return {key: _or_one_each(each) for key, each in keywords.items()} | attributes
+        self.model(Description)
+        # These have no defaults here, for any one of them makes an object of a thing.
+        described = {key: dict(each) for key, each in self.defs.pop("Description")["properties"].items()}
+        for each in described.values():
+            each.pop("default", None)
+        return described | {key: _or_one_each(each) for key, each in keywords.items()} | attributes
 
     def _parts(self, built_in: Mapping[str, type[Settings]], **limits: int) -> list[Schema]:
         """Names with settings, or a name alone. A name that is not built in is a plugin's."""
@@ -207,7 +216,11 @@ class _Maker:
             _mapping(_plain("between") | link | {"smell": lift["smell"]}) | {"required": ["between"]}
         )
         fixtures = _VALUE | {"type": [*_VALUE["type"], "object"]}
-        places = {"places": _named(_mapping(place, fixtures)), "links": links}
+        places = {
+            "places": _named(_mapping(place, fixtures)),
+            "links": links,
+            "generate": self.model(MapPlan),
+        }
         places |= {"rooms": _named(_mapping(room, fixtures)), "lifts": _named(_mapping(lift))}
         return _mapping(_plain(*LEVEL_OPTIONS) | grid | places)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from witting.core.checks import word
 from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.document import Document
+from witting.scenario.generator import generate_map
 from witting.scenario.shapes import call, mapping
 from witting.space.files import load_space
 from witting.space.grid import Grid
@@ -15,12 +16,12 @@ from witting.space.rooms import Rooms
 from witting.space.sources import referred_to
 from witting.world.world import World
 
-FORMS = ("file", "text", "places", "rooms")
+FORMS = ("file", "text", "places", "rooms", "generate")
 _LAYOUT_KEYS = ("temperature", "ambient", "position")
 _ROOM_KEYS = ("temperature", "ambient", "width", "deck", "left")
 
 
-def build_space(document: Document, folder: Path) -> Grid | Level | Places:
+def build_space(document: Document, folder: Path, seed: int = 0) -> Grid | Level | Places:
     """The space of a scenario whose map files are found from ``folder``."""
     with document.blaming(("space",)):
         options = mapping(document.data.get("space"))
@@ -28,7 +29,9 @@ def build_space(document: Document, folder: Path) -> Grid | Level | Places:
         if options and not forms:
             raise unknown("kind of space", next(iter(options)), FORMS)
         if len(forms) != 1:
-            raise WittingError("a scenario needs a space, with just one of file:, text:, places: and rooms:")
+            raise WittingError(
+                "a scenario needs a space, with just one of file:, text:, places:, rooms: and generate:"
+            )
         if forms == ["places"]:
             mapping(options, ("places", "links"))
             return _places(document)
@@ -38,6 +41,9 @@ def build_space(document: Document, folder: Path) -> Grid | Level | Places:
     form = forms[0]
     given = options.pop(form)
     with document.blaming(("space", form), ("space",)):
+        if form == "generate":
+            mapping(options, ())
+            return call(generate_map, seed, keywords=given)
         if form == "text":
             if not isinstance(given, str) or (" " in given.strip() and "\n" not in given.strip()):
                 raise WittingError("write `text: |` and then the map, indented, with a row on each line")

@@ -1,5 +1,7 @@
 """All that is so, in one place. Senses read it and acts change it."""
 
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 
 from witting.core.columns import State, record, stored
@@ -11,6 +13,9 @@ from witting.truth.doors import Doors
 from witting.truth.fields import Fields
 from witting.truth.heat import Heat
 from witting.truth.things import Things
+
+if TYPE_CHECKING:
+    from witting.truth.objects import Objects
 
 #: ``kind`` is a symbol, and ``source`` the id of its maker or -1.
 SOUND = record(x="f8", y="f8", z="f8", loudness="f8", spot="i4", kind="i4", source="i4")
@@ -26,6 +31,7 @@ class Truth:
         self.doors = Doors(common, self.things, self.events)
         self.bodies = Bodies()
         self.fields: Fields | None = None
+        self.objects: Objects | None = None
         #: Each place's id, by spot.
         self.places = np.zeros(0, np.uint32)
         #: Arrays of ``SOUND`` records that have been made and not yet heard.
@@ -45,15 +51,14 @@ class Truth:
         if amount:
             self.totals[total] = self.totals.get(total, 0) + amount
 
-    def announce(self, kind: str, characters: Array | None, subjects: Array) -> None:
-        """Emit an event for each subject, and count them under the event's name."""
+    def announce(self, kind: str, characters: Array | None, subjects: Array, data: Any = None) -> None:
+        """Emit an event for each subject, which may be -1, and count them under the event's name."""
         self.count(kind, len(subjects))
         if kind in self.events.wanted:
             names = self.common.names.of
             for index, subject in enumerate(subjects.tolist()):
-                self.events.emit(
-                    kind, None if characters is None else names[characters[index]], names[subject]
-                )
+                character = None if characters is None else names[characters[index]]
+                self.events.emit(kind, character, names[subject] if subject >= 0 else None, **data or {})
 
     def take_sounds(self) -> Array:
         """The sounds made since the last call."""

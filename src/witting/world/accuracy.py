@@ -6,7 +6,7 @@ import numpy as np
 
 from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array
-from witting.core.names import SOUND
+from witting.core.names import KIND, SOUND
 from witting.core.percepts import GONE
 from witting.core.predicates import ABSENT, FLAG, LOCATION, NUMBER
 
@@ -50,14 +50,14 @@ def assess(
     predicate: int | None = None,
     provenance: int | None = None,
 ) -> Accuracy:
-    """These characters' own facts, or those that pass each filter given. Sounds are left out."""
+    """These characters' own facts, or those that pass each filter given. Sounds and kinds are left out."""
     facts, names = engine.knowledge.facts, engine.common.names
     slots, details = facts.slots.columns, facts.details.columns
     engine.truth.things.fit(len(names))
     wanted = np.full(len(names), subject is None)
     wanted[[] if subject is None else subject] = True
     for absent in np.flatnonzero(engine.truth.things.traits["kind"][: len(names)] == 0).tolist():
-        wanted[absent] &= not str(names.of[absent]).startswith(SOUND)
+        wanted[absent] &= not str(names.of[absent]).startswith((SOUND, KIND))
 
     def passing(table: dict[str, Array], rows: Array, subjects: Array, predicates: Any) -> Array:
         kept: Array = wanted[subjects] & (table["observed"][rows] != NEVER)

@@ -15,6 +15,7 @@ from witting.memory.settings import Memory
 from witting.truth.heat import update_danger
 from witting.world import advising, keywords
 from witting.world.adapters import FunctionSense
+from witting.world.describing import brings_nature, unwrapped
 from witting.world.keywords import Changes
 from witting.world.teaching import faction_id
 
@@ -30,6 +31,7 @@ _OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip", "thin
 def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
     """Add one entity, or a crowd of ``count``, and return the ids."""
     _check_free(engine, names)
+    given = unwrapped(engine, given)
     changes = keywords.read(
         engine,
         {key: value for key, value in given.items() if value is not None or key not in _OPTIONAL},
@@ -84,7 +86,7 @@ def follow_places(engine: "Engine", places: Any) -> None:
 
 def change(engine: "Engine", ids: Array, given: dict[str, Any], count: int | None) -> None:
     """Change one entity, or a crowd of ``count``."""
-    changes, things = keywords.read(engine, given, count), engine.truth.things
+    changes, things = keywords.read(engine, unwrapped(engine, given), count), engine.truth.things
     if count is None:
         _check_kind(things.traits[ids[0]]["kind"], engine.common.names.of[ids[0]], changes)
     advising.check_minds(engine, ids, changes.parts)
@@ -172,6 +174,8 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         engine.truth.with_fields().emit(ids, parts["emissions"])
     if "responses" in parts:
         engine.habitat.responses.give(ids, parts["responses"])
+    if engine.nature or "vitals" in brought or brings_nature(parts):
+        engine.with_nature().equip(ids, changes)
     if "body" in parts or "body" in brought:
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
@@ -202,13 +206,15 @@ def remove(engine: "Engine", who: int) -> None:
         engine.talk.gossiping.equip(who, None)
     if engine.thinking:
         engine.thinking.dismiss(who)
+    if engine.nature:
+        engine.nature.remove(who)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
     engine.knowledge.episodes.clear(who)
     for columns in (truth.bodies, engine.arbiter.plans, engine.knowledge.advice):
         columns.fit(len(engine.common.names))
         columns.clear(who)
-    if truth.fields and truth.fields.emissions_of(who):
+    if truth.fields:
         truth.fields.emit(who, {})
     engine.habitat.forget(who)
     truth.things.destroy(who)

@@ -32,6 +32,7 @@ from witting.world.talk import Talk
 from witting.world.using import Drop, Get, Use
 
 if TYPE_CHECKING:
+    from witting.world.nature import Nature
     from witting.world.thinking import Thinking
     from witting.world.world import World
 
@@ -61,6 +62,7 @@ class Engine:
         self.decision = Decision(self.truth, self.knowledge)
         self.arbiter = Arbiter(self.truth, self.knowledge, move)
         self.thinking: Thinking | None = None
+        self.nature: Nature | None = None
         self.tape: Tape | None = None
         self.habitat: Habitat = Habitat(self)
         self.arbiter.acts |= {"use": Use(self), "get": Get(self), "drop": Drop(self)}
@@ -91,8 +93,12 @@ class Engine:
             if on["perception"]:
                 self.perception.run(sounds, on)
             self.knowledge.facts.air.clear()
+            if self.nature:
+                self.nature.after_senses()
             if minded:
                 self._act()
+            if self.nature:
+                self.nature.after_acts()
             if on["gossip"]:
                 self.talk.gossip()
             if self.thinking and on["minds"]:
@@ -110,6 +116,12 @@ class Engine:
         self.thinking = self.thinking or Thinking(self)
         return self.thinking
 
+    def with_nature(self) -> "Nature":
+        from witting.world.nature import Nature
+
+        self.nature = self.nature or Nature(self)
+        return self.nature
+
     def _environment(self, seconds: float) -> None:
         truth, on = self.truth, self.on
         if on["fire"] or on["conduction"]:
@@ -122,6 +134,8 @@ class Engine:
             truth.bodies.advance(seconds)
             chill(truth.things, truth.bodies, truth.heat, truth.places, seconds)
         self.habitat.advance()
+        if self.nature:
+            self.nature.before_senses(seconds)
 
     def _act(self) -> None:
         truth, on, decision = self.truth, self.on, self.decision

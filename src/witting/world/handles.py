@@ -19,6 +19,7 @@ from witting.minds.gossip import Gossip
 from witting.minds.me import Knower
 from witting.space.points import axes_of, position_at
 from witting.world import talk, teaching
+from witting.world.describing import description_of
 from witting.world.inner import Inner
 from witting.world.journal import Members, journalled
 from witting.world.views import MindView, SightView
@@ -271,6 +272,11 @@ class Entity(_Keeper, Inner):
         return {
             bodies.names[index]: bodies.level.item(who, index) for index in columns if bodies.has[who, index]
         }
+
+    @property
+    def description(self) -> dict[str, Any] | None:
+        """If it is an object, its truth, as keywords for ``world.add``."""
+        return description_of(self._engine, self._who)
 
     @property
     def senses(self) -> list[Any]:

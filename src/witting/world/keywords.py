@@ -23,6 +23,7 @@ from witting.truth.bodies import read_body
 from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import read_thinker
+from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
 from witting.world.plugins import OwnSense, marked, name_of
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions", "responses")
+_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions", "responses", "vitals")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -71,6 +72,8 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
             changes.parts[key] = _senses(engine, value, changes.functions)
         elif key in _PARTS:
             changes.parts[key] = _READERS[key](engine, value)
+        elif key in OBJECT_KEYS and key not in engine.common.predicates:
+            changes.parts.setdefault("object", {}).update(read_object_key(key, value))
         else:
             index = attribute_id(engine, key)
             changes.attributes[index] = _attribute(engine, index, value, count)
@@ -109,7 +112,7 @@ def attribute_id(engine: "Engine", key: str) -> int:
     predicates = engine.common.predicates
     if key not in predicates:
         advice = "Declare an attribute of your own with world.predicate."
-        raise unknown("keyword", key, (*KEYWORDS, *predicates.names), advice)
+        raise unknown("keyword", key, (*KEYWORDS, *OBJECT_KEYS, *predicates.names), advice)
     index = predicates.id(key)
     if index in (LOCATION, DANGER):
         raise SettingError(
@@ -288,4 +291,5 @@ _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "thinker": read_thinker,
     "emissions": _emissions,
     "responses": lambda engine, given: engine.habitat.read(given),
+    "vitals": read_vitals,
 }

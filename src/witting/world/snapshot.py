@@ -56,6 +56,7 @@ def engine_state(engine: Engine) -> State:
         "habitat": engine.habitat.state(count),
         "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
         "thinking": engine.thinking and engine.thinking.state(count),
+        "nature": engine.nature and engine.nature.state(count),
         "agenda": knowledge.agenda.state(count),
         "plans": engine.arbiter.plans.state(count),
     }
@@ -147,6 +148,8 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
             name, None if name in SENSES else FunctionSense(engine, plugins.functions[name])
         )
         engine.perception.senses[name].restore(state["senses"][name], count)
+    if state["nature"] is not None:
+        engine.with_nature().restore(state["nature"], count)
     for keyword in state["order"]["minds"]:
         engine.decision.install(keyword).restore(state["minds"][keyword], count)
     if state["thinking"] is not None:

@@ -28,7 +28,7 @@ from witting.space.places import Places
 from witting.space.points import pinpoint
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
-from witting.world import advising, cast, explaining, keywords, layout, saves, snapshot
+from witting.world import advising, cast, describing, explaining, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
 from witting.world.channels import FieldsView
 from witting.world.engine import Engine
@@ -61,6 +61,8 @@ class World:
         "place",
         "set",
         "sound",
+        "say",
+        "gesture",
         "set_door",
         "set_light",
         "edit",
@@ -327,6 +329,16 @@ class World:
     def slap(self, name: Name) -> str | None:
         """Punish a creature for what it is doing, or has just done. Returns that action."""
         return self.stimulate(name, {"punishment": 1})
+
+    @journalled
+    def say(self, name: Name, text: str, loudness: float = 1.0, tone: str | None = None) -> None:
+        """Have someone say any words aloud. They set the ``tone``, unless it is given."""
+        describing.say(self._engine, name, text, loudness, tone)
+
+    @journalled
+    def gesture(self, name: Name, kind: str) -> None:
+        """Have someone beckon, pet, shoo or wave, for those who see it in the next step."""
+        describing.gesture(self._engine, name, kind)
 
     @journalled
     def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
