@@ -23,6 +23,8 @@ class Mind(Settings):
 
     #: Whether it needs a grid or a level, and cannot live among places.
     needs_floor: ClassVar[bool] = False
+    #: Whether it needs a grid, and cannot live in a level either.
+    needs_grid: ClassVar[bool] = False
 
     def equipment(self, space: Any) -> dict[str, Any]:
         """The ``senses``, ``memory`` and ``body`` that a character gets with it, unless given its own.

@@ -259,6 +259,8 @@ def _mind(engine: "Engine", given: Any) -> Any:
         )
     if isinstance(mind, Mind) and mind.needs_places and engine.common.space.dims:
         raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid or a level")
+    if isinstance(mind, Mind) and mind.needs_grid and engine.common.space.dims != 2:
+        raise WittingError(f"{type(mind).__name__} steps from cell to cell, so it lives only on a grid")
     if isinstance(mind, Mind) and mind.needs_floor and not engine.common.space.dims:
         raise WittingError(f"{type(mind).__name__} needs a grid or a level, and this world is made of places")
     return mind if mind is None or isinstance(mind, Mind) else _function(engine, "mind", mind, MINDS)

@@ -42,6 +42,9 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
         world.enable(system)
     world.add("box", at=here, closed=False, blocks_movement=True, temperature=500, fuel_value=1)
     world.add("fruit", at="box", food_value=1, emissions={"food_smell": 1})
+    world.add("pie", at=here, label="pie", affordances={"edible": True, "social_like": True})
+    world.add("eater", at=here, vitals=True)
+    world.order("eater", Intent("consume", target="pie"))
     world.channel("rehearsal", by="diffusion")
     world.add("nose", at=here, senses=[Smell()])
     script = [
@@ -62,7 +65,9 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     crowd.set(thinker=True)
     world.add_many("gossip", at=[here] * 2, senses=senses, gossip=Gossip(interval=0, to="anyone"))
     for keyword, mind in MINDS.items():
-        if not (mind.needs_places if like.dims else mind.needs_floor):
+        if not (mind.needs_places if like.dims else mind.needs_floor) and (
+            like.dims == 2 or not mind.needs_grid
+        ):
             world.add_many(keyword, at=[here] * 2, mind=keyword, squad=keyword, tags=["intruder"])
     if like.dims:
         for search in ("viewpoints", "thorough"):
@@ -87,4 +92,6 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.why(crowd[0].name), world.why_not(crowd[0].name, senses="box")
     world._engine.knowledge.facts.poll(np.zeros(0, int), 0, LOCATION)
     world.near(here, 1)
+    if like.dims == 2:
+        world.why("forager0"), world.fields["sound"]
     world.digest()

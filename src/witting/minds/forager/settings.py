@@ -5,7 +5,6 @@ from typing import Any
 
 from pydantic import Field
 
-from witting.core.errors import WittingError
 from witting.core.senses import Hearing, Sight, Smell
 from witting.core.settings import Lifetime, Number, Seconds
 from witting.memory.settings import Memory
@@ -20,7 +19,7 @@ class Forager(Mind):
     """
 
     keyword = "forager"
-    needs_floor = True
+    needs_floor = needs_grid = True
 
     interval: Lifetime = Field(default=0.5, ge=0.001, le=3600)
     """The seconds between decisions, and so for a step of one cell."""
@@ -46,10 +45,6 @@ class Forager(Mind):
     """Whether it vetoes what it knows to be lethal, nearing a threat in terror, and advice in dire need."""
 
     def equipment(self, space: Any) -> dict[str, Any]:
-        if space.dims != 2:
-            raise WittingError(
-                "Forager steps from cell to cell, so it needs a grid, and this world is a level"
-            )
         senses = [Sight(range=6 * space.cell_size), Hearing(range=20 * space.cell_size), Smell()]
         return {"senses": senses, "memory": Memory(capacity=64, refresh=10), "vitals": {}}
 
