@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from witting.core.errors import unknown
+from witting.core import checks
+from witting.core.errors import WittingError, brief, unknown
 
 DEFAULT_EMOTIONS: Mapping[str, float] = MappingProxyType(
     {
@@ -17,6 +18,13 @@ DEFAULT_EMOTIONS: Mapping[str, float] = MappingProxyType(
         "terror": -1.0,
     }
 )
+
+
+def read_emotions(given: Any) -> Mapping[str, float]:
+    """Check a user's vocabulary."""
+    if not isinstance(given, Mapping) or not given:
+        raise WittingError(f"emotions must be words with values, as in {{joy: 0.8}}, not {brief(given)}")
+    return {checks.word(word, "an emotion"): checks.number(given[word], word, -1, 1) for word in given}
 
 
 def value_of(emotion: Any, emotions: Mapping[str, float]) -> float:

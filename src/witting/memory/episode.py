@@ -10,6 +10,10 @@ from witting.core.settings import Number, Settings, Whole
 
 #: The most characters in any text of a memory, and in a word such as a motif.
 LONGEST_TEXT, LONGEST_WORD = 4000, 200
+#: A history keeps so many of its first revisions, and so many of its last.
+FIRST_KEPT, LAST_KEPT = 8, 24
+#: The greatest recall weight.
+HEAVIEST = 1e6
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Word = Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]
@@ -104,7 +108,7 @@ class Episode(Settings):
     """How it felt, from -1 to 1. In a character's memory it follows from ``valence``."""
     salience: Share = 0.5
     """How much it mattered at the time, from 0 to 1."""
-    recall_weight: Number = Field(default=1, ge=0, le=1e6)
+    recall_weight: Number = Field(default=1, ge=0, le=HEAVIEST)
     """How readily it comes back. The ``bias_weight`` operator multiplies it."""
     subject: Name | None = None
     """Whom or what it concerns."""

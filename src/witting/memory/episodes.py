@@ -39,7 +39,7 @@ class Episodes:
         self._blocks = Blocks(1.0, row=blank(EPISODE))
         self._keepers = Columns(writes=np.int32(0))
         self._rich: dict[int, dict[int, Episode]] = {}
-        self._used = False
+        self.used = False
         #: The world's vocabulary.
         self.emotions: Mapping[str, float] = DEFAULT_EMOTIONS
 
@@ -95,7 +95,7 @@ class Episodes:
 
     def _file(self, ids: Array, rows: Array) -> None:
         self._fit()
-        self._used, heads = True, self._blocks.heads
+        self.used, heads = True, self._blocks.heads
         room = self._facts.owners.episodes[ids]
         for who in ids[heads["count"][ids] > room].tolist():
             self.trim(who)
@@ -131,6 +131,20 @@ class Episodes:
         order, prominence = self._ranked(who)
         rows = self._rows(who)
         return [(self._read(who, rows[index]), prominence.item(index)) for index in order[:limit].tolist()]
+
+    def writes(self, ids: Array) -> Array:
+        """How many episodes each of these characters has written."""
+        self._fit()
+        counts: Array = self._keepers.writes[ids]
+        return counts
+
+    def plain_since(self, ids: Array, writes: Array) -> tuple[Array, Array]:
+        """The keeper and the row of each plain episode that has come since these counts of ``writes``."""
+        fresh = self.writes(ids) > writes
+        ids, writes = ids[fresh], writes[fresh]
+        counts, rows = self._blocks.heads["count"][ids], self._blocks.columns["row"][self._blocks.rows(ids)]
+        kept = (rows["stamp"] > np.repeat(writes, counts)) & ~rows["rich"]
+        return np.repeat(ids, counts)[kept], rows[kept]
 
     def _read(self, who: int, row: Any) -> Episode:
         x, y, z, value, salience, _, time, number, _, times, event, motif, source, about, spot, rich = (
@@ -170,7 +184,7 @@ class Episodes:
         """Give a character a copy of all another's episodes, in place of its own."""
         self.clear(heir)
         rows, heads = self._rows(who).copy(), self._blocks.heads
-        heads["need"][heir] = len(rows)
+        heads["need"][heir], self.used = len(rows), True
         self._blocks.grow(np.array([heir]))
         heads["count"][heir], self._keepers.writes[heir] = len(rows), self._keepers.writes[who]
         self._rows(heir)[:] = rows
@@ -179,7 +193,7 @@ class Episodes:
 
     def trim(self, ids: Ids) -> None:
         """Drop the least prominent of what these characters have no room for."""
-        if not self._used:
+        if not self.used:
             return
         self._fit()
         ids, room = np.atleast_1d(ids), self._facts.owners.episodes
@@ -199,7 +213,7 @@ class Episodes:
         self._rich.pop(who, None)
 
     def state(self, count: int) -> State | None:
-        if not self._used:
+        if not self.used:
             return None
         rich = [
             [who, kept[number].model_dump(mode="json")]
@@ -211,7 +225,7 @@ class Episodes:
     def restore(self, state: State | None, count: int) -> None:
         if state is None:
             return
-        self._used = True
+        self.used = True
         self._blocks.restore(state["blocks"], count)
         self._keepers.restore(state["keepers"], count)
         for who, fields in state["rich"]:

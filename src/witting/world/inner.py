@@ -1,8 +1,16 @@
-"""What the host can do to a character's inner life."""
+"""A character's inner life, as the host and the step reach it. Its modules are imported on first use."""
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from witting.core import checks
+from witting.core.compile import Array
+from witting.core.errors import SettingError, WittingError, brief, unknown
+from witting.core.names import Name, new_name
+from witting.core.senses import Nearby
 from witting.core.spelling import suggesting
+from witting.memory.emotions import value_of
 from witting.memory.episode import Episode
 from witting.minds.inward import Inward
 from witting.space.points import WHERE
@@ -10,15 +18,24 @@ from witting.world import teaching
 from witting.world.journal import journalled
 
 if TYPE_CHECKING:
+    from witting.explain.memories import WhyBelieves, WhyRemembers
+    from witting.memory.rules.rulebook import Recollection
+    from witting.minds.psyche.acting import Person
+    from witting.minds.psyche.settings import Psyche
     from witting.world.engine import Engine
 
 
 @suggesting
 class Inner(Inward):
-    """The part of a character's handle that writes its episodes."""
+    """The part of a character's handle that writes its episodes and beliefs, and explains them."""
 
     __slots__ = ()
     _engine: "Engine"
+
+    @property
+    def psyche(self) -> "Psyche | None":
+        psyches = self._knowledge.psyches
+        return psyches.settings_of(self._who) if psyches and psyches.has(self._who) else None
 
     @journalled
     def remember(self, event: str = "", **fields: Any) -> Episode | None:
@@ -28,3 +45,183 @@ class Inner(Inward):
         episode, things = Episode(**fields, **{"event": event} if event else {}), engine.truth.things
         things.settle()
         return engine.knowledge.episodes.add(who, episode, things.look[who][WHERE].item())
+
+    @journalled
+    def experience(self, event: str, subject: Name | None = None) -> None:
+        """Have something happen to it, which fires its triggers that wait for that ``event``."""
+        checks.word(event, "the event")
+        if subject is not None:
+            self._engine.common.names.id(subject)
+        inner_self(self._engine, self._who)
+        self._knowledge.with_psyches().experience(self._who, event, subject)
+        announce(self._engine)
+
+    @journalled
+    def recall(self, cue: Any = (), *, count: int = 1, number: int | None = None) -> list["Recollection"]:
+        """Have it recall episodes, which the rules may change: those that a cue surfaces, or one by number.
+
+        A cue is any motifs, threads, events and names.
+        """
+        cue, count = checks.words(cue, "the cue"), checks.whole(count, "count", 0)
+        chosen = None if number is None else [self._episode(number)]
+        me = inner_self(self._engine, self._who)
+        results = [me.recall(episode) for episode in chosen or me.surface(cue, count)]
+        announce(self._engine)
+        return results
+
+    @journalled
+    def retell(self, number: int) -> str:
+        """Have it make a belief of an episode as that now stands, and return the identifier."""
+        episode = self._episode(number)
+        return inner_self(self._engine, self._who).retell(episode)
+
+    @journalled
+    def believe(self, identifier: str, rhetoric: str | None = None, *, strength: float = 1, **coined: Any) -> bool:
+        """Have it hold a belief of the culture's or, with ``rhetoric``, a new one. ``forget`` takes it away.
+
+        A new one takes the keywords of ``Proposition``. Returns false if its memory has no room.
+        """
+        from witting.core.nested import check_references
+        from witting.memory.propositions import Proposition
+
+        beliefs, strength = self._knowledge.beliefs, checks.number(strength, "strength", 0, 1)
+        teaching.check_memory(self._engine, self._who)
+        if new_name(checks.word(identifier, "a belief's identifier")) not in beliefs and rhetoric is None:
+            raise unknown("belief", identifier, beliefs.declared, "Give a new one its rhetoric.")
+        if identifier in beliefs and coined:
+            raise WittingError(f"{identifier!r} is already a belief, so its {next(iter(coined))} is settled")
+        proposition = Proposition(rhetoric="" if rhetoric is None else rhetoric, **coined)
+        check_references(proposition, {"emotion": self._knowledge.episodes.emotions})
+        return beliefs.adopt(self._who, identifier, rhetoric, strength, **coined)
+
+    def _episode(self, number: Any) -> Episode:
+        number = number.number if isinstance(number, Episode) else checks.whole(number, "an episode's number")
+        for episode in self.episodes():
+            if episode.number == number:
+                return episode
+        raise WittingError(f"{brief(self._engine.common.names.of[self._who])} has no episode numbered {number}")
+
+    def why_remembers(self, number: int | Episode) -> "WhyRemembers":
+        """How one of its episodes came to be as it is: the original, and the rules that won and lost."""
+        from witting.explain.memories import why_remembers
+
+        return why_remembers(self._engine.common.names.of[self._who], self._episode(number))
+
+    def why_believes(self, identifier: str) -> "WhyBelieves":
+        """How it came by a belief: back through each telling and rule, to the episode that began it."""
+        from witting.explain.memories import why_believes
+
+        return why_believes(self._knowledge, self._who, checks.word(identifier, "a belief's identifier"))
+
+
+def inner_self(engine: "Engine", who: int) -> "Person":
+    """One character's inner life, as of now. With no psyche, it is given the default one."""
+    teaching.check_memory(engine, who)
+    ids = np.array([who], np.uint32)
+    if not engine.knowledge.with_psyches().has(who):
+        engine.knowledge.with_psyches().equip(ids, read_psyche(engine, {}))
+    _feel(engine, ids)
+    return engine.knowledge.with_psyches().of(who)
+
+
+def _feel(engine: "Engine", ids: Array) -> None:
+    """Let these characters know their own poses and bodies, and keep their intents."""
+    agenda = engine.knowledge.agenda
+    agenda.fit(len(engine.common.names))
+    intents = agenda.intent[ids]
+    engine.decision._introspect(ids, engine.perception.senses.get(Nearby.keyword))
+    agenda.intent[ids] = intents
+
+
+def _awake(engine: "Engine") -> Array:
+    ids = engine.knowledge.with_psyches().members
+    awake: Array = ids[engine.truth.things.traits["awake"][ids]]
+    return awake
+
+
+def react(engine: "Engine") -> None:
+    """The psyches' part of a step, between sensing and deciding."""
+    if len(ids := _awake(engine)):
+        _feel(engine, ids)
+        engine.knowledge.with_psyches().run(ids)
+
+
+def conclude(engine: "Engine") -> None:
+    """Their part at the end of a step."""
+    psyches = engine.knowledge.with_psyches()
+    psyches.note_outcomes(_awake(engine))
+    psyches.just_received.clear()
+    announce(engine)
+
+
+def announce(engine: "Engine") -> None:
+    news, names = engine.knowledge.with_psyches().news, engine.common.names.of
+    for kind, who, subject, data in news:
+        engine.truth.count(data.get("stance", kind), 1)
+        engine.truth.events.emit(kind, names[who], subject, **data)
+        if engine.saga:
+            engine.saga.overhear(kind, names[who], data)
+    news.clear()
+
+
+def check_names(engine: "Engine", settings: Any, culture: Any) -> None:
+    """Refuse an emotion, belief, voice, predicate or place that neither the culture nor the world has."""
+    from witting.core.nested import check_references, references
+
+    check_references(settings, {**culture.vocabulary, "predicate": engine.common.predicates.names})
+    for kind, name, path in references(settings):
+        if kind == "place" and (engine.common.space.dims or name not in engine.common.space):
+            raise SettingError(f"there is no place called {brief(name)}", path)
+
+
+def culture_of(engine: "Engine") -> Any:
+    from witting.minds.psyche.settings import Culture
+
+    return engine.knowledge.psyches.culture if engine.knowledge.psyches else Culture()
+
+
+def set_culture(engine: "Engine", given: Any) -> None:
+    from witting.minds.psyche.settings import Culture
+
+    culture, old, knowledge = Culture.of(given), culture_of(engine), engine.knowledge
+    check_names(engine, culture, culture)
+    if knowledge.episodes.used or (knowledge.psyches and len(knowledge.psyches.members)):
+        for kind, names in old.vocabulary.items():
+            for name in sorted(set(names).difference(culture.vocabulary[kind])):
+                raise SettingError(f"the {kind} {name!r} may be in use: keep it, or set the culture first")
+    knowledge.with_psyches().follow(culture)
+    for identifier in culture.beliefs:
+        knowledge.beliefs.enter(identifier)
+
+
+def read_psyche(engine: "Engine", given: Any) -> Any:
+    if given is None or given is False:
+        return None
+    from witting.minds.psyche.settings import Psyche
+
+    psyche = Psyche.of(None if given is True else given)
+    check_names(engine, psyche, culture_of(engine))
+    return psyche
+
+
+def read_emotion(engine: "Engine", given: Any) -> Any:
+    if given is not None:
+        value_of(given, engine.knowledge.episodes.emotions)
+    return given
+
+
+def equip(engine: "Engine", ids: Array, parts: dict[str, Any], brought: dict[str, Any]) -> None:
+    """Take up the keywords ``psyche`` and ``emotion``. An emotion needs a psyche, and brings one."""
+    knowledge = engine.knowledge
+    if parts.get("psyche"):
+        knowledge.with_psyches().equip(ids, parts["psyche"])
+    elif "psyche" in parts and knowledge.psyches:
+        knowledge.psyches.dismiss(ids)
+    if implied := brought.get("psyche") or (parts.get("emotion") and read_psyche(engine, {})):
+        psyches = knowledge.with_psyches()
+        psyches.fit()
+        if len(bare := ids[psyches.columns.manner[ids] == 0]):
+            psyches.equip(bare, implied)
+    if "emotion" in parts and knowledge.psyches:
+        knowledge.psyches.fit()
+        knowledge.psyches.columns.pinned[ids] = engine.common.symbols.enter(parts["emotion"])

@@ -1,0 +1,178 @@
+"""Every character's beliefs.
+
+A belief is the fact ``(identifier, "belief", rhetoric)``, so it is told, weighed and forgotten as any fact is.
+What is kept here is what an identifier and its wordings mean.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from witting.core.columns import State
+from witting.core.common import Common
+from witting.core.predicates import BELIEF
+from witting.memory.facts import NO_FACT, Facts
+from witting.memory.propositions import FICTION, HELD, Belief, Proposition, Twist, Wording
+from witting.memory.reading import Fact, to_facts
+from witting.memory.recall import ANY
+from witting.memory.stories import INFERRED
+
+#: Past these, a belief's oldest wording is let go, and a wording notes no further way to reach it.
+_MOST_WORDINGS, _MOST_TWISTS = 256, 16
+_BLANK = Proposition.model_construct()
+
+
+class Beliefs:
+    """``declared`` are the culture's propositions. Others are coined as the world runs."""
+
+    def __init__(self, common: Common, facts: Facts) -> None:
+        self._common, self._facts = common, facts
+        self.predicate = common.predicates.id(BELIEF)
+        self.declared: Mapping[str, Proposition] = {}
+        self._coined: dict[str, Proposition] = {}
+        self._wordings: dict[str, dict[str, Wording]] = {}
+        #: By id: the beliefs that came down from a former life, which are Fictions whatever they were.
+        self._inherited: dict[int, list[str]] = {}
+
+    def __contains__(self, identifier: str) -> bool:
+        return identifier in self.declared or identifier in self._coined
+
+    def proposition(self, identifier: str) -> Proposition:
+        return self.declared.get(identifier) or self._coined.get(identifier, _BLANK)
+
+    def wording(self, identifier: str, rhetoric: str) -> Wording:
+        """What some words of a belief mean; unless more is known, what its proposition does."""
+        if found := self._wordings.get(identifier, {}).get(rhetoric):
+            return found
+        its = self.proposition(identifier)
+        return Wording.model_construct(
+            motifs=tuple(its.motifs), valence=its.valence, supports=tuple(its.supports)
+        )
+
+    def word(self, identifier: str, rhetoric: str, wording: Wording) -> None:
+        known = self._wordings.setdefault(identifier, {})
+        known[rhetoric] = wording
+        if len(known) > _MOST_WORDINGS:
+            del known[next(iter(known))]
+
+    def twist(self, identifier: str, rhetoric: str, wording: Wording, twist: Twist) -> None:
+        """Note that a wording was reached from another."""
+        known = self._wordings.get(identifier, {}).get(rhetoric, wording)
+        if twist not in known.twists and len(known.twists) < _MOST_TWISTS:
+            self.word(identifier, rhetoric, known.model_copy(update={"twists": (*known.twists, twist)}))
+
+    def adopt(
+        self, who: int, identifier: str, rhetoric: str | None = None, strength: float = 1.0, **coined: Any
+    ) -> bool:
+        """Have a character believe something, and return whether it had room.
+
+        ``coined`` are the keywords of the ``Proposition``, if the identifier is new. It stays a name for good.
+        """
+        common, facts = self._common, self._facts
+        if identifier not in self:
+            self._coined[identifier] = Proposition(rhetoric=rhetoric or "", **coined)
+        fact = NO_FACT.reshape(1).copy()
+        fact["keeper"], fact["subject"] = who, self.enter(identifier)
+        fact["predicate"], fact["observed"] = self.predicate, common.clock.now
+        fact["value"], fact["form"] = common.predicates.encode(rhetoric or self.rhetoric(identifier))
+        facts.make_room_for_stories(1)
+        fact["story"] = facts.stories.add(INFERRED, max(strength, 1e-9))
+        return bool(facts.write(fact))
+
+    def enter(self, identifier: str) -> int:
+        """The id of the name that is a belief's subject."""
+        subject = self._common.names.enter(identifier)
+        self._facts.cover_names()
+        return subject
+
+    def rhetoric(self, identifier: str) -> str:
+        return self.proposition(identifier).rhetoric or identifier
+
+    def drop(self, who: int, identifier: str) -> None:
+        if (subject := self._common.names.find(identifier)) >= 0:
+            self._facts.forget(who, subject, self.predicate)
+
+    def of(self, who: int) -> list[Belief]:
+        """All that a character believes or knows of, the strongest first."""
+        if not self._facts.has(who) or not self._facts.written >> self.predicate & 1:
+            return []
+        records = self._facts.recall(who, ANY, 1 << self.predicate)
+        found = [self._read(who, fact) for fact in to_facts(self._common, self._facts, who, records)]
+        return sorted(found, key=lambda belief: (-belief.strength, belief.identifier))
+
+    def held_by(self, who: int) -> list[Belief]:
+        return [belief for belief in self.of(who) if belief.held]
+
+    def _read(self, who: int, fact: Fact) -> Belief:
+        identifier, rhetoric = str(fact.subject), str(fact.value)
+        its, wording = self.proposition(identifier), self.wording(identifier, rhetoric)
+        return Belief(
+            identifier,
+            FICTION if identifier in self._inherited.get(who, ()) else its.kind_as(identifier),
+            its.source or identifier.rpartition(".")[0] or str(fact.origin),
+            rhetoric,
+            fact.confidence,
+            fact.confidence >= HELD,
+            wording.motifs,
+            wording.valence,
+            its.within,
+            wording.supports,
+            tuple(its.contradicts),
+            tuple(fact.chain),
+            fact.learned_at,
+        )
+
+    def nesting(self, identifier: str | None) -> Iterator[str]:
+        """A belief, and each that it lies within."""
+        seen = set()
+        while identifier is not None and identifier not in seen:
+            yield identifier
+            seen.add(identifier)
+            identifier = self.proposition(identifier).within
+
+    def contradict(self, one: str, other: str) -> bool:
+        """Whether two beliefs are at odds, by themselves or by what they lie within."""
+        ones, others = set(self.nesting(one)), set(self.nesting(other))
+        return any(
+            opposed.intersection(self.proposition(each).contradicts)
+            for side, opposed in ((ones, others), (others, ones))
+            for each in side
+        )
+
+    def strongest_against(self, held: list[Belief], identifiers: list[str]) -> float:
+        """The strength of the strongest of these beliefs that contradicts any of those."""
+        against = (each for each in held if any(self.contradict(each.identifier, one) for one in identifiers))
+        return max((each.strength for each in against), default=0.0)
+
+    def bequeath(self, who: int, heir: int, share: float) -> None:
+        """Have a character take on what another holds, as Fictions, and with a share of the strength."""
+        held = self.held_by(who)
+        for belief in held:
+            self.adopt(heir, belief.identifier, belief.rhetoric, belief.strength * share)
+        self._inherited[heir] = [belief.identifier for belief in held]
+
+    def own(self, who: int, identifier: str) -> None:
+        """An inherited belief that is come by again is no longer a mere Fiction."""
+        if identifier in self._inherited.get(who, ()):
+            self._inherited[who].remove(identifier)
+
+    def clear(self, who: int) -> None:
+        self._inherited.pop(who, None)
+
+    def state(self) -> State | None:
+        if not (self._coined or self._wordings or self._inherited):
+            return None
+        return {
+            "coined": [[name, each.model_dump(exclude_defaults=True)] for name, each in self._coined.items()],
+            "wordings": [
+                [identifier, rhetoric, wording.model_dump(mode="json")]
+                for identifier, known in self._wordings.items()
+                for rhetoric, wording in known.items()
+            ],
+            "inherited": [[who, list(names)] for who, names in sorted(self._inherited.items())],
+        }
+
+    def restore(self, state: State) -> None:
+        self._coined = {identifier: Proposition.of(each) for identifier, each in state["coined"]}
+        for identifier, rhetoric, wording in state["wordings"]:
+            self.word(identifier, rhetoric, Wording.of(wording))
+        self._inherited = {who: list(names) for who, names in state["inherited"]}

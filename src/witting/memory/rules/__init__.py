@@ -1,0 +1,1 @@
+"""Rules that change an episode when it is recalled."""

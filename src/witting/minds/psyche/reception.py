@@ -1,0 +1,152 @@
+"""What a character makes of a belief that it hears."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from witting.core.clock import SECOND
+from witting.core.compile import Array
+from witting.core.names import Name
+from witting.core.nested import ANY
+from witting.core.predicates import SYMBOL
+from witting.memory.episode import Episode
+from witting.memory.propositions import HELD, Belief, Twist, Wording
+from witting.memory.speech import BELIEVED, CONFIRMED
+from witting.minds.psyche.triggers import Stance
+
+if TYPE_CHECKING:
+    from witting.minds.psyche.system import Psyches
+
+#: What each stance multiplies a report's strength by. A contested one stays below ``HELD``.
+_CREDIT = {"absorbed": 1.0, "reframed": 0.9, "contested": 0.25, "nullified": 0.0}
+_BLANK = Episode.model_construct()
+
+
+class Reception(NamedTuple):
+    """A belief that was heard. Resonance is the mean of ``overlap``, ``plausibility`` and ``openness``."""
+
+    identifier: str
+    rhetoric: str
+    speaker: Name
+    time: float
+    stance: Stance
+    resonance: float
+    overlap: float
+    plausibility: float
+    openness: float
+    motifs: tuple[str, ...]
+    #: The identifier and the words in which it was taken in.
+    became: tuple[str, str]
+
+
+def take_in(psyches: "Psyches", speech: Array, receipts: Array) -> None:
+    """As ``Facts.take_in``, but one who has a psyche first makes up its mind about each belief."""
+    facts, beliefs = psyches.knowledge.facts, psyches.knowledge.beliefs
+    said = receipts["speech"]
+    judged = (speech["predicate"][said] == beliefs.predicate) & (speech["form"][said] == SYMBOL)
+    judged &= (psyches.columns.manner[receipts["listener"]] > 0) & (receipts["credit"] > 0)
+    if not judged.any():
+        facts.take_in(speech, receipts)
+        return
+    if len(others := receipts[~judged]):
+        facts.take_in(speech, others)
+        receipts[~judged] = others
+    for index in np.flatnonzero(judged).tolist():
+        receipts["verdict"][index] = _hear(psyches, speech.take([said[index]]), receipts.take([index]))
+
+
+def _hear(psyches: "Psyches", said: Array, receipt: Array) -> int:
+    """Weigh a copy of one speech, which is changed to what the listener takes it for. Returns the verdict."""
+    knowledge, who = psyches.knowledge, int(receipt["listener"][0])
+    common, facts, beliefs = knowledge.common, knowledge.facts, knowledge.beliefs
+    identifier, rhetoric = str(common.names.of[said["subject"][0]]), str(common.symbols[int(said["value"][0])])
+    known = beliefs.of(who)
+    held = [belief for belief in known if belief.held]
+    reception = _judge(psyches, who, identifier, rhetoric, held, common.names.of[said["speaker"][0]])
+    became, words = reception.became
+    before = next((belief for belief in known if belief.identifier == became), None)
+    credit = _CREDIT[reception.stance]
+    if before and not before.held and credit > HELD:
+        # It has come round, and what it once contested must not make this pass for an echo.
+        beliefs.drop(who, became)
+    said["subject"], said["value"] = beliefs.enter(became), common.symbols.enter(words)
+    receipt["speech"], receipt["credit"] = 0, receipt["credit"] * credit
+    # Only while it is in the air does a speech keep up with its story.
+    facts.air.append(said)
+    facts.take_in(said, receipt)
+    facts.air.pop()
+    verdict = int(receipt["verdict"][0])
+    if verdict in (BELIEVED, CONFIRMED):
+        beliefs.own(who, became)
+    psyches.note_reception(who, reception)
+    return verdict
+
+
+def _judge(
+    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Belief], speaker: Name
+) -> Reception:
+    beliefs, culture, emotion = psyches.knowledge.beliefs, psyches.culture, psyches.emotion(who)
+    wording, felt, bars = beliefs.wording(identifier, rhetoric), culture.emotions[emotion], culture.thresholds
+    parts = (
+        _overlap(psyches, who, wording, held),
+        _plausibility(psyches, identifier, wording, held),
+        (1 + felt) / 2 if wording.valence is None else 1 - abs(culture.emotions[wording.valence] - felt) / 2,
+    )
+    resonance = round(sum(parts) / 3, 9)
+    stances: list[tuple[float, Stance]] = [(bars.absorb, "absorbed"), (bars.reframe, "reframed")]
+    stances += [(bars.contest, "contested"), (0.0, "nullified")]
+    stance = next(stance for least, stance in stances if resonance >= least)
+    reframes, became = beliefs.proposition(identifier).reframes, (identifier, rhetoric)
+    if stance == "reframed" and (other := reframes.get(emotion, reframes.get(ANY))):
+        became = other, beliefs.rhetoric(other)
+        beliefs.twist(*became, beliefs.wording(*became), Twist(identifier, rhetoric, ()))
+    elif stance != "nullified":
+        became = identifier, _reworded(psyches, who, identifier, rhetoric, held, round(1 - resonance, 9))
+    time = psyches.knowledge.common.clock.now / SECOND
+    return Reception(identifier, rhetoric, speaker, time, stance, resonance, *parts, wording.motifs, became)
+
+
+def _overlap(psyches: "Psyches", who: int, wording: Wording, held: list[Belief]) -> float:
+    """The share of a belief's motifs that the hearer has met; a half if either has none."""
+    met = {motif for belief in held for motif in belief.motifs}.union(psyches.settings_of(who).motifs)
+    met.update(motif for episode in psyches.knowledge.episodes.of(who) for motif in episode.motif)
+    return len(met.intersection(wording.motifs)) / len(wording.motifs) if met and wording.motifs else 0.5
+
+
+def _plausibility(psyches: "Psyches", identifier: str, wording: Wording, held: list[Belief]) -> float:
+    """A half, moved up by the strongest belief in its favour, and down by the strongest against."""
+    beliefs = psyches.knowledge.beliefs
+    kin = {*beliefs.nesting(identifier), *wording.supports}
+    favouring = [
+        each.strength
+        for each in held
+        if each.identifier in kin or identifier in (*each.supports, *beliefs.nesting(each.identifier))
+    ]
+    return (1 + max(favouring, default=0.0) - beliefs.strongest_against(held, [identifier])) / 2
+
+
+def _reworded(
+    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Belief], dissonance: float
+) -> str:
+    """The hearer recalls what it has just heard, as if that were an episode, under the rules of retelling."""
+    beliefs = psyches.knowledge.beliefs
+    wording = beliefs.wording(identifier, rhetoric)
+    heard = _BLANK.changed(
+        subjective_overlay=rhetoric,
+        motif=list(wording.motifs),
+        valence=wording.valence,
+        belief_influence=list(wording.supports),
+    )
+    result = psyches.under_rules("retellings", who, heard, held, dissonance, barred=wording.rules)
+    told = result.episode
+    if told.subjective_overlay in ("", rhetoric):
+        return rhetoric
+    rules = tuple(dict.fromkeys(change.rule_id for change in result.changes))
+    twisted = Wording.model_construct(
+        motifs=tuple(told.motif),
+        valence=told.valence,
+        supports=tuple(told.belief_influence),
+        rules=wording.rules + rules,
+    )
+    beliefs.twist(identifier, told.subjective_overlay, twisted, Twist(identifier, rhetoric, rules))
+    return told.subjective_overlay
