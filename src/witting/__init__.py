@@ -21,6 +21,7 @@ from witting.minds.gossip import Gossip
 from witting.minds.guard import Guard
 from witting.minds.itinerary import Itinerary
 from witting.minds.me import Heard, Me, Region
+from witting.minds.storyteller import Storyteller
 from witting.minds.thinker.settings import Budget, Thinker
 from witting.minds.villager import Villager
 from witting.minds.wander import Wander
@@ -38,10 +39,14 @@ from witting.world.world import World
 
 if TYPE_CHECKING:
     from witting.bridges.learning import array_env, gym_env, parallel_env
+    from witting.memory.propositions import Belief, Proposition
+    from witting.memory.rules.rule import Rule
+    from witting.minds.psyche.settings import Culture, Psyche
     from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
     from witting.scenario.creatures import load_creature, load_genome, save_creature
     from witting.scenario.generator import generate_map
+    from witting.scenario.rules import RecallRules
     from witting.scenario.surveying import map_faults
     from witting.study.audit import audit
     from witting.study.measures import accuracy, believers, is_true, rumour_tree
@@ -49,6 +54,7 @@ if TYPE_CHECKING:
     from witting.truth.vitals import Vitals
     from witting.workbench import watch
     from witting.world.creatures import export_creature, weigh_actions
+    from witting.world.saga.settings import Saga
 
 #: Names whose modules are imported on first use.
 _LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
@@ -60,14 +66,20 @@ _LAZY |= {"sweep": "witting.study.sweeps"}
 _LAZY |= {"ChatModel": "witting.minds.thinker.chat"}
 _LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
 _LAZY |= dict.fromkeys(("export_creature", "weigh_actions"), "witting.world.creatures")
+_LAZY |= dict.fromkeys(("Belief", "Proposition"), "witting.memory.propositions")
+_LAZY |= dict.fromkeys(("Culture", "Psyche"), "witting.minds.psyche.settings")
+_LAZY |= {"Rule": "witting.memory.rules.rule", "RecallRules": "witting.scenario.rules"}
+_LAZY |= {"Saga": "witting.world.saga.settings"}
 
 __all__ = [
     "Advice",
+    "Belief",
     "Blocker",
     "Brain",
     "Budget",
     "ChatModel",
     "Crowd",
+    "Culture",
     "Entity",
     "Episode",
     "Event",
@@ -91,13 +103,19 @@ __all__ = [
     "Memory",
     "Nearby",
     "Places",
+    "Proposition",
+    "Psyche",
+    "RecallRules",
     "Recording",
     "Region",
     "Rooms",
+    "Rule",
+    "Saga",
     "SaveError",
     "SettingError",
     "Sight",
     "Smell",
+    "Storyteller",
     "Telling",
     "Thinker",
     "UnknownNameError",

@@ -46,6 +46,11 @@ EVENTS = {
     "call_vs_distrust": "{character} heard {subject} call, but was wary",
     "thought_vs_instinct": "{character} thought one thing and felt another",
     "memory_vs_need": "{character} needed {subject}, but remembered that it does harm",
+    "felt": "{character} felt {emotion}",
+    "remembered": "{character} will remember {episode}",
+    "recalled": "{character} recalled {episode}",
+    "revised": "{character}'s memory changed to {episode}",
+    "received": "{character} {stance} what {speaker} said: {rhetoric}",
     "ignited": "{subject} caught fire",
     "burnt_out": "{subject} burnt out",
 }

@@ -1,8 +1,10 @@
 """Settings that hold other settings, as deep as a file likes, and the names by which they refer to things."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+from pydantic import BeforeValidator
 
 from witting.core.errors import SettingError, unknown
 from witting.core.settings import Settings
@@ -44,6 +46,20 @@ def _parts(value: Any) -> Collection[tuple[Any, Any]]:
     if isinstance(value, Mapping):
         return value.items()
     return list(enumerate(value)) if isinstance(value, list | tuple) else ()
+
+
+def loosely(read: Callable[[Any], Any], *kinds: str) -> BeforeValidator:
+    """A validator that also ``read``s these kinds of JSON value, as the schema then says."""
+
+    def reader(given: Any) -> Any:
+        return read(given)
+
+    vars(reader)["also_reads"] = list(kinds)
+    return BeforeValidator(reader)
+
+
+#: One text stands for a list of one.
+ONE_OR_MORE = loosely(lambda given: [given] * bool(given) if isinstance(given, str) else given, "string")
 
 
 class Reference(NamedTuple):

@@ -15,6 +15,8 @@ from witting.core.settings import Lifetime, Number, Settings
 
 MOST_PREDICATES = 64
 _HOUR = 3600
+#: The predicate whose subject is a proposition, and whose value is its words.
+BELIEF = "belief"
 
 #: The forms of a stored value, which is always a float. A symbol's is its id.
 ABSENT, NUMBER, FLAG, SYMBOL = range(4)
@@ -55,10 +57,11 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
     "width": {"holds": "number"},
     "depth": {"holds": "number"},
     "height": {"holds": "number"},
+    BELIEF: {"decay_time": math.inf, "sensed_by": ()},
 }
 LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(10)
 BURNING, REGROWS_TO, REGROW_EVERY, LIGHT_RADIUS, BRIGHTNESS, CONCEALMENT, COVER = range(10, 17)
-OPAQUE, WIDTH, DEPTH, HEIGHT = range(17, len(_BUILT_IN))
+OPAQUE, WIDTH, DEPTH, HEIGHT = range(17, 21)
 #: The least and the most that some built-in numbers may be.
 BOUNDS = {LIGHT_RADIUS: (0, math.inf), BRIGHTNESS: (0, 1), CONCEALMENT: (0, 1), COVER: (0, 1)}
 BOUNDS |= dict.fromkeys((WIDTH, DEPTH, HEIGHT), (0, 1000))

@@ -60,7 +60,9 @@ class WhyBelieves(Explanation):
     def rules(self) -> list[str]:
         """Every rule that had a hand in it, in the memory and then in the telling."""
         revisions = self.memory.episode.history if self.memory else ()
-        recalled = [each for revision in revisions for each in dict.fromkeys(c.rule_id for c in revision.changes)]
+        recalled = [
+            each for revision in revisions for each in dict.fromkeys(c.rule_id for c in revision.changes)
+        ]
         return recalled + [rule for hop in self.hops for rule in hop.rules]
 
 
@@ -68,7 +70,10 @@ def why_remembers(name: Name, episode: Episode) -> WhyRemembers:
     found = WhyRemembers(name, episode, episode.original)
     place = episode.location if episode.location is not None else episode.position
     at = "" if place is None else f", at {words.where(place)}"
-    lines = [f"{name} remembers {episode}", f"It was written at {span(episode.time)}{at}, by {episode.source}."]
+    lines = [
+        f"{name} remembers {episode}",
+        f"It was written at {span(episode.time)}{at}, by {episode.source}.",
+    ]
     lines += (f"It came from this: {cited(each)}." for each in episode.cites)
     if episode.history:
         lines.append(f"At first it was {found.original}")
@@ -110,9 +115,13 @@ def changed(change: Change) -> str:
 
 def _revision(revision: Revision) -> list[str]:
     scores = dict(revision.scores)
-    lines = [f"Recalled at {span(revision.time)} in {revision.emotion}, with dissonance {number(revision.dissonance)}:"]
+    lines = [
+        f"Recalled at {span(revision.time)} in {revision.emotion}, with dissonance {number(revision.dissonance)}:"
+    ]
     for rule in revision.applied:
-        effects = "; ".join(changed(each) for each in revision.changes if each.rule_id == rule) or "nothing changed"
+        effects = (
+            "; ".join(changed(each) for each in revision.changes if each.rule_id == rule) or "nothing changed"
+        )
         back = ", back from the latent layer," * (rule in revision.revived)
         lines.append(f"  {rule}{back} applied at {number(scores.get(rule, 0))}: {effects}.")
     for rule, _, winner in revision.suppressed:
@@ -143,8 +152,12 @@ def _hops(knowledge: Knowledge, who: int, belief: Belief) -> tuple[list[Hop], st
     story = int(facts.recall(who, common.names.find(belief.identifier), 1 << beliefs.predicate)["story"][0])
     told: list[tuple[Any, ...]] = []
     for _ in range(rows["hops"].item(story)):
-        teller, listener, time, value, form = rows[story][["teller", "listener", "learned", "value", "form"]].item()
-        told.append((names[teller], names[listener], time / SECOND, str(common.predicates.decode(value, form))))
+        teller, listener, time, value, form = rows[story][
+            ["teller", "listener", "learned", "value", "form"]
+        ].item()
+        told.append(
+            (names[teller], names[listener], time / SECOND, str(common.predicates.decode(value, form)))
+        )
         story = rows["parent"].item(story)
     hops, identifier, rhetoric = [], belief.identifier, belief.rhetoric
     seen = {(identifier, rhetoric)}
@@ -179,13 +192,22 @@ def _heard(knowledge: Knowledge, listener: Name | None, identifier: str, rhetori
 def _belief_lines(found: WhyBelieves) -> list[str]:
     belief, heard = found.belief, found.reception
     verb = "believes" if belief.held else "has heard, and does not hold,"
-    lines = [f'{found.character} {verb} "{belief.rhetoric}" ({belief.identifier}, a {belief.kind}, at {number(belief.strength)}).']
+    lines = [
+        f'{found.character} {verb} "{belief.rhetoric}" ({belief.identifier}, a {belief.kind}, at {number(belief.strength)}).'
+    ]
     if found.memory:
-        lines += [f"It began as a memory. {found.memory.lines[0]}", *(f"  {line}" for line in found.memory.lines[1:])]
+        lines += [
+            f"It began as a memory. {found.memory.lines[0]}",
+            *(f"  {line}" for line in found.memory.lines[1:]),
+        ]
     else:
-        lines.append(f'It began with {found.origin}, as "{found.first_words}".')
+        lines.append(f'It began with {found.origin}, as "{found.first_words}"')
     for hop in found.hops:
-        start = "Before it was inherited," if hop.time is None else f"{hop.teller} told {hop.listener} at {span(hop.time)}"
+        start = (
+            "Before it was inherited,"
+            if hop.time is None
+            else f"{hop.teller} told {hop.listener} at {span(hop.time)}"
+        )
         cause = f"{hop.reframed} was reframed" if hop.reframed else f"{' and '.join(hop.rules)} reworded it"
         joint = " " if hop.time is None else ", and "
         lines.append(f'{start}{joint}{cause}: "{hop.rhetoric}"' if hop.rules or hop.reframed else f"{start}.")

@@ -61,6 +61,9 @@ class Why(Explanation):
     spells: list[Spell] = field(default_factory=list)
     #: The directive that stands for it.
     advice: Advice | None = None
+    #: The episodes that changed last, and the beliefs that it heard last, each with how it came to be.
+    memories: list[Any] = field(default_factory=list)
+    beliefs: list[Any] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
 
     @property

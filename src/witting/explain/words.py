@@ -6,6 +6,8 @@ from typing import Any
 
 from witting.core.intents import Intent
 from witting.core.names import SOUND
+from witting.core.predicates import BELIEF
+from witting.core.settings import Settings
 from witting.memory.reading import Fact
 
 _SPANS = ((86400, "d"), (3600, "h"), (60, "min"), (1, "s"))
@@ -49,6 +51,8 @@ def value(given: Any) -> str:
 
 def claim(fact: Fact) -> str:
     """What a fact says."""
+    if fact.predicate == BELIEF:
+        return f'"{fact.value}" ({fact.subject})'
     if fact.predicate != "location":
         return f"{fact.subject} has {fact.predicate} {value(fact.value)}"
     if str(fact.subject).startswith(SOUND):
@@ -76,6 +80,8 @@ def as_json(given: Any) -> Any:
         given = {key: each for key, each in dataclasses.asdict(given).items() if each is not None}
     if dataclasses.is_dataclass(given):
         given = {field.name: getattr(given, field.name) for field in dataclasses.fields(given)}
+    if isinstance(given, Settings):
+        given = dict(given)
     if hasattr(given, "_asdict"):
         given = given._asdict()
     if isinstance(given, dict):

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
+from pydantic import AfterValidator, AliasChoices, Field
 
 from witting.core.errors import brief
 from witting.core.names import Name
+from witting.core.nested import ONE_OR_MORE
 from witting.core.settings import Number, Settings, Whole
 
 #: The most characters in any text of a memory, and in a word such as a motif.
@@ -20,7 +21,7 @@ Word = Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]
 #: An ordered list with no repeats. One word stands for a list of one.
 Words = Annotated[
     list[Word],
-    BeforeValidator(lambda given: [given] * bool(given) if isinstance(given, str) else given),
+    ONE_OR_MORE,
     AfterValidator(lambda words: list(dict.fromkeys(words))),
 ]
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -108,7 +109,7 @@ class Episode(Settings):
     """How it felt, from -1 to 1. In a character's memory it follows from ``valence``."""
     salience: Share = 0.5
     """How much it mattered at the time, from 0 to 1."""
-    recall_weight: Number = Field(default=1, ge=0, le=HEAVIEST)
+    recall_weight: Number = Field(default=1.0, ge=0, le=HEAVIEST)
     """How readily it comes back. The ``bias_weight`` operator multiplies it."""
     subject: Name | None = None
     """Whom or what it concerns."""
@@ -119,7 +120,7 @@ class Episode(Settings):
 
     number: Whole = Field(default=0, ge=0, lt=2**31)
     """Its place among all that its character has remembered, from 1."""
-    time: Number = 0
+    time: Number = 0.0
     """When it happened, in seconds; or last happened, if it did so several ``times``."""
     position: Plain = None
     """Where its character stood."""

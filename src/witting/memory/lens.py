@@ -135,7 +135,9 @@ def grind(
         influences.append(Influence(name, "emotion", emotion, _MOST["emotion"] * (emotion in voice.emotions)))
         influences += _levelled(name, "belief", list(_from_beliefs(voice, beliefs)))
         influences += _levelled(name, "episode", list(_from_episodes(voice, episodes)))
-    totals = {name: _BASE + math.fsum(each.amount for each in influences if each.voice == name) for name in voices}
+    totals = {
+        name: _BASE + math.fsum(each.amount for each in influences if each.voice == name) for name in voices
+    }
     # Squares let the strongest voice lead clearly, while the others are still heard.
     whole = math.fsum(total * total for total in totals.values())
     felt = sorted((each for each in influences if each.amount), key=lambda each: -each.amount)

@@ -65,7 +65,9 @@ class Inward:
     def _with_voices(self) -> "Psyches":
         psyches = self._knowledge.psyches
         if not psyches or not psyches.culture.voices:
-            raise WittingError("a lens blends the voices of a culture, and this world has none; see set_culture")
+            raise WittingError(
+                "a lens blends the voices of a culture, and this world has none; see set_culture"
+            )
         return psyches
 
     @property

@@ -1,6 +1,7 @@
 """All that minds are handed."""
 
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from witting.memory.episodes import Episodes
 from witting.memory.facts import Facts
 from witting.minds.advice import Advices
 from witting.minds.agenda import Agenda
+
+if TYPE_CHECKING:
+    from witting.memory.beliefs import Beliefs
+    from witting.minds.psyche.system import Psyches
 
 #: What a character feels of itself.
 SELF = record(
@@ -29,6 +34,7 @@ class Knowledge:
         self.sensed = Sensed()
         self.facts = Facts(common)
         self.episodes = Episodes(common, self.facts)
+        self.psyches: Psyches | None = None
         self.agenda = Agenda(common)
         self.advice = Advices(common)
         #: ``own[id]`` is a ``SELF``. ``level[id, i]`` is the body's ``levels[i]``, or NaN if it has none.
@@ -36,3 +42,20 @@ class Knowledge:
         self.levels: list[str] = []
         #: Events that minds report in this step: a kind, and the ids of its characters and their subjects.
         self.news: list[tuple[str, Array, Array] | tuple[str, Array, Array, dict[str, Any]]] = []
+
+    @cached_property
+    def beliefs(self) -> "Beliefs":
+        from witting.memory.beliefs import Beliefs
+
+        return Beliefs(self.common, self.facts)
+
+    @property
+    def beliefs_if_any(self) -> "Beliefs | None":
+        return vars(self).get("beliefs")
+
+    def with_psyches(self) -> "Psyches":
+        if self.psyches is None:
+            from witting.minds.psyche.system import Psyches
+
+            self.psyches = Psyches(self)
+        return self.psyches

@@ -89,14 +89,22 @@ class Storytellers(MindSystem):
 
     def _tell(self, who: int) -> Intent | None:
         psyches = self.knowledge.psyches
-        if not (psyches and psyches.has(who) and (people := self._listeners(who)) and (untold := self._untold(who))):
+        if not (
+            psyches
+            and psyches.has(who)
+            and (people := self._listeners(who))
+            and (untold := self._untold(who))
+        ):
             return None
         episode, _ = max(untold, key=lambda pair: pair[1])
         kept, told = {each.number for each in self.knowledge.episodes.of(who)}, self._told.get(who, {})
         self._told[who] = {number: times for number, times in told.items() if number in kept}
         self._told[who][episode.number] = told.get(episode.number, 0) + 1
         tale = psyches.of(who).retell(psyches.of(who).recall(episode).episode)
-        listener, private = Random(self.roster, who).choice(people), not self.roster.settings["overheard"][who]
+        listener, private = (
+            Random(self.roster, who).choice(people),
+            not self.roster.settings["overheard"][who],
+        )
         return Intent("tell", target=listener, subject=tale, predicate=BELIEF, private=private)
 
     def deliberation(self, who: int) -> Deliberation | None:
@@ -107,11 +115,15 @@ class Storytellers(MindSystem):
             thought.facts = Knower(self.knowledge, who).facts(intent.subject)
             thought.remarks = ["It recalled the episode most worth telling, and made a tale of it."]
         else:
-            thought.remarks = [f"It has {len(thought.options)} episodes left to tell, and waits for its moment."]
+            thought.remarks = [
+                f"It has {len(thought.options)} episodes left to tell, and waits for its moment."
+            ]
         return thought
 
     def state(self, count: int) -> State:
-        return super().state(count) | {"told": [[who, sorted(each.items())] for who, each in sorted(self._told.items())]}
+        return super().state(count) | {
+            "told": [[who, sorted(each.items())] for who, each in sorted(self._told.items())]
+        }
 
     def restore(self, state: State, count: int) -> None:
         super().restore(state, count)

@@ -24,6 +24,10 @@ def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
             sharers.setdefault((keys, doubt), []).append(name)
     for (keys, doubt), (first, *others) in sharers.items():
         found.append((keys, f"{first} {doubt}{f' (so do {len(others):,} more)' if others else ''}"))
+    if world.culture:
+        from witting.scenario.lore import idle_rules
+
+        found += idle_rules(world)
     if not world.characters:
         found.append(((), "no one has senses or a mind, so nothing will be noticed"))
     if scenario is None:
@@ -60,6 +64,8 @@ def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:
         if cue.time > end:
             yield cue.scopes[0], f"this is due at {cue.time:g}s, but the run ends at {end:g}s; raise ticks"
     members = [with_type(document, keys, entry) for keys, entry in document.entries("cast")]
+    if saga := document.data.get("saga"):
+        members.append(with_type(document, ("saga", "hero"), saga["hero"]))
     members += [(cue.keywords, cue.scopes) for cue in cues]
     used = {scope for _, scopes in members for scope in scopes}
     used |= {("factions", entry.get("faction")) for entry, _ in members}

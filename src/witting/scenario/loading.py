@@ -94,9 +94,15 @@ class Scenario:
         for keys, keywords in document.entries("channels"):
             with document.blaming(keys):
                 call(world.channel, keys[-1], keywords=keywords)
+        if "culture" in document.data or "saga" in document.data:
+            from witting.scenario import lore
+        if "culture" in document.data:
+            lore.set_culture(document, world, self._folder)
         furnish_places(document, world)
         add_lights(world)
         add_cast(document, world)
+        if "saga" in document.data:
+            lore.begin_saga(document, world)
         schedule_script(document, world)
         return world
 

@@ -59,7 +59,11 @@ def idle_rules(world: World) -> Iterator[tuple[Keys, str]]:
     groups = [group for _, group in groups_in(written)]
     felt = {word_for(0, culture.emotions), *(world[name].emotion or "" for name in world.characters)}
     felt |= {each.name for each in references(written) if each.path[-1] in ("feel", "emotion")}
-    given = {each.name for each in references([written, culture.beliefs]) if each.path[-1] in ("believe", "beliefs", "reframes")}
+    given = {
+        each.name
+        for each in references([written, culture.beliefs])
+        if each.path[-1] in ("believe", "beliefs", "reframes")
+    }
     given |= {belief.identifier for name in world.characters for belief in world[name].beliefs()}
     prospects = [
         Prospect(set(draft.motif), {draft.valence} if draft.valence else set(felt))
@@ -69,7 +73,10 @@ def idle_rules(world: World) -> Iterator[tuple[Keys, str]]:
     for key in _BOOKS:
         rules, found = culture.rulebook(key), {}
         if prospects:
-            found = {index: f"{cause}, unless by your own code or a mind" for index, cause in unreachable(rules, prospects, given, felt)}
+            found = {
+                index: f"{cause}, unless by your own code or a mind"
+                for index, cause in unreachable(rules, prospects, given, felt)
+            }
         found |= dict(self_defeating(rules)) if key == "rules" else {}
         yield from ((("culture", key, index), found[index]) for index in sorted(found))
         prospects += [Prospect(set(each.motifs), {each.valence or ""}) for each in culture.beliefs.values()]

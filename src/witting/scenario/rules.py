@@ -86,7 +86,9 @@ def _json(file: Path, text: str) -> Any:
             value, at = decoder.raw_decode(text, gap.end())
             values.append(value)
     except json.JSONDecodeError as error:
-        raise ScenarioError(f"{file}, line {error.lineno}: this is not JSON: {error.msg}", error.lineno) from None
+        raise ScenarioError(
+            f"{file}, line {error.lineno}: this is not JSON: {error.msg}", error.lineno
+        ) from None
     except (ValueError, RecursionError) as error:
         raise ScenarioError(f"{file}: {error}") from None
     if not values:

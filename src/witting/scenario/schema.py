@@ -87,6 +87,9 @@ _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "ex
 
 def scenario_schema() -> Schema:
     """A JSON Schema for editors. A ``unit`` stands beside the description of a time or an angle."""
+    from witting.minds.psyche.settings import Culture
+    from witting.world.saga.settings import Saga
+
     maker = _Maker()
     member = maker.member()
     knows = _named(_named({}))
@@ -106,6 +109,8 @@ def scenario_schema() -> Schema:
         "types": _named(_ref("member")),
         "cast": _named(_ref("member")),
         "factions": _named(_mapping({"knows": knows})),
+        "culture": maker.model(Culture),
+        "saga": maker.model(Saga),
         "script": _list(cue),
         "expect": _list(maker.model(Expectation)),
         "learning": maker.model(Learning),
@@ -121,6 +126,8 @@ class _AsWritten(GenerateJsonSchema):
         inner, reader = super().function_before_schema(schema), schema["function"]["function"]
         if reader is parse_seconds:
             return _TIME | inner | {"type": _TIME["type"]}
+        if loose := getattr(reader, "also_reads", None):
+            return {"anyOf": [inner, {"type": loose}]}
         if inner.get("type") == "object" and "properties" not in inner:
             return {"anyOf": [inner, inner["additionalProperties"]]}
         return inner
@@ -165,6 +172,8 @@ class _Maker:
 
     def member(self) -> Schema:
         """The keywords of ``world.add``."""
+        from witting.minds.psyche.settings import Psyche
+
         senses = self._parts(SENSES)
         parts = {
             "senses": {"anyOf": [*senses, {"type": "array", "items": {"anyOf": senses}}]},
@@ -173,6 +182,7 @@ class _Maker:
             **{key: {"anyOf": [self.model(model), _FLAG]} for key, model in FACULTIES.items()},
             "vitals": self.model(Vitals),
             "responses": _named(self.model(Response)),
+            "psyche": {"anyOf": [self.model(Psyche), _FLAG]},
             "body": _named({"anyOf": [self.model(Level), _AMOUNT | {"maximum": 1}]}),
         }
         predicates = Predicates(Symbols())

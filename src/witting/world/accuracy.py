@@ -8,7 +8,7 @@ from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array
 from witting.core.names import KIND, SOUND
 from witting.core.percepts import GONE
-from witting.core.predicates import ABSENT, FLAG, LOCATION, NUMBER
+from witting.core.predicates import ABSENT, BELIEF, FLAG, LOCATION, NUMBER
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -50,7 +50,7 @@ def assess(
     predicate: int | None = None,
     provenance: int | None = None,
 ) -> Accuracy:
-    """These characters' own facts, or those that pass each filter given. Sounds and kinds are left out."""
+    """These characters' own facts, or those that pass each filter given. Not sounds, kinds or beliefs."""
     facts, names = engine.knowledge.facts, engine.common.names
     slots, details = facts.slots.columns, facts.details.columns
     engine.truth.things.fit(len(names))
@@ -77,6 +77,7 @@ def assess(
     starts = np.repeat(facts.slots.heads["start"][ids], facts.details.heads["count"][ids])
     subjects = slots["subject"][starts + details["slot"][rows]]
     kept = passing(details, rows, subjects, details["predicate"][rows])
+    kept &= details["predicate"][rows] != engine.common.predicates.id(BELIEF)
     rows, subjects = rows[kept], subjects[kept]
     claims = (details[column][rows] for column in ("predicate", "value", "form"))
     right += np.count_nonzero(valued_rightly(engine, subjects, *claims))

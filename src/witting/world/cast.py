@@ -13,7 +13,7 @@ from witting.core.predicates import AMBIENT, CLOSED, LOCKED, TEMPERATURE
 from witting.core.senses import Sense
 from witting.memory.settings import Memory
 from witting.truth.heat import update_danger
-from witting.world import advising, keywords
+from witting.world import advising, inner, keywords
 from witting.world.adapters import FunctionSense
 from witting.world.describing import brings_nature, unwrapped
 from witting.world.keywords import Changes
@@ -26,6 +26,8 @@ _FOR_ANY = {"emissions", "responses"}
 _DEFAULT_MEMORY = Memory.model_construct(decay_time={})
 #: In ``add``, ``None`` for one of these is the same as leaving it out.
 _OPTIONAL = ("at", "facing", "senses", "memory", "mind", "body", "gossip", "thinker")
+#: Each of these makes a character, as senses or a mind do.
+_MINDED = ("gossip", "psyche", "emotion")
 
 
 def add(engine: "Engine", names: Sequence[Name], given: dict[str, Any], count: int | None) -> Array:
@@ -159,7 +161,12 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         _give_senses(engine, bare, brought["senses"], changes.functions)
     if "mind" in parts:
         engine.decision.equip(ids, parts["mind"])
-    if "memory" in parts or parts.get("senses") or parts.get("mind") is not None or parts.get("gossip"):
+    if (
+        "memory" in parts
+        or parts.get("senses")
+        or parts.get("mind") is not None
+        or any(map(parts.get, _MINDED))
+    ):
         things.traits["character"][ids] = True
         if "memory" in parts:
             facts.give(ids, parts["memory"])
@@ -170,6 +177,7 @@ def _equip(engine: "Engine", ids: Array, changes: Changes) -> None:
         engine.talk.install().equip(ids, parts["gossip"])
     if parts.get("thinker") or ("thinker" in parts and engine.thinking):
         engine.with_thinking().equip(ids, parts["thinker"])
+    inner.equip(engine, ids, parts, brought)
     if parts.get("emissions") or ("emissions" in parts and engine.truth.fields):
         engine.truth.with_fields().emit(ids, parts["emissions"])
     if "responses" in parts:
@@ -210,7 +218,7 @@ def remove(engine: "Engine", who: int) -> None:
         engine.nature.remove(who)
     engine.decision.stop(who)
     engine.knowledge.facts.take_away(who)
-    engine.knowledge.episodes.clear(who)
+    inner.clear(engine, who)
     for columns in (truth.bodies, engine.arbiter.plans, engine.knowledge.advice):
         columns.fit(len(engine.common.names))
         columns.clear(who)

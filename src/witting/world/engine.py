@@ -19,7 +19,7 @@ from witting.truth.fire import Fires
 from witting.truth.heat import Heat, chill
 from witting.truth.regrowth import regrow
 from witting.truth.truth import Truth
-from witting.world import cast, keywords
+from witting.world import cast, inner, keywords
 from witting.world.adapters import FunctionAct
 from witting.world.decision import Decision
 from witting.world.habitat import Habitat
@@ -33,6 +33,7 @@ from witting.world.using import Drop, Get, Use
 
 if TYPE_CHECKING:
     from witting.world.nature import Nature
+    from witting.world.saga.director import Director
     from witting.world.thinking import Thinking
     from witting.world.world import World
 
@@ -46,7 +47,7 @@ SYSTEMS = {
     "bodies": True,
 }
 SYSTEMS |= {"perception": True, **dict.fromkeys(SENSES, True)}
-SYSTEMS |= {"memory": True, "minds": True, "acts": True, "gossip": True}
+SYSTEMS |= {"memory": True, "psyche": True, "minds": True, "acts": True, "gossip": True, "saga": True}
 
 
 class Engine:
@@ -67,6 +68,7 @@ class Engine:
         self.habitat: Habitat = Habitat(self)
         self.arbiter.acts |= {"use": Use(self), "get": Get(self), "drop": Drop(self)}
         self.script = Script()
+        self.saga: Director | None = None
         self.plugins = Plugins()
         self.on = dict(SYSTEMS)
         self.stepping = False
@@ -95,6 +97,8 @@ class Engine:
             self.knowledge.facts.air.clear()
             if self.nature:
                 self.nature.after_senses()
+            if self.knowledge.psyches and on["psyche"]:
+                inner.react(self)
             if minded:
                 self._act()
             if self.nature:
@@ -103,7 +107,11 @@ class Engine:
                 self.talk.gossip()
             if self.thinking and on["minds"]:
                 self.thinking.run()
+            if self.knowledge.psyches:
+                inner.conclude(self)
             intents = Intents(self, decision.actors)
+            if self.saga and on["saga"]:
+                self.saga.step()
         finally:
             self.stepping = False
         truth.events.deliver(self.common.faults)

@@ -16,6 +16,11 @@ def why(engine: Engine, name: Any) -> whys.Why:
     found = whys.why(engine.truth, engine.knowledge, decision.history, decision.system_of(who), nearby, who)
     found.advice = engine.knowledge.advice.of(who)
     found.lines[1:1] = advising.explain(engine, who)
+    if engine.knowledge.psyches:
+        from witting.explain.memories import inner_life
+
+        found.memories, found.beliefs, lines = inner_life(engine.knowledge, who)
+        found.lines += lines
     return found
 
 

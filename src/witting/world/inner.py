@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from witting.core import checks
+from witting.core.columns import State
 from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError, brief, unknown
 from witting.core.names import Name, new_name
@@ -76,7 +77,9 @@ class Inner(Inward):
         return inner_self(self._engine, self._who).retell(episode)
 
     @journalled
-    def believe(self, identifier: str, rhetoric: str | None = None, *, strength: float = 1, **coined: Any) -> bool:
+    def believe(
+        self, identifier: str, rhetoric: str | None = None, *, strength: float = 1, **coined: Any
+    ) -> bool:
         """Have it hold a belief of the culture's or, with ``rhetoric``, a new one. ``forget`` takes it away.
 
         A new one takes the keywords of ``Proposition``. Returns false if its memory has no room.
@@ -99,7 +102,9 @@ class Inner(Inward):
         for episode in self.episodes():
             if episode.number == number:
                 return episode
-        raise WittingError(f"{brief(self._engine.common.names.of[self._who])} has no episode numbered {number}")
+        raise WittingError(
+            f"{brief(self._engine.common.names.of[self._who])} has no episode numbered {number}"
+        )
 
     def why_remembers(self, number: int | Episode) -> "WhyRemembers":
         """How one of its episodes came to be as it is: the original, and the rules that won and lost."""
@@ -225,3 +230,35 @@ def equip(engine: "Engine", ids: Array, parts: dict[str, Any], brought: dict[str
     if "emotion" in parts and knowledge.psyches:
         knowledge.psyches.fit()
         knowledge.psyches.columns.pinned[ids] = engine.common.symbols.enter(parts["emotion"])
+
+
+def clear(engine: "Engine", who: int) -> None:
+    """Drop the inner life of one who is removed."""
+    knowledge = engine.knowledge
+    knowledge.episodes.clear(who)
+    if knowledge.psyches:
+        knowledge.psyches.dismiss(who)
+        knowledge.beliefs.clear(who)
+
+
+def state(engine: "Engine", count: int) -> State:
+    knowledge = engine.knowledge
+    return {
+        "episodes": knowledge.episodes.state(count),
+        "beliefs": knowledge.beliefs_if_any and knowledge.beliefs.state(),
+        "psyches": knowledge.psyches and knowledge.psyches.state(count),
+        "saga": engine.saga and engine.saga.state(),
+    }
+
+
+def restore(engine: "Engine", saved: State, count: int) -> None:
+    knowledge = engine.knowledge
+    knowledge.episodes.restore(saved["episodes"], count)
+    if saved["beliefs"]:
+        knowledge.beliefs.restore(saved["beliefs"])
+    if saved["psyches"]:
+        knowledge.with_psyches().restore(saved["psyches"], count)
+    if saved["saga"]:
+        from witting.world.saga.director import Director
+
+        engine.saga = Director.restored(engine, saved["saga"])

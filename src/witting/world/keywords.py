@@ -24,6 +24,7 @@ from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import read_thinker
 from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
+from witting.world.inner import read_emotion, read_psyche
 from witting.world.plugins import OwnSense, marked, name_of
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 
 _MEASURES = {"facing": -math.inf, "speed": 0, "turn_rate": 0, "eye_height": 0}
 _LABELS = ("tags", "appears", "faction", "squad")
-_PARTS = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions", "responses", "vitals")
+_PARTS: tuple[str, ...] = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions")
+_PARTS += ("responses", "vitals", "psyche", "emotion")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
@@ -291,6 +293,8 @@ _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "body": _body,
     "gossip": _gossip,
     "thinker": read_thinker,
+    "psyche": read_psyche,
+    "emotion": read_emotion,
     "emissions": _emissions,
     "responses": lambda engine, given: engine.habitat.read(given),
     "vitals": read_vitals,

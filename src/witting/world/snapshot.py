@@ -19,7 +19,7 @@ from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.rooms import Rooms
 from witting.truth.heat import Heat
-from witting.world import saves
+from witting.world import inner, saves
 from witting.world.adapters import FunctionAct, FunctionSense
 from witting.world.engine import Engine
 from witting.world.plugins import Plugins, name_of
@@ -50,7 +50,7 @@ def engine_state(engine: Engine) -> State:
         "senses": {name: system.state(count) for name, system in engine.perception.senses.items()},
         "heard": knowledge.sensed.heard,
         "facts": knowledge.facts.state(count),
-        "episodes": knowledge.episodes.state(count),
+        "inner": inner.state(engine, count),
         "minds": {name: system.state(count) for name, system in engine.decision.minds.items()},
         "gossip": engine.talk.state(count),
         "habitat": engine.habitat.state(count),
@@ -128,7 +128,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     engine.on = dict(state["systems"])
     engine.truth.restore(state["truth"], count)
     knowledge.facts.restore(state["facts"], count)
-    knowledge.episodes.restore(state["episodes"], count)
+    inner.restore(engine, state["inner"], count)
     knowledge.agenda.restore(state["agenda"], count)
     if state["advice"] is not None:
         knowledge.advice.restore(state["advice"], count)

@@ -88,7 +88,7 @@ class Talk:
         receipts["listener"], receipts["speech"] = listeners, which
         receipts[AT] = where
         receipts["credit"] = gossiping.credit(speech["speaker"][which], listeners)
-        self._knowledge.facts.take_in(speech, receipts)
+        (self._knowledge.psyches or self._knowledge.facts).take_in(speech, receipts)
         verdicts, to = receipts["verdict"], speech["to"][which]
         addressed = (to == listeners) | (to == OWN_FACTION)
         gossiping.discourage(

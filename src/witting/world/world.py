@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from types import MappingProxyType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from witting.space.places import Places
 from witting.space.points import pinpoint
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
-from witting.world import advising, cast, describing, explaining, keywords, layout, saves, snapshot
+from witting.world import advising, cast, describing, explaining, inner, keywords, layout, saves, snapshot
 from witting.world.adapters import outcome_number
 from witting.world.channels import FieldsView
 from witting.world.engine import Engine
@@ -40,6 +40,10 @@ from witting.world.plugins import Plugins
 from witting.world.recording import EVERY, MEGABYTES, Recording
 from witting.world.rehearsal import rehearse
 from witting.world.script import Cue, as_data
+
+if TYPE_CHECKING:
+    from witting.minds.psyche.settings import Culture
+    from witting.world.saga.playing import Play
 
 _MOST_THREADS = 1024
 _MOST_HISTORY = 1000
@@ -158,6 +162,16 @@ class World:
         """Each system that can be switched, and whether it is on."""
         return MappingProxyType(self._engine.on)
 
+    @property
+    def culture(self) -> "Culture | None":
+        """What its characters can feel and believe, once any has a psyche or a culture is set."""
+        return psyches.culture if (psyches := self._engine.knowledge.psyches) else None
+
+    @property
+    def saga(self) -> "Play | None":
+        """The story that is being played in it, if any."""
+        return self._engine.saga and self._engine.saga.play()
+
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
         things = self._engine.truth.things
@@ -210,7 +224,7 @@ class World:
 
         The keywords are ``facing``, ``tags``, ``appears``, ``faction``, ``squad``, ``speed``,
         ``turn_rate``, ``eye_height``, ``salience``, ``awake``, ``senses``, ``memory``, ``mind``, ``body``,
-        ``gossip``, ``emissions``, ``responses``, and any predicate.
+        ``gossip``, ``psyche``, ``emotion``, ``emissions``, ``responses``, and any predicate.
         """
         ids = cast.add(self._engine, [new_name(name)], {"at": at, **settings}, None)
         return Entity(self._engine, int(ids[0]))
@@ -251,6 +265,25 @@ class World:
     def channel(self, name: str, by: str | None = None, **settings: Any) -> None:
         """Declare a smell that things can give off, and the way it travels ``by``, or change its settings."""
         self._engine.truth.with_fields().declare(checks.word(name, "a channel's name"), by, settings)
+
+    @journalled
+    def set_culture(self, culture: Any) -> None:
+        """Give the world its emotions, beliefs, recall rules and voices: a ``Culture``, or its keywords."""
+        inner.set_culture(self._engine, culture)
+
+    @journalled
+    def begin_saga(self, saga: Any) -> None:
+        """Begin a story of scenes and choices, from a ``Saga`` or its keywords. ``world.saga`` plays it."""
+        from witting.world.saga.beginning import begin
+
+        begin(self._engine, saga)
+
+    @journalled
+    def choose(self, key: str) -> None:
+        """Make one of the choices that the saga has open."""
+        if self._engine.saga is None:
+            raise WittingError("this world has no saga, and so nothing to choose")
+        self._engine.saga.choose(key)
 
     @journalled
     def use(self, *plugins: Any) -> None:

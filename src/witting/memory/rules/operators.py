@@ -66,7 +66,9 @@ class Operation(NamedTuple):
         if self.operator == "recontextualize" or not isinstance(text, str):
             return new if text == old else text
         # A rule that replaces a word with more of itself would otherwise double the text at each recall.
-        return text.replace(old, new) if len(text) + text.count(old) * (len(new) - len(old)) <= longest else text
+        return (
+            text.replace(old, new) if len(text) + text.count(old) * (len(new) - len(old)) <= longest else text
+        )
 
 
 def parse(key: str, text: str) -> Operation:
@@ -108,6 +110,8 @@ def _check_arguments(operation: Operation, text: str) -> None:
         return
     longest = LONGEST_TEXT if field in TEXTS else LONGEST_WORD
     if not all(isinstance(each, str) and len(each) <= longest for each in arguments):
-        raise WittingError(f"{operator} takes quoted text of at most {longest:,} characters, in {brief(text)}")
+        raise WittingError(
+            f"{operator} takes quoted text of at most {longest:,} characters, in {brief(text)}"
+        )
     if not arguments[0] and not (operator == "override" and field in TEXTS):
         raise WittingError(f"the first argument of {operator} is empty, in {brief(text)}")

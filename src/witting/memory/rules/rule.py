@@ -6,10 +6,10 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from witting.core.errors import SettingError, WittingError, brief, unknown
-from witting.core.nested import ANY, Nested
+from witting.core.nested import ANY, ONE_OR_MORE, Nested, loosely
 from witting.memory.episode import LONGEST_TEXT, Share, Word, Words
 from witting.memory.rules.operators import VALENCE, Operation, parse
 
@@ -26,10 +26,6 @@ def _pair(given: Any) -> Any:
     return pair
 
 
-def _calls(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
-
-
 class Rule(Nested):
     """Changes an episode that is recalled, if all its conditions hold and no other rule outranks it."""
 
@@ -39,11 +35,11 @@ class Rule(Nested):
     """The motifs that the episode must all carry."""
     required_beliefs: Words = []  # noqa: RUF012
     """The beliefs that must all be held."""
-    emotional_state_shift: Annotated[tuple[Word, Word], BeforeValidator(_pair)] = (ANY, ANY)
+    emotional_state_shift: Annotated[tuple[Word, Word], loosely(_pair, "string", "array")] = (ANY, ANY)
     """The episode's valence, and the emotion at recall. ``*`` matches any."""
     conflict_threshold: Share = 0
     """The least dissonance at which it fires. It also adds to the score."""
-    mutation: dict[str, Annotated[list[_Call], BeforeValidator(_calls)]]
+    mutation: dict[str, Annotated[list[_Call], ONE_OR_MORE]]
     """By field, an operator or a list of them. They apply in the order written."""
     intent_domain: Literal["affirmation", "negation", "reinterpretation", "absorption"] = "reinterpretation"
     """Rules compose only across domains, and a negation with nothing."""

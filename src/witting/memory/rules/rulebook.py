@@ -68,7 +68,9 @@ class Rulebook:
                 self._enter(given)
             except SettingError as error:
                 named = isinstance(given, Rule) or (isinstance(given, dict) and "rule_id" in given)
-                raise SettingError(f"{'' if named else f'rule {index + 1}: '}{error}", (index, *error.path)) from None
+                raise SettingError(
+                    f"{'' if named else f'rule {index + 1}: '}{error}", (index, *error.path)
+                ) from None
         self._index = Index(list(self._rules.values()))
 
     def _enter(self, given: Any) -> None:
@@ -156,7 +158,9 @@ class Rulebook:
         winners: list[Rule] = []
         conflicts, composing = [], self.ranking.allow_composition
         for rule in ranked:
-            if rival := next((each for each in winners if not (composing and each.composes_with(rule))), None):
+            if rival := next(
+                (each for each in winners if not (composing and each.composes_with(rule))), None
+            ):
                 conflicts.append(Conflict(rule.name, time, rival.name))
             else:
                 winners.append(rule)

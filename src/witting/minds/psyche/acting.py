@@ -10,7 +10,7 @@ from witting.core.nested import fill
 from witting.core.streams import draw_bits
 from witting.memory.episode import LONGEST_TEXT, Citation, Episode
 from witting.memory.lens import Lens, Presentation, grind, present
-from witting.memory.propositions import FICTION, Wording
+from witting.memory.propositions import FICTION
 from witting.memory.rules.rulebook import Recollection, dissonance_of
 from witting.minds.me import Knower
 from witting.minds.psyche.triggers import Draft, Reaction, Trigger, When
@@ -33,7 +33,9 @@ class Person:
         cites = self._cause(trigger.when, subject) if trigger.remember else ()
         self.react(trigger, subject, trigger.name or "trigger", cites)
 
-    def react(self, reaction: Reaction, subject: Name | None, source: str, cites: tuple[Citation, ...]) -> None:
+    def react(
+        self, reaction: Reaction, subject: Name | None, source: str, cites: tuple[Citation, ...]
+    ) -> None:
         psyches, who, beliefs = self._psyches, self._who, self._knowledge.beliefs
         if reaction.feel:
             before = psyches.emotion(who)
@@ -53,7 +55,7 @@ class Person:
         if reaction.retell and episode:
             self.retell(episode)
         if reaction.then:
-            psyches.columns.state[who] = self._knowledge.common.symbols.enter(reaction.then)
+            psyches.columns.mood[who] = self._knowledge.common.symbols.enter(reaction.then)
 
     def _cause(self, when: When, subject: Name | None) -> tuple[Citation, ...]:
         """What set a trigger off, as the character knew it."""
@@ -61,20 +63,32 @@ class Person:
         sought = when.sees or when.told
         about = SOUND + when.hears if when.hears else subject
         predicate = sought.predicate if sought else "belief" if when.receives else "location"
-        if (sought or when.receives or when.hears) and about is not None and (fact := me.knows(about, predicate)):
-            return (Citation(about, predicate, fact.value, fact.observed_at, fact.provenance, tuple(fact.chain)),)
+        if (
+            (sought or when.receives or when.hears)
+            and about is not None
+            and (fact := me.knows(about, predicate))
+        ):
+            return (
+                Citation(about, predicate, fact.value, fact.observed_at, fact.provenance, tuple(fact.chain)),
+            )
         happened = when.event or when.does or when.hears or when.at or self._psyches.state_of(self._who)
         return (Citation(subject, "event", happened, now, "lived", (me.name,)),)
 
-    def _write(self, draft: Draft, subject: Name | None, source: str, cites: tuple[Citation, ...]) -> Episode | None:
+    def _write(
+        self, draft: Draft, subject: Name | None, source: str, cites: tuple[Citation, ...]
+    ) -> Episode | None:
         words = self.words() | {"self": self._me.name, "subject": subject}
         words["value"] = cites[0].value if cites else None
         if "{seen}" in draft.subjective_overlay.lower() and subject is not None:
             words["seen"] = next((phrase.text for phrase in self.present(subject).phrases), subject)
-        texts = {key: fill(getattr(draft, key), words)[:LONGEST_TEXT] for key in ("event", "subjective_overlay")}
+        texts = {
+            key: fill(getattr(draft, key), words)[:LONGEST_TEXT] for key in ("event", "subjective_overlay")
+        }
         felt = {"valence": draft.valence or self._psyches.emotion(self._who)}
         episode = _BLANK.changed(**dict(draft) | texts | felt, subject=subject, source=source, cites=cites)
-        kept = self._knowledge.episodes.add(self._who, episode, self._knowledge.selves.own[self._who][WHERE].item())
+        kept = self._knowledge.episodes.add(
+            self._who, episode, self._knowledge.selves.own[self._who][WHERE].item()
+        )
         if kept:
             self._psyches.news.append(("remembered", self._who, subject, {"episode": kept}))
         return kept
@@ -88,7 +102,11 @@ class Person:
                 chances.append((episode, chance))
         drawn: list[Episode] = []
         while chances and len(drawn) < count:
-            luck = draw_bits(self._psyches.columns.stream, self._who) * 2.0**-53 * sum(each for _, each in chances)
+            luck = (
+                draw_bits(self._psyches.columns.stream, self._who)
+                * 2.0**-53
+                * sum(each for _, each in chances)
+            )
             index = 0
             while (luck := luck - chances[index][1]) >= 0 and index + 1 < len(chances):
                 index += 1
@@ -106,9 +124,14 @@ class Person:
         )
         contradiction = self._knowledge.beliefs.strongest_against(held, episode.belief_influence)
         dissonance = dissonance_of(episode.valence != psyches.emotion(who), contradiction, clashes)
-        result = psyches.under_rules("rules", who, episode.changed(recalls=episode.recalls + 1), held, dissonance)
+        result = psyches.under_rules(
+            "rules", who, episode.changed(recalls=episode.recalls + 1), held, dissonance
+        )
         episodes.revise(who, result.episode)
-        data = {"episode": result.episode, "rules": list(dict.fromkeys(each.rule_id for each in result.changes))}
+        data = {
+            "episode": result.episode,
+            "rules": list(dict.fromkeys(each.rule_id for each in result.changes)),
+        }
         psyches.news.append(("revised" if result.changes else "recalled", who, episode.subject, data))
         return result
 
@@ -116,7 +139,9 @@ class Person:
         """Make a Fiction of an episode as it now stands, and return its identifier."""
         beliefs, name, first = self._knowledge.beliefs, self._me.name, episode.original
         topic = "_".join(re.findall(r"\w+", first.event))[:60] or "something"
-        identifier = ".".join(str(part) for part in (name, "Tale", topic, episode.subject) if part is not None)
+        identifier = ".".join(
+            str(part) for part in (name, "Tale", topic, episode.subject) if part is not None
+        )
         rhetoric = episode.subjective_overlay or " ".join(
             str(part) for part in (name, episode.event, episode.subject) if part is not None
         )
@@ -129,9 +154,9 @@ class Person:
                 "teller": name,
             }
         )
-        beliefs.word(identifier, rhetoric, wording)
         # Said again in the same words, it is the same report, and no fresh one.
         if (fact := self._me.knows(identifier, "belief")) is None or fact.value != rhetoric:
+            beliefs.word(identifier, rhetoric, wording)
             beliefs.adopt(self._who, identifier, rhetoric, kind=FICTION, source=str(name)[:200])
         return identifier
 

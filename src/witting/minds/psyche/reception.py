@@ -59,7 +59,10 @@ def _hear(psyches: "Psyches", said: Array, receipt: Array) -> int:
     """Weigh a copy of one speech, which is changed to what the listener takes it for. Returns the verdict."""
     knowledge, who = psyches.knowledge, int(receipt["listener"][0])
     common, facts, beliefs = knowledge.common, knowledge.facts, knowledge.beliefs
-    identifier, rhetoric = str(common.names.of[said["subject"][0]]), str(common.symbols[int(said["value"][0])])
+    identifier, rhetoric = (
+        str(common.names.of[said["subject"][0]]),
+        str(common.symbols[int(said["value"][0])]),
+    )
     known = beliefs.of(who)
     held = [belief for belief in known if belief.held]
     reception = _judge(psyches, who, identifier, rhetoric, held, common.names.of[said["speaker"][0]])

@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 from json import dumps, loads
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from witting.core.errors import SettingError
-from witting.core.nested import Nested, check_references
+from witting.core.nested import Nested, check_references, loosely
 from witting.core.settings import Number
 from witting.memory.emotions import DEFAULT_EMOTIONS
 from witting.memory.episode import Share, Signed, Word, Words
@@ -18,8 +18,10 @@ from witting.memory.rules.rule import Rule
 from witting.memory.rules.rulebook import Ranking, Rulebook
 from witting.minds.psyche.triggers import Trigger
 
-#: Rules, as a list or as ``RecallRules``.
-Rules = Annotated[list[Rule], BeforeValidator(lambda given: list(given) if isinstance(given, Rulebook) else given)]
+#: Rules, as a list or as ``RecallRules``. A scenario may give the path of a file.
+Rules = Annotated[
+    list[Rule], loosely(lambda given: list(given) if isinstance(given, Rulebook) else given, "string")
+]
 
 
 class Written(Nested):

@@ -41,12 +41,12 @@ class _Notes:
 class Psyches:
     """A character's ``manner`` is its index in ``_settings``. 0, the defaults, is for those with none.
 
-    ``emotion``, ``pinned`` and ``state`` are symbols, and ``noted`` is a count of episodes written.
+    ``emotion``, ``pinned`` and ``mood``, its machine's state, are symbols, and ``noted`` is a count of episodes written.
     """
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge, self.culture = knowledge, Culture()
-        numbers = dict.fromkeys(("manner", "emotion", "pinned", "state", "noted"), np.int32(0))
+        numbers = dict.fromkeys(("manner", "emotion", "pinned", "mood", "noted"), np.int32(0))
         self.columns = Columns(**numbers, stream=blank(STREAM), done=blank(_FINISHED))
         self._settings = [Psyche()]
         self._notes: dict[int, _Notes] = {}
@@ -86,7 +86,7 @@ class Psyches:
         columns.manner[ids] = self._settings.index(psyche, 1)
         emotion = psyche.emotion or word_for(0, self.culture.emotions)
         columns.emotion[ids if psyche.emotion else new] = common.symbols.enter(emotion)
-        columns.state[ids if psyche.state != "start" else new] = common.symbols.enter(psyche.state)
+        columns.mood[ids if psyche.state != "start" else new] = common.symbols.enter(psyche.state)
         for who in ids.tolist() if psyche.beliefs else ():
             for identifier in psyche.beliefs:
                 self.knowledge.beliefs.adopt(who, identifier)
@@ -112,7 +112,7 @@ class Psyches:
         return str(self.knowledge.common.symbols[self.columns.pinned[who] or self.columns.emotion[who]])
 
     def state_of(self, who: int) -> str:
-        return str(self.knowledge.common.symbols[self.columns.state[who]])
+        return str(self.knowledge.common.symbols[self.columns.mood[who]])
 
     def triggers(self, manner: int) -> list[tuple[str, Trigger]]:
         """The triggers of one group of settings, or with 0 of the culture, each with its key."""
@@ -135,7 +135,9 @@ class Psyches:
         self._met, self.just_received = met, []
         self.columns.noted[ids] = self.knowledge.episodes.writes(ids)
         for who, subject, key, trigger in firings:
-            self._fire(who, None if subject == NOTHING else self.knowledge.common.names.of[subject], key, trigger)
+            self._fire(
+                who, None if subject == NOTHING else self.knowledge.common.names.of[subject], key, trigger
+            )
 
     def experience(self, who: int, event: str, subject: Name | None) -> None:
         """Fire one character's triggers that wait for this event."""
@@ -168,7 +170,13 @@ class Psyches:
         return self._notes.setdefault(who, _Notes())
 
     def under_rules(
-        self, key: str, who: int, episode: Episode, held: list[Belief], dissonance: float, barred: Collection[str] = ()
+        self,
+        key: str,
+        who: int,
+        episode: Episode,
+        held: list[Belief],
+        dissonance: float,
+        barred: Collection[str] = (),
     ) -> Recollection:
         """Put an episode through the culture's ``rules`` or ``retellings``, as this character would now."""
         notes, now = self._notes_of(who), self.knowledge.common.clock.now / SECOND
@@ -195,9 +203,14 @@ class Psyches:
         """Hearing the same again, and making the same of it, is no news."""
         notes = self._notes_of(who)
         same = [each for each in notes.receptions if each.identifier == heard.identifier]
-        if any((each.rhetoric, each.stance, each.became) == (heard.rhetoric, heard.stance, heard.became) for each in same):
+        if any(
+            (each.rhetoric, each.stance, each.became) == (heard.rhetoric, heard.stance, heard.became)
+            for each in same
+        ):
             return
-        notes.receptions = [*(each for each in notes.receptions if each not in same), heard][-_MOST_RECEPTIONS:]
+        notes.receptions = [*(each for each in notes.receptions if each not in same), heard][
+            -_MOST_RECEPTIONS:
+        ]
         self.just_received.append((who, heard))
         self.news.append(("received", who, heard.identifier, heard._asdict()))
 

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from witting.core.errors import SettingError
 from witting.core.names import Name
-from witting.core.nested import Nested
+from witting.core.nested import ONE_OR_MORE, Nested, loosely
 from witting.core.settings import Seconds
 from witting.memory.episode import Share, Text, Word, Words
 from witting.memory.lens import Wanted
@@ -16,7 +16,7 @@ _SIGNALS = ("sees", "told", "hears", "receives", "event", "does")
 
 
 def _short_for(key: str) -> BeforeValidator:
-    return BeforeValidator(lambda given: {key: given} if isinstance(given, str) else given)
+    return loosely(lambda given: {key: given} if isinstance(given, str) else given, "string")
 
 
 class Sought(Nested):
@@ -49,9 +49,7 @@ class Received(Nested):
     """Its identifier; by default, any."""
     motif: Word | None = None
     """A motif that it carries."""
-    stance: Annotated[list[Stance], BeforeValidator(lambda each: [each] if isinstance(each, str) else each)] = (
-        Field(default=[])
-    )
+    stance: Annotated[list[Stance], ONE_OR_MORE] = Field(default=[])
     """What became of it: any of absorbed, reframed, contested and nullified."""
 
 

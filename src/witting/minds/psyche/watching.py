@@ -45,7 +45,10 @@ class Watch:
         """For each of these characters, whether the conditions on its own state hold."""
         knowledge, common, psyches = self._knowledge, self._common, self._psyches
         allowed = np.ones(len(ids), np.bool_)
-        for words, column in ((when.state, psyches.columns.state[ids]), (when.emotion, psyches.emotions(ids))):
+        for words, column in (
+            (when.state, psyches.columns.mood[ids]),
+            (when.emotion, psyches.emotions(ids)),
+        ):
             if words:
                 allowed &= self._among(column, lambda word, words=words: word in words)
         if when.at is not None:
@@ -131,7 +134,9 @@ class Watch:
     def _valued(self, values: Array, forms: Array, sought: Sought) -> Array:
         distinct, which = np.unique(values + 1j * forms, return_inverse=True)
         decode = self._common.predicates.decode
-        kept: Array = np.array([fits(decode(each.real, int(each.imag)), sought.value) for each in distinct])[which]
+        kept: Array = np.array([fits(decode(each.real, int(each.imag)), sought.value) for each in distinct])[
+            which
+        ]
         return kept
 
     def _received(self, wanted: Received) -> Array:

@@ -18,6 +18,7 @@ from witting.world import inner
 from witting.world.handles import Entity
 from witting.world.saga.conditions import applies
 from witting.world.saga.narrator import Narrator
+from witting.world.saga.playing import Play
 from witting.world.saga.records import Life, Line, Offer, Progress
 from witting.world.saga.settings import HERO, Choice, Saga, Step
 
@@ -42,8 +43,8 @@ class Director:
         return self.progress.lives[-1].name if name == HERO else name
 
     def find(self, name: Name) -> Entity | None:
-        world = self.engine.world
-        return world[self.named(name)] if self.named(name) in world else None
+        things, who = self.engine.truth.things, self.engine.common.names.find(self.named(name))
+        return Entity(self.engine, who) if things.exists(who) else None
 
     @property
     def hero(self) -> Entity | None:
@@ -52,9 +53,14 @@ class Director:
     def legend(self) -> list[WhyBelieves]:
         """The tales that the teller holds, in the order of what they tell of."""
         teller = None if self.saga.teller is None else self.find(self.saga.teller)
-        held = [teller.why_believes(each.identifier) for each in teller.beliefs() if each.held] if teller else []
+        held = (
+            [teller.why_believes(each.identifier) for each in teller.beliefs() if each.held] if teller else []
+        )
         tales = [(each.memory.episode.time, each.memory.episode.number, each) for each in held if each.memory]
         return [tale for *_, tale in sorted(tales, key=lambda each: each[:2])]
+
+    def play(self) -> Play:
+        return Play(self)
 
     def overhear(self, kind: str, name: Name, data: dict[str, Any]) -> None:
         if self.progress.scene is not None and name == self.named(HERO):
@@ -88,7 +94,9 @@ class Director:
                     self._take(step)
                 words = self._narrator.worded
                 progress.offers = [
-                    Offer(each.key, words(each.label), words(each.hint)) for each in beat.choose if applies(self, each)
+                    Offer(each.key, words(each.label), words(each.hint))
+                    for each in beat.choose
+                    if applies(self, each)
                 ]
 
     def _choices(self) -> dict[str, Choice]:
@@ -99,7 +107,9 @@ class Director:
     def choose(self, key: Any) -> None:
         progress, choices = self.progress, self._choices()
         if not choices:
-            raise WittingError("the saga is over" if progress.scene is None else "no choice is open; take a step")
+            raise WittingError(
+                "the saga is over" if progress.scene is None else "no choice is open; take a step"
+            )
         if not isinstance(key, str) or key not in choices:
             raise unknown("choice", key, choices)
         label = next(offer.label for offer in progress.offers if offer.key == key)
@@ -111,9 +121,14 @@ class Director:
 
     def _whim(self) -> str:
         body, choices = self.hero.body if self.hero else {}, self._choices()
-        served = [sum(body.get(name, 0) * max(by, 0) for name, by in each.serves.items()) for each in choices.values()]
+        served = [
+            sum(body.get(name, 0) * max(by, 0) for name, by in each.serves.items())
+            for each in choices.values()
+        ]
         chances = np.cumsum(np.add(served, _WHIM))
-        return list(choices)[chances[:-1].searchsorted(draw_bits(self._stream, 0) * 2.0**-53 * chances[-1], "right")]
+        return list(choices)[
+            chances[:-1].searchsorted(draw_bits(self._stream, 0) * 2.0**-53 * chances[-1], "right")
+        ]
 
     def _take(self, step: Step) -> None:
         """A step that fails, as when what it names has been removed, is reported, and the story goes on."""
@@ -146,13 +161,17 @@ class Director:
     def _note_undo(self, keywords: dict[str, Any]) -> None:
         undo, thing = self.progress.undo, self.engine.world[keywords["name"]]
         for key in keywords:
-            if key in self.engine.common.predicates and not any(each[:2] == [thing.name, key] for each in undo):
+            if key in self.engine.common.predicates and not any(
+                each[:2] == [thing.name, key] for each in undo
+            ):
                 undo.append([thing.name, key, thing.get(key)])
 
     def _befall(self, hero: Entity, step: Step) -> None:
         engine, site = self.engine, self.saga.site
         if step.become:
-            changes = {key: getattr(step.become, key) for key in step.become.model_dump(exclude_defaults=True)}
+            changes = {
+                key: getattr(step.become, key) for key in step.become.model_dump(exclude_defaults=True)
+            }
             kept = dict(hero.psyche or {}) | {"emotion": None, "beliefs": [], "state": "start"}
             engine.world.set(hero.name, psyche=kept | changes)
         if step.experience:
@@ -167,7 +186,9 @@ class Director:
             engine.world.set(hero.name, body=levels)
         if step.recite and self.saga.inherit:
             for tale in self.legend():
-                if tale.memory and [tale.memory.episode.subject] == [life.name for life in self.progress.lives[-2:-1]]:
+                if tale.memory and [tale.memory.episode.subject] == [
+                    life.name for life in self.progress.lives[-2:-1]
+                ]:
                     engine.world.tell(tale.character, hero.name, tale.belief.identifier, BELIEF, private=True)
 
     # Lives
@@ -204,7 +225,11 @@ class Director:
 
     def state(self) -> State:
         # As a list of one, so that the keys of marks are no part of the state's own.
-        return {"saga": self.saga.text, "progress": [dataclasses.asdict(self.progress)], "stream": self._stream}
+        return {
+            "saga": self.saga.text,
+            "progress": [dataclasses.asdict(self.progress)],
+            "stream": self._stream,
+        }
 
     @classmethod
     def restored(cls, engine: "Engine", state: State) -> "Director":

@@ -63,5 +63,8 @@ class Progress:
     def of(cls, fields: dict[str, Any]) -> "Progress":
         """From ``dataclasses.asdict``, or the JSON of that."""
         lines = [Line(*each[:3], tuple(map(tuple, each[3]))) for each in fields["lines"]]  # type: ignore[call-arg]
-        offers, lives = [Offer(*each) for each in fields["offers"]], [Life(**each) for each in fields["lives"]]
+        offers, lives = (
+            [Offer(*each) for each in fields["offers"]],
+            [Life(**each) for each in fields["lives"]],
+        )
         return cls(**fields | {"lines": lines, "offers": offers, "lives": lives})

@@ -15,7 +15,9 @@ from witting.minds.psyche.triggers import Reaction, Stance
 
 #: In an action or a condition, this name stands for whoever lives the present life.
 HERO = "hero"
-Recurrence = Literal["cultural_artifact", "psychic_residue", "material_reinstantiation", "narrative_inversion"]
+Recurrence = Literal[
+    "cultural_artifact", "psychic_residue", "material_reinstantiation", "narrative_inversion"
+]
 _PHRASES = {
     "remembered": "You will remember",
     "recalled": "You remember",
@@ -30,7 +32,12 @@ _PHRASES = {
 class Condition(Nested):
     """What has to be so, all of it."""
 
-    refers: ClassVar = {"feels": "emotion", "believes": "belief", "stance": "belief", "known": "predicate"} | dict.fromkeys(("has", "mood", "holds"), "name")
+    refers: ClassVar = {
+        "feels": "emotion",
+        "believes": "belief",
+        "stance": "belief",
+        "known": "predicate",
+    } | dict.fromkeys(("has", "mood", "holds"), "name")
 
     life: Wanted = None
     """The number of this life, from 1."""
@@ -38,13 +45,13 @@ class Condition(Nested):
     """The marks of this life."""
     before: dict[Word, Wanted] = Field(default={})
     """The marks of the life before."""
-    has: dict[Name, dict[Word, Wanted]] = Field(default={})
+    has: dict[Word, dict[Word, Wanted]] = Field(default={})
     """By thing, the attributes that it truly has."""
     known: dict[Word, Wanted] = Field(default={})
     """What the hero knows of the site."""
-    mood: dict[Name, Words] = Field(default={})
+    mood: dict[Word, Words] = Field(default={})
     """By character, the states of which its machine is in one."""
-    holds: dict[Name, Words] = Field(default={})
+    holds: dict[Word, Words] = Field(default={})
     """By character, the beliefs that it holds."""
     feels: Words = Field(default=[])
     """The hero feels one of these."""
@@ -68,7 +75,13 @@ class Guarded(Nested):
 class Step(Guarded, Reaction):
     """Words, and what is done with them. The settings of a trigger's reaction act on the hero."""
 
-    refers: ClassVar = Reaction.refers | {"go": "scene", "serves": "drive", "text": "voices", "speaker": "name", "look": "name"}
+    refers: ClassVar = Reaction.refers | {
+        "go": "scene",
+        "serves": "drive",
+        "text": "voices",
+        "speaker": "name",
+        "look": "name",
+    }
 
     heading: Text = ""
     """A title over what follows."""
@@ -124,8 +137,13 @@ class Beat(Step):
     @model_validator(mode="after")
     def _one_way_on(self) -> Self:
         given = [key for key in ("first", "choose") if getattr(self, key)]
-        if given and len(given := given + [key for key in ("wait", "go", "rebirth") if getattr(self, key)]) > 1:
-            raise SettingError(f"{given[1]} cannot go with {given[0]}; give it a beat of its own", (given[1],))
+        if (
+            given
+            and len(given := given + [key for key in ("wait", "go", "rebirth") if getattr(self, key)]) > 1
+        ):
+            raise SettingError(
+                f"{given[1]} cannot go with {given[0]}; give it a beat of its own", (given[1],)
+            )
         if len({each.key for each in self.choose}) < len(self.choose):
             raise SettingError("two choices have the same key", ("choose",))
         return self
