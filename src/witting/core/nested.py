@@ -20,7 +20,7 @@ class Nested(Settings):
 
     #: By field, the kind of name that it holds: in a mapping as keys, and with a pair of kinds as values too.
     #: A kind in the plural counts only where the field is a mapping.
-    refers: ClassVar[dict[str, str | tuple[str, str]]] = {}
+    refers: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, /, *unnamed: Any, **settings: Any) -> None:
         try:

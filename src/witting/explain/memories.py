@@ -115,9 +115,8 @@ def changed(change: Change) -> str:
 
 def _revision(revision: Revision) -> list[str]:
     scores = dict(revision.scores)
-    lines = [
-        f"Recalled at {span(revision.time)} in {revision.emotion}, with dissonance {number(revision.dissonance)}:"
-    ]
+    time, emotion, dissonance, *_ = revision
+    lines = [f"Recalled at {span(time)} in {emotion}, with dissonance {number(dissonance)}:"]
     for rule in revision.applied:
         effects = (
             "; ".join(changed(each) for each in revision.changes if each.rule_id == rule) or "nothing changed"
@@ -152,33 +151,35 @@ def _hops(knowledge: Knowledge, who: int, belief: Belief) -> tuple[list[Hop], st
     story = int(facts.recall(who, common.names.find(belief.identifier), 1 << beliefs.predicate)["story"][0])
     told: list[tuple[Any, ...]] = []
     for _ in range(rows["hops"].item(story)):
-        teller, listener, time, value, form = rows[story][
+        speaker, hearer, when, value, form = rows[story][
             ["teller", "listener", "learned", "value", "form"]
         ].item()
         told.append(
-            (names[teller], names[listener], time / SECOND, str(common.predicates.decode(value, form)))
+            (names[speaker], names[hearer], when / SECOND, str(common.predicates.decode(value, form)))
         )
         story = rows["parent"].item(story)
     hops, identifier, rhetoric = [], belief.identifier, belief.rhetoric
     seen = {(identifier, rhetoric)}
     while True:
-        people = told.pop(0)[:3] if told else (None, None, None)
+        teller, listener, time = told.pop(0)[:3] if told else (None, None, None)
         wording = beliefs.wording(identifier, rhetoric)
         twists = [each for each in wording.twists if each[:2] not in seen]
         # What a listener was told is in the story, except at the first telling, where it may still recall it.
-        if heard := told[0][3] if told else _heard(knowledge, people[1], identifier, rhetoric):
+        if heard := told[0][3] if told else _heard(knowledge, listener, identifier, rhetoric):
             twists = [each for each in twists if each.rhetoric == heard] or twists * (heard != rhetoric)
         elif wording.episode or not wording.rules:
             twists = []
         if twists:
             source, before, rules = twists[0]
-            hops.append(Hop(*people, rhetoric, rules, None if source == identifier else source))
+            hops.append(
+                Hop(teller, listener, time, rhetoric, rules, None if source == identifier else source)
+            )
             identifier, rhetoric = source, before
             seen.add((identifier, rhetoric))
-        elif people[0] is None:
+        elif teller is None:
             return hops[::-1], identifier, rhetoric
         else:
-            hops.append(Hop(*people, rhetoric))
+            hops.append(Hop(teller, listener, time, rhetoric))
             rhetoric = told[0][3] if told else rhetoric
 
 
@@ -192,9 +193,8 @@ def _heard(knowledge: Knowledge, listener: Name | None, identifier: str, rhetori
 def _belief_lines(found: WhyBelieves) -> list[str]:
     belief, heard = found.belief, found.reception
     verb = "believes" if belief.held else "has heard, and does not hold,"
-    lines = [
-        f'{found.character} {verb} "{belief.rhetoric}" ({belief.identifier}, a {belief.kind}, at {number(belief.strength)}).'
-    ]
+    about = f"{belief.identifier}, a {belief.kind}, at {number(belief.strength)}"
+    lines = [f'{found.character} {verb} "{belief.rhetoric}" ({about}).']
     if found.memory:
         lines += [
             f"It began as a memory. {found.memory.lines[0]}",
@@ -213,7 +213,8 @@ def _belief_lines(found: WhyBelieves) -> list[str]:
         lines.append(f'{start}{joint}{cause}: "{hop.rhetoric}"' if hop.rules or hop.reframed else f"{start}.")
     if heard:
         lines.append(
-            f"It was {heard.stance}, at a resonance of {number(heard.resonance)}: motifs {number(heard.overlap)}, "
+            f"It was {heard.stance}, at a resonance of {number(heard.resonance)}: "
+            f"motifs {number(heard.overlap)}, "
             f"plausibility {number(heard.plausibility)}, openness {number(heard.openness)}."
         )
     return lines

@@ -1,6 +1,6 @@
 """Every character's beliefs.
 
-A belief is the fact ``(identifier, "belief", rhetoric)``, so it is told, weighed and forgotten as any fact is.
+A belief is the fact ``(identifier, "belief", rhetoric)``, so it is told, weighed and forgotten as any is.
 What is kept here is what an identifier and its wordings mean.
 """
 
@@ -65,7 +65,7 @@ class Beliefs:
     ) -> bool:
         """Have a character believe something, and return whether it had room.
 
-        ``coined`` are the keywords of the ``Proposition``, if the identifier is new. It stays a name for good.
+        ``coined`` are the keywords of the ``Proposition``, if the identifier is new. Names stay for good.
         """
         common, facts = self._common, self._facts
         if identifier not in self:

@@ -71,7 +71,7 @@ class Storytellers(MindSystem):
                 agenda.intent[who] = agenda.encode(intent)
 
     def _untold(self, who: int) -> list[tuple[Any, float]]:
-        """The episodes that it may yet tell, each as worth telling as it is prominent and has been told little."""
+        """The episodes that it may yet tell, each with a worth: its prominence, less for each telling."""
         settings, episodes = self.roster.settings[who], self.knowledge.episodes.weighed(who)
         told = self._told.get(who, {})
         return [

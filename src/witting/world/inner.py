@@ -43,7 +43,7 @@ class Inner(Inward):
         """Give it an episode that happens here and now, with any fields of ``Episode``, and return that."""
         engine, who = self._engine, self._who
         teaching.check_memory(engine, who)
-        episode, things = Episode(**fields, **{"event": event} if event else {}), engine.truth.things
+        episode, things = Episode.of(fields | ({"event": event} if event else {})), engine.truth.things
         things.settle()
         return engine.knowledge.episodes.add(who, episode, things.look[who][WHERE].item())
 
@@ -89,7 +89,8 @@ class Inner(Inward):
 
         beliefs, strength = self._knowledge.beliefs, checks.number(strength, "strength", 0, 1)
         teaching.check_memory(self._engine, self._who)
-        if new_name(checks.word(identifier, "a belief's identifier")) not in beliefs and rhetoric is None:
+        new_name(checks.word(identifier, "a belief's identifier"))
+        if identifier not in beliefs and rhetoric is None:
             raise unknown("belief", identifier, beliefs.declared, "Give a new one its rhetoric.")
         if identifier in beliefs and coined:
             raise WittingError(f"{identifier!r} is already a belief, so its {next(iter(coined))} is settled")
@@ -130,12 +131,7 @@ def inner_self(engine: "Engine", who: int) -> "Person":
 
 
 def _feel(engine: "Engine", ids: Array) -> None:
-    """Let these characters know their own poses and bodies, and keep their intents."""
-    agenda = engine.knowledge.agenda
-    agenda.fit(len(engine.common.names))
-    intents = agenda.intent[ids]
-    engine.decision._introspect(ids, engine.perception.senses.get(Nearby.keyword))
-    agenda.intent[ids] = intents
+    engine.decision.feel(ids, engine.perception.senses.get(Nearby.keyword))
 
 
 def _awake(engine: "Engine") -> Array:

@@ -36,7 +36,7 @@ def self_defeating(rules: Iterable[Rule]) -> Iterator[tuple[int, str]]:
     for index, rule in enumerate(rules):
         before, after = rule.emotional_state_shift
         if before == after != ANY and rule.conflict_threshold > most:
-            cause = f"with no shift from {before}, dissonance is at most {most}, below its {rule.conflict_threshold}"
+            cause = f"with no shift from {before}, dissonance is at most {most}, which is below its threshold"
             yield index, _never(rule, cause)
         elif not rule.operations:
             yield index, f"rule {rule.name!r} changes nothing"
@@ -50,7 +50,7 @@ def unreachable(
     It errs towards silence. ``prospects`` grow by all that the rules could add.
     """
     causes = {rule.name: _unmet(rule, beliefs, emotions) for rule in rules}
-    possible, fired = [rule for rule in rules if not causes[rule.name]], set()
+    possible, fired = [rule for rule in rules if not causes[rule.name]], set[str]()
     for prospect in prospects:
         waiting = possible
         while ready := {rule.name: rule for rule in waiting if prospect.suits(rule)}:

@@ -49,7 +49,7 @@ class Recollection:
 
 
 def dissonance_of(shifted: bool, contradiction: float = 0.0, clashes: int = 0) -> float:
-    """From whether the emotion has shifted, the strongest contrary belief, and the count of clashing memories."""
+    """From a shift of emotion, the strongest contrary belief, and the count of clashing memories."""
     return round(0.5 * shifted + 0.25 * contradiction + 0.25 * min(1, clashes / 2), 9)
 
 

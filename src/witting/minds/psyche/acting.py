@@ -94,7 +94,7 @@ class Person:
         return kept
 
     def surface(self, cue: Collection[Any], count: int) -> list[Episode]:
-        """Draw episodes, each as likely as it is prominent and has much of the cue. With no cue, any may come."""
+        """Draw episodes, by their prominence and how much of the cue they have. With no cue, any may come."""
         chances = []
         for episode, prominence in self._knowledge.episodes.weighed(self._who):
             marks = {*episode.motif, *episode.thread_link, episode.event, episode.subject, episode.location}

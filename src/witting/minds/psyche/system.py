@@ -41,7 +41,8 @@ class _Notes:
 class Psyches:
     """A character's ``manner`` is its index in ``_settings``. 0, the defaults, is for those with none.
 
-    ``emotion``, ``pinned`` and ``mood``, its machine's state, are symbols, and ``noted`` is a count of episodes written.
+    ``emotion``, ``pinned`` and ``mood``, the state of its machine, are symbols. ``noted`` is its count of
+    episodes written when its triggers last looked.
     """
 
     def __init__(self, knowledge: Knowledge) -> None:
@@ -75,7 +76,7 @@ class Psyches:
         return self._settings[self.columns.manner[who] if self.has(who) else 0]
 
     def equip(self, ids: Array, psyche: Psyche) -> None:
-        """Give these characters these settings. One who has a psyche keeps its emotion and state, unless given."""
+        """Give these characters these settings. An emotion and a state that they leave out stay as they are."""
         self.fit()
         columns, common = self.columns, self.knowledge.common
         new = ids[columns.manner[ids] == 0]

@@ -87,10 +87,12 @@ class Watch:
             return self._received(when.receives)
         if when.event and len(self._lived[0]):
             who, rows = self._lived
-            return pair(who, rows["subject"])[self._among(rows["event"], lambda event: event == when.event)]
+            kept = self._among(rows["event"], lambda event: event == when.event)
+            return pair(who[kept], rows["subject"][kept])
         if when.does and when.does in agenda.kinds:
             done = self._psyches.columns.done[ids]
-            return pair(ids, done["target"])[done["kind"] == agenda.kinds.index(when.does)]
+            kept = done["kind"] == agenda.kinds.index(when.does)
+            return pair(ids[kept], done["target"][kept])
         return _NO_PAIRS if when.hears or when.event or when.does else pair(ids, -1)
 
     @cached_property

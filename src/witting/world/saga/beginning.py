@@ -47,7 +47,7 @@ def _rehearse(engine: "Engine", saga: Saga) -> None:
     # Where things come and go, what an action names depends on the way that was taken to it.
     settled = not any(name in ("add", "remove") for _, action in actions for name in action)
     if settled:
-        check_references(saga, {"name": [HERO, *engine.common.names.of]})
+        check_references(saga, {"name": [HERO, *map(str, engine.common.names.of)]})
     for path, group in groups:
         for attributes in group.has.values() if isinstance(group, Condition) else ():
             for key in attributes.keys() - engine.common.predicates.names:

@@ -126,9 +126,8 @@ class Director:
             for each in choices.values()
         ]
         chances = np.cumsum(np.add(served, _WHIM))
-        return list(choices)[
-            chances[:-1].searchsorted(draw_bits(self._stream, 0) * 2.0**-53 * chances[-1], "right")
-        ]
+        luck = draw_bits(self._stream, 0) * 2.0**-53 * chances[-1]
+        return list(choices)[int(chances[:-1].searchsorted(luck, "right"))]
 
     def _take(self, step: Step) -> None:
         """A step that fails, as when what it names has been removed, is reported, and the story goes on."""
@@ -172,7 +171,11 @@ class Director:
             changes = {
                 key: getattr(step.become, key) for key in step.become.model_dump(exclude_defaults=True)
             }
-            kept = dict(hero.psyche or {}) | {"emotion": None, "beliefs": [], "state": "start"}
+            kept: dict[str, Any] = dict(hero.psyche or {}) | {
+                "emotion": None,
+                "beliefs": [],
+                "state": "start",
+            }
             engine.world.set(hero.name, psyche=kept | changes)
         if step.experience:
             hero.experience(step.experience, site)

@@ -1,12 +1,13 @@
 """The handle by which a saga is played."""
 
 import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from witting.explain.memories import WhyBelieves
 from witting.world.handles import Entity
 from witting.world.saga.records import Life, Line, Offer
 from witting.world.saga.settings import Saga
+from witting.world.saga.voicing import voice
 
 if TYPE_CHECKING:
     from witting.world.saga.director import Director
@@ -61,6 +62,16 @@ class Play:
     def legend(self) -> list[WhyBelieves]:
         """The tales that the teller holds, oldest first, each traced to its event."""
         return self._director.legend()
+
+    @property
+    def model(self) -> Any:
+        """The model that ``world.use_model`` named, or ``None``."""
+        thinking = self._director.engine.thinking
+        return thinking.switchboard.model if thinking else None
+
+    def voiced(self, line: Line) -> Line:
+        """A speech or a description in the model's own words, if there is one. It waits for the reply."""
+        return line if self.model is None else voice(self.model, line)
 
     def play(self, key: str | None = None) -> list[Line]:
         """Make a choice, if one is given, and step the world until the next. Returns the passage."""

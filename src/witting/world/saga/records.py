@@ -67,4 +67,5 @@ class Progress:
             [Offer(*each) for each in fields["offers"]],
             [Life(**each) for each in fields["lives"]],
         )
-        return cls(**fields | {"lines": lines, "offers": offers, "lives": lives})
+        fields = fields | {"lines": lines, "offers": offers, "lives": lives}
+        return cls(**fields)
