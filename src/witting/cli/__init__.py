@@ -158,6 +158,27 @@ def run(
 
 
 @app.command()
+def play(
+    what: Annotated[str, typer.Argument(metavar="WHAT", help="A scenario or a save that has a saga.")],
+    new: Annotated[bool, typer.Option("--new", help="Start again, in place of the saved progress.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep progress here. Default: among your settings.")
+    ] = None,
+    seed: Seed = None,
+    overrides: Overrides = None,
+    plugins: PluginFiles = None,
+    model_url: ModelUrl = None,
+    model: ModelName = None,
+) -> None:
+    """Play a story, such as shrine, in the terminal."""
+    from witting.cli import playing
+
+    check_outputs(save, None)
+    models = Models(model_url, model)
+    playing.play(open_world(what, seed, overrides or [], None, plugins or []), save, new, models)
+
+
+@app.command()
 def check(
     what: What,
     seed: Seed = None,
@@ -167,7 +188,16 @@ def check(
     level: Level = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Validate a world, draw its map, warn of doubtful settings, and test what it expects."""
+    """Validate a world, draw its map, warn of doubtful settings, and test what it expects.
+
+    WHAT may also be a file of recall rules.
+    """
+    from witting.cli.rules import report_rules
+    from witting.scenario.rules import is_rules
+
+    if is_rules(what):
+        report_rules(what)
+        return
     if not report_check(
         open_world(what, seed, assignments(overrides, walls, level), characters, plugins or [])
     ):

@@ -170,7 +170,7 @@ class World:
     @property
     def saga(self) -> "Play | None":
         """The story that is being played in it, if any."""
-        return self._engine.saga and self._engine.saga.play()
+        return self._engine.saga.play() if self._engine.saga else None
 
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
