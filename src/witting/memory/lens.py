@@ -14,7 +14,7 @@ from witting.memory.propositions import Belief, Kind
 
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 #: What every voice has to begin with, and the most that each source can add. A temperament adds itself.
-_BASE, _MOST = 0.15, {"emotion": 0.45, "belief": 0.9, "episode": 0.9}
+_BASE, _MOST = 0.12, {"emotion": 0.45, "belief": 0.9, "episode": 0.9}
 
 
 class Bounds(Nested):
@@ -138,10 +138,9 @@ def grind(
     totals = {
         name: _BASE + math.fsum(each.amount for each in influences if each.voice == name) for name in voices
     }
-    # Squares let the strongest voice lead clearly, while the others are still heard.
-    whole = math.fsum(total * total for total in totals.values())
+    whole = math.fsum(totals.values())
     felt = sorted((each for each in influences if each.amount), key=lambda each: -each.amount)
-    return Lens({name: total * total / whole for name, total in totals.items()}, tuple(felt))
+    return Lens({name: total / whole for name, total in totals.items()}, tuple(felt))
 
 
 def _from_beliefs(voice: Voice, beliefs: Sequence[Belief]) -> Iterator[tuple[str, float]]:

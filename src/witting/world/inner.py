@@ -92,9 +92,10 @@ class Inner(Inward):
         new_name(checks.word(identifier, "a belief's identifier"))
         if identifier not in beliefs and rhetoric is None:
             raise unknown("belief", identifier, beliefs.declared, "Give a new one its rhetoric.")
-        if identifier in beliefs and coined:
-            raise WittingError(f"{identifier!r} is already a belief, so its {next(iter(coined))} is settled")
         proposition = Proposition(rhetoric="" if rhetoric is None else rhetoric, **coined)
+        for key in coined if identifier in beliefs else ():
+            if getattr(proposition, key) != getattr(beliefs.proposition(identifier), key):
+                raise WittingError(f"{identifier!r} is already a belief, with another {key}")
         check_references(proposition, {"emotion": self._knowledge.episodes.emotions})
         return beliefs.adopt(self._who, identifier, rhetoric, strength, **coined)
 

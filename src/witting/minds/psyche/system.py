@@ -76,7 +76,7 @@ class Psyches:
         return self._settings[self.columns.manner[who] if self.has(who) else 0]
 
     def equip(self, ids: Array, psyche: Psyche) -> None:
-        """Give these characters these settings. An emotion and a state that they leave out stay as they are."""
+        """Give these characters these settings. An emotion or state that is left out stays as it is."""
         self.fit()
         columns, common = self.columns, self.knowledge.common
         new = ids[columns.manner[ids] == 0]

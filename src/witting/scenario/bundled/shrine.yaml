@@ -918,6 +918,11 @@ saga:
       - go: dusk
 
     ritual:
+      - when: {remembers: illumination}
+        unless: {believes: Self.Forgiveness}
+        text: It comes to you that whoever did this has been sorry for long enough.
+        doubt: Incarnation.Fiction.MyFault
+        believe: Self.Forgiveness
       - text: You kneel where the grass is worn, and pour out your water, all of it, with a day's walk ahead.
         do: [{set: {name: hero, doing: ritual}}, {set: {name: shrine, resonance: 0.8}}]
         mark: {deed: ritual}
