@@ -134,7 +134,7 @@ def rule_order_is_irrelevant(seeds: Sequence[int]) -> Finding:
 
 
 def is_traced(world: w.World, tale) -> bool:
-    """Whether a tale comes from something that the hero was seen to do, and its rules alone lead to its words."""
+    """Whether a tale comes from what a hero was seen to do, and its rules alone lead to its words."""
     first, culture = tale.memory.original, world.culture
     [(subject, _, deed, _, provenance, _)] = first.cites
     [life] = [each for each in world.saga.lives if each.name == subject]

@@ -174,7 +174,12 @@ def test_the_index_finds_what_a_scan_of_every_rule_does(written, motifs, held, v
 
 
 ONE = rule("One", shift=("grief", "dread"), motif="append('é => c')")
-AS_YAML = "- rule_id: One\n  trigger_motifs: a\n  emotional_state_shift: {}\n  mutation: {{motif: append('é => c')}}\n"
+AS_YAML = """\
+- rule_id: One
+  trigger_motifs: a
+  emotional_state_shift: {}
+  mutation: {{motif: append('é => c')}}
+"""
 
 
 @pytest.mark.parametrize(

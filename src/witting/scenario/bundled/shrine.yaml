@@ -625,9 +625,10 @@ saga:
     recognition: to find a sign that is meant for you
     positioning: to know where you stand with it all
   hero:
-    type: person
     at: road
     tags: [wanderer]
+    senses: {sight: {}, hearing: {}}
+    memory: {decay_time: .inf, episodes: 48}
     body: {closure: 0.5, recognition: 0.5, positioning: 0.7}
     psyche:
       triggers:
