@@ -49,14 +49,14 @@ def cell_mixing(permeability: Array, sides: Array | None) -> Mixing:
     if sides is not None:
         west[:, :-1][sides & WEST > 0] = north[:-1][sides & NORTH > 0] = 0
     widest = (west[:, :-1] + west[:, 1:] + north[:-1] + north[1:]).max()
-    return Mixing(_step_cells, (west, north), permeability.shape, float(widest))
+    return Mixing(step_cells, (west, north), permeability.shape, float(widest))
 
 
 def link_mixing(links: Links, through: str) -> Mixing:
     """Each place mixes with those that it is linked to."""
     permeability = links.permeability(through)
     widest = np.bincount(links.to, permeability).max(initial=0)
-    step = partial(_step_links, links.first, links.to)
+    step = partial(step_links, links.first, links.to)
     return Mixing(step, (permeability,), (len(links.first) - 1,), float(widest))
 
 
@@ -118,7 +118,7 @@ def _mixed(rows: tuple[Array, ...], x: Any, left: Any, right: Any, rate: float, 
 
 
 @kernel
-def _step_cells(west: Array, north: Array, values: Array, channels: Channels, out: Array) -> None:
+def step_cells(west: Array, north: Array, values: Array, channels: Channels, out: Array) -> None:
     """``west[y, x]`` is the permeability to the left, and ``north[y, x]`` upwards; the map's edge has 0."""
     count, height, width = values.shape
     emission, first, last = channels.emission, unsigned(0), unsigned(width - 1)
@@ -137,7 +137,7 @@ def _step_cells(west: Array, north: Array, values: Array, channels: Channels, ou
 
 
 @kernel
-def _step_links(
+def step_links(
     first: Array, to: Array, permeability: Array, values: Array, channels: Channels, out: Array
 ) -> None:
     for channel in range(len(values)):
