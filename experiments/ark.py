@@ -29,14 +29,18 @@ def genome(instincts: dict, hunger_rate: float = 0, starving: bool = False) -> w
     """The standard categories and verbs, with one hunger, and no chemistry but for that."""
     standard = w.Genome.standard()
     emitters = {"need": {"chemical": "hunger", "gain": hunger_rate}}
-    emitters |= {"waste": {"signal": "hunger", "threshold": 0.95, "digital": True, "chemical": "ruin", "gain": 0.01}}
+    emitters |= {
+        "waste": {"signal": "hunger", "threshold": 0.95, "digital": True, "chemical": "ruin", "gain": 0.01}
+    }
     return w.Genome(
         categories=standard.categories,
         verbs=list(standard.verbs),
         drives=["hunger", "boredom", "up", "down", "in", "out", "wait"],
         chemicals={"ruin": {"half_life": 600}},
         emitters=emitters,
-        receptors={"starve": {"chemical": "ruin", "threshold": 0.99, "digital": True, "sets": "death"}} if starving else {},
+        receptors={"starve": {"chemical": "ruin", "threshold": 0.99, "digital": True, "sets": "death"}}
+        if starving
+        else {},
         instincts={"adult": instincts},
     )
 
@@ -86,7 +90,9 @@ class Fleet:
 
     def run(self, seconds: float, until: str | None = None) -> None:
         """Stop early once every creature has done the deed ``until``."""
-        while self.world.time < seconds and not all(self.first(seed, until) < math.inf for seed in self.seeds):
+        while self.world.time < seconds and not all(
+            self.first(seed, until) < math.inf for seed in self.seeds
+        ):
             self.world.run(5)
 
     def share(self, test: Callable[[int], bool]) -> float:
@@ -97,7 +103,9 @@ class Fleet:
         return int(room.split()[-1]) * WIDTH + x
 
 
-def _shares(claim: str, what: str, shares: tuple[float, float], control: str, bars: tuple[float, float]) -> Finding:
+def _shares(
+    claim: str, what: str, shares: tuple[float, float], control: str, bars: tuple[float, float]
+) -> Finding:
     return Finding(
         claim,
         f"{shares[0]:.0%} {what}",
@@ -153,7 +161,10 @@ def a_half_strength_instinct_plans(seeds: Sequence[int]) -> Finding:
 
         return fleet.share(lambda seed: len(each := pushes(seed)) > 30 and max(each[0], each[30]) <= 2)
 
-    what, shares = "eat within two pushes, at first and after 30 meals", (prompt(-0.2, -0.4), prompt(-0.4, -0.2))
+    what, shares = (
+        "eat within two pushes, at first and after 30 meals",
+        (prompt(-0.2, -0.4), prompt(-0.4, -0.2)),
+    )
     return _shares("Half-strength trick", what, shares, "full, then half", (0.9, 0.3))
 
 
@@ -170,7 +181,9 @@ def a_toy_on_the_way_is_played_with(seeds: Sequence[int]) -> Finding:
             lambda seed: fleet.first(seed, "push toy") < fleet.first(seed, "eat food") != reached
         )
 
-    return _shares("Opportunism", "play, then reach food", (playful(0.6), playful(0)), "not bored", (0.8, 0.2))
+    return _shares(
+        "Opportunism", "play, then reach food", (playful(0.6), playful(0)), "not bored", (0.8, 0.2)
+    )
 
 
 def _in_time(fleet: Fleet, shortest: Callable[[int], float]) -> float:
@@ -187,10 +200,14 @@ def smell_guides(seeds: Sequence[int]) -> Finding:
         fleet = Fleet(seeds, length=7)
         fleet.feed(6, smell=smell)
         fleet.hatch(genome({"eat food": EAT}), {"hunger": 0.8})
-        return _in_time(fleet, lambda seed: (fleet.along(f"food {seed}") - fleet.along(f"pip {seed}")) / SPEED)
+        return _in_time(
+            fleet, lambda seed: (fleet.along(f"food {seed}") - fleet.along(f"pip {seed}")) / SPEED
+        )
 
     what = "arrive within 3 x the shortest time"
-    return _shares("Smell guides across six rooms", what, (arrivals(0.2), arrivals(0)), "no smell", (0.9, 0.3))
+    return _shares(
+        "Smell guides across six rooms", what, (arrivals(0.2), arrivals(0)), "no smell", (0.9, 0.3)
+    )
 
 
 def lifts_are_used(seeds: Sequence[int]) -> Finding:
@@ -226,7 +243,9 @@ def knowledge_survives_disappointment(seeds: Sequence[int]) -> Finding:
         fleet.hatch(genome({"eat food": EAT}), {"hunger": 1}, long_term=long_term, curiosity=0)
         fleet.world.on("disappointed", count)
         fleet.world.run(130)
-        return mean(fleet.world[f"pip {seed}"].mind.status.weights["eat food"]["hunger"].short / 0.4 for seed in seeds)
+        return mean(
+            fleet.world[f"pip {seed}"].mind.status.weights["eat food"]["hunger"].short / 0.4 for seed in seeds
+        )
 
     both, one = kept(True), kept(False)
     return Finding(
@@ -243,14 +262,20 @@ def _favourite(seeds: Sequence[int], touch: str | None, touched: str, most: floa
     fleet, touches = Fleet(seeds), defaultdict(int)
 
     def respond(event: w.Event) -> None:
-        if event.subject.startswith(touched) and event.data["verb"] == "push" and touches[event.character] < most:
+        if (
+            event.subject.startswith(touched)
+            and event.data["verb"] == "push"
+            and touches[event.character] < most
+        ):
             touches[event.character] += 1
             getattr(fleet.world, touch)(event.character)
 
     fleet.put("toy", responses={"push": {"changes": {"boredom": -0.3}}})
     for seed in seeds:
         at = fleet.world[f"toy {seed}"].position
-        fleet.world.add(f"gadget {seed}", at=at, tags=["gadget"], responses={"push": {"changes": {"boredom": -0.2}}})
+        fleet.world.add(
+            f"gadget {seed}", at=at, tags=["gadget"], responses={"push": {"changes": {"boredom": -0.2}}}
+        )
     genes = genome({"push toy": {"boredom": -0.3}, "push gadget": {"boredom": -0.2}})
     fleet.hatch(genes.but(emitters={"mope": {"chemical": "boredom", "gain": 0.3}}), {"boredom": 1})
     if touch:
@@ -287,10 +312,12 @@ def random_rewards_spoil_nothing(seeds: Sequence[int]) -> Finding:
                 luck.choice((world.tickle, world.slap))(name)
         rates.append(fleet.share(lambda seed: fleet.first(seed, "eat food") < math.inf))
     early, late = mean(rates[: rounds // 10]), mean(rates[-rounds // 10 :])
-    weights = [x for each in crowd for row in each.mind.status.weights.values() for w in row.values() for x in w]
+    weights = [
+        x for each in crowd for row in each.mind.status.weights.values() for w in row.values() for x in w
+    ]
     return Finding(
         f"{world.ticks:,} ticks of random reward spoil nothing",
-        f"in the last tenth, {late:.0%} of the hungry eat; the largest weight is {max(map(abs, weights)):.2f}",
+        f"in the last tenth, {late:.0%} of the hungry eat; largest weight {max(map(abs, weights)):.2f}",
         f"in the first tenth: {early:.0%}",
         "within 10%; weights at most 1",
         abs(late - early) <= 0.1 * early and early > 0.5 and max(map(abs, weights)) <= 1,

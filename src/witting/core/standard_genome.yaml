@@ -119,7 +119,7 @@ emitters:
   grow_lonely: {chemical: loneliness, gain: 0.002}
   keep_company: {signal: company, digital: true, chemical: loneliness, gain: -0.1}
   jostle: {signal: company, threshold: 0.25, chemical: crowding, gain: 0.2}
-  attraction: {signal: mate, chemical: sex_drive, gain: 0.05, stage: adult}
+  attraction: {signal: mate, chemical: sex_drive, gain: 0.01, stage: adult}
   shock: {signal: pain, threshold: 0.1, chemical: adrenaline, gain: 0.3}
   ache: {signal: toxin, threshold: 0.2, chemical: pain, gain: 0.1}
   # A temperature of 0 is 0 degrees, and 1 is 40.

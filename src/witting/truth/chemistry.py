@@ -27,6 +27,9 @@ REACTION = record(share="f8", amount=("f8", 4), column=("i4", 4))
 #: The share of a level that is ``left`` after an update.
 DECAY = record(left="f8", column="i4")
 
+#: Less than this of a chemical is none.
+_TRACE = 1e-12
+
 
 class Recipe(NamedTuple):
     emitters: Array
@@ -119,7 +122,8 @@ def metabolise(
             for reaction in recipe.reactions:
                 _react(reaction, level)
             for decay in recipe.decays:
-                level[decay.column] *= decay.left
+                left = level[decay.column] * decay.left
+                level[decay.column] = left if left > _TRACE else 0.0
             for gene in recipe.receptors:
                 output = _clamped(_output(gene, level[gene.reads]))
                 if gene.writes >= 0:

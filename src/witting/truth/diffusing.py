@@ -1,17 +1,17 @@
 """Channels that diffuse: a smell seeps from spot to spot, builds up round its sources, and lingers."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from witting.core.clock import SECOND
 from witting.core.columns import State, stored
-from witting.core.compile import Array
+from witting.core.compile import Array, inline, kernel, steady
 from witting.core.errors import SettingError
 from witting.core.settings import Number, Seconds, Settings
-from witting.space.diffusion import Channels, Mixing, cell_mixing
-from witting.space.ways import Ways, node_shape
+from witting.space.diffusion import Channels, cell_mixing, step_cells, step_links
+from witting.space.ways import node_shape
 from witting.truth.fields import Carrier, Fields
 
 #: The share of a smell that a grid's shut door lets through.
@@ -20,6 +20,8 @@ SHUT_DOOR = 0.25
 #: away a smell has fallen to about a third, by default.
 _INTERVALS, _REACHES = {0: 0.2, 2: 0.025, 3: 0.01}, {0: 4.5, 2: 14.0, 3: 8.0}
 _USUAL_RATE, _TOLERANCE = 0.2, 1e-9
+#: Less than a trace is none. A haze, fainter still, keeps sums clear of denormal numbers, which are slow.
+_TRACE, _HAZE, _NONE = np.float32(1e-20), 1e-30, np.float32(0)
 
 
 class Diffusion(Settings):
@@ -33,14 +35,43 @@ class Diffusion(Settings):
     """The seconds between updates. By default 0.2 among places, 0.025 on a grid and 0.01 in a level."""
 
 
+class Plan(NamedTuple):
+    """For each diffusing channel: its row of the values, and its settings.
+
+    ``haze`` is a row of what every spot emits, and off a grid ``mixed`` is room for one channel.
+    """
+
+    row: Array
+    interval: Array
+    rate: Array
+    loss: Array
+    haze: Array
+    mixed: Array
+
+
+class Planes(NamedTuple):
+    """A grid's channels in single precision, which is twice as fast: ``pairs[i, latest[i], 0, y, x]``."""
+
+    pairs: Array
+    latest: Array
+
+
+class Sources(NamedTuple):
+    ids: Array
+    look: Array
+    emission: Array
+
+
 class Diffusing(Carrier):
     settings = Diffusion
     squashed = True
 
     def __init__(self, fields: Fields) -> None:
         super().__init__(fields)
-        self._mixed: tuple[Ways, Mixing] | None = None
-        self._spare = np.zeros((0, 0))
+        self._planned: tuple[Any, Plan] | None = None
+        cells = node_shape(fields.common.space) if fields.common.space.dims == 2 else (0, 0)
+        self._planes = Planes(np.zeros((0, 2, 1, *cells), np.float32), np.zeros(0, np.int64))
+        self._floored: tuple[Any, tuple[Array, ...]] | None = None
 
     def adopt(self, row: int, settings: Diffusion) -> None:
         widest, loss = self.fields.common.space._mixing.widest, self._loss(settings)
@@ -51,77 +82,122 @@ class Diffusing(Carrier):
                 "lower them, and shorten the interval",
                 ("rate",),
             )
+        if row not in self.channels:
+            self._planes = Planes(*(np.insert(each, len(each), 0, axis=0) for each in self._planes))
         super().adopt(row, settings)
+        self._planned = None
 
     def _loss(self, settings: Diffusion) -> float:
         space = self.fields.common.space
         steps = _REACHES[space.dims] / (space.cell_size if space.dims == 3 else 1)
         return _USUAL_RATE / (steps * steps) if settings.loss is None else settings.loss
 
-    def _rate(self, settings: Diffusion, widest: float) -> float:
+    def _rate(self, settings: Diffusion) -> float:
         """An edit may have opened more ways than a rate that was given can bear."""
-        most = (1 - self._loss(settings)) / max(widest, 1)
-        return (
-            min(_USUAL_RATE, 0.9 * most) if settings.rate is None else min(settings.rate, most + _TOLERANCE)
-        )
+        widest = self.fields.common.space._mixing.widest
+        most = (1 + _TOLERANCE - self._loss(settings)) / widest if widest else 1
+        return min(_USUAL_RATE, 0.9 * most) if settings.rate is None else min(settings.rate, most)
 
     @property
-    def _mixing(self) -> Mixing:
-        space = self.fields.common.space
-        if space.dims != 2 or not len(space.door_spots):
-            return space._mixing  # type: ignore[no-any-return]
-        if (ways := self.fields.ways) is not (self._mixed and self._mixed[0]):
-            self._mixed = (
-                ways,
-                cell_mixing(space.walkable * np.where(ways.toll["extra"], SHUT_DOOR, 1), space.sides),
+    def _plan(self) -> Plan:
+        space, settings = self.fields.common.space, self.channels.values()
+        if self._planned is None or self._planned[0] is not space:
+            shape, precision = node_shape(space), np.float32 if space.dims == 2 else np.float64
+            plan = Plan(
+                np.array(list(self.channels)),
+                np.array([round((each.interval or _INTERVALS[space.dims]) * SECOND) for each in settings]),
+                np.array([self._rate(each) for each in settings], precision),
+                np.array([self._loss(each) for each in settings], precision),
+                np.full((1,) * len(shape) + shape[-1:], _HAZE, precision),
+                np.zeros((1, shape[-1])),
             )
-        assert self._mixed
-        return self._mixed[1]
+            self._planned = space, plan
+        return self._planned[1]
+
+    @property
+    def _floor(self) -> tuple[Array, ...]:
+        """A grid's permeabilities, with its doors as they stand."""
+        space = self.fields.common.space
+        version = self.fields.ways if len(space.door_spots) else space
+        if self._floored is None or self._floored[0] is not version:
+            mixing = space._mixing
+            if version is not space:
+                mixing = cell_mixing(
+                    space.walkable * np.where(version.toll["extra"], SHUT_DOOR, 1), space.sides
+                )
+            self._floored = version, tuple(each.astype(np.float32) for each in mixing.permeabilities)
+        return self._floored[1]
 
     def advance(self, seconds: float) -> None:
-        clock, usual = self.fields.common.clock, _INTERVALS[self.fields.common.space.dims]
-        groups: dict[int, list[int]] = {}
-        for row, settings in self.channels.items():
-            interval = round((settings.interval or usual) * SECOND)
-            groups.setdefault(clock.now // interval - (clock.now - clock.dt) // interval, []).append(row)
-        for updates, rows in groups.items():
-            if updates:
-                # Rows that lie together are mixed where they are, with no copy.
-                for run in np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1):
-                    self._update(slice(run[0], run[-1] + 1), updates)
-
-    def _update(self, rows: slice, updates: int) -> None:
-        mixing, values = self._mixing, self.fields.values[rows]
-        settings = [self.channels[row] for row in range(rows.start, rows.stop)]
-        widest = self.fields.common.space._mixing.widest
-        rates = np.array([self._rate(each, widest) for each in settings])
-        silent = np.zeros((1,) * len(mixing.shape) + mixing.shape[-1:])
-        channels = Channels(rates, np.array([self._loss(each) for each in settings]), silent)
-        if self._spare.shape[0] < len(values) or self._spare.shape[1] != values.shape[1]:
-            self._spare = np.empty_like(values)
-        (at, emitted), source, target = self._emissions(rows), values, self._spare[: len(values)]
-        shape = len(values), *mixing.shape
-        for _ in range(updates):
-            mixing.step(*mixing.permeabilities, source.reshape(shape), channels, target.reshape(shape))
-            target.reshape(-1)[at] += emitted
-            source, target = target, source
-        if updates % 2:
-            values[:] = source
-
-    def _emissions(self, rows: slice) -> tuple[Array, Array]:
-        """The distinct indexes in these rows, laid end to end, that are emitted into, and the sums."""
-        fields, shape = self.fields, node_shape(self.fields.common.space)
+        fields, space, clock = self.fields, self.fields.common.space, self.fields.common.clock
         fields.things.settle()
-        ids = fields.emitters.compress(fields.things.look["shows"][fields.emitters] != 0)
-        spots = fields.things.look["spot"][ids].astype(np.int64)
-        nodes = (spots >> 16) * shape[1] + (spots & 0xFFFF) if len(shape) == 2 else spots
-        which, channel = np.nonzero(strengths := fields.emission[ids, rows])
-        at, index = np.unique(channel * fields.values.shape[1] + nodes[which], return_inverse=True)
-        return at, np.bincount(index, strengths[which, channel], len(at))
+        sources = Sources(fields.emitters, fields.things.look, fields.emission)
+        if space.dims == 2:
+            west, north = self._floor
+            _seep_cells(west, north, self._planes, fields.values, self._plan, sources, clock.now, clock.dt)
+        else:
+            (first, to), (permeability,) = space._mixing.step.args, space._mixing.permeabilities
+            _seep_links(first, to, permeability, fields.values, self._plan, sources, clock.now, clock.dt)
 
     def state(self) -> State:
-        return {"values": self.fields.values[list(self.channels)]}
+        pairs, latest = self._planes
+        return {
+            "values": self.fields.values[list(self.channels)],
+            "planes": pairs[np.arange(len(latest)), latest],
+        }
 
-    def restore(self, state: Any) -> None:
+    def restore(self, state: State) -> None:
         rows = list(self.channels)
         self.fields.values[rows] = stored(state, "values", self.fields.values, len(rows))
+        self._planes.pairs[:, 0] = stored(state, "planes", self._planes.pairs[:, 0], len(rows))
+
+
+@inline
+def _updates(plan: Plan, index: int, now: int, dt: int) -> int:
+    return now // plan.interval[index] - (now - dt) // plan.interval[index]  # type: ignore[no-any-return]
+
+
+@steady
+@kernel
+def _seep_cells(
+    west: Array, north: Array, planes: Planes, values: Array, plan: Plan, sources: Sources, now: int, dt: int
+) -> None:
+    look = sources.look
+    for index in range(len(plan.row)):
+        row, updates, pair = plan.row[index], _updates(plan, index, now, dt), planes.pairs[index]
+        channel = Channels(plan.rate[index:], plan.loss[index:], plan.haze)
+        for _ in range(updates):
+            mixed = pair[1 - planes.latest[index]]
+            step_cells(west, north, pair[planes.latest[index]], channel, mixed)
+            planes.latest[index] ^= 1
+            for who in sources.ids:
+                if look[who].shows:
+                    mixed[0, look[who].spot >> 16, look[who].spot & 0xFFFF] += sources.emission[who, row]
+        for y in range(len(west) if updates else 0):
+            copy, cells = pair[planes.latest[index], 0, y], values[row][y * north.shape[1] :]
+            for x in range(len(copy)):
+                cells[x] = copy[x] if copy[x] > _TRACE else _NONE
+
+
+@steady
+@kernel
+def _seep_links(
+    first: Array,
+    to: Array,
+    permeability: Array,
+    values: Array,
+    plan: Plan,
+    sources: Sources,
+    now: int,
+    dt: int,
+) -> None:
+    mixed = plan.mixed
+    for index in range(len(plan.row)):
+        row, channel = plan.row[index], Channels(plan.rate[index:], plan.loss[index:], plan.haze)
+        for _ in range(_updates(plan, index, now, dt)):
+            step_links(first, to, permeability, values[row : row + 1], channel, mixed)
+            for who in sources.ids:
+                if sources.look[who].shows:
+                    mixed[0, sources.look[who].spot] += sources.emission[who, row]
+            for node in range(values.shape[1]):
+                values[row, node] = mixed[0, node] if mixed[0, node] > _TRACE else 0.0

@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 
 from witting.core.columns import Blocks
 from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.machine import fetch
 from witting.core.percepts import position_of
 from witting.minds.brain.records import DROPPING, NO_ACTION, VERB_BITS, VERB_MASK, Weights
 
@@ -29,7 +30,7 @@ class Dendrites(Blocks):
 
     def __init__(self) -> None:
         row = np.zeros(LANES, np.float32)
-        super().__init__(0.125, action=np.uint16(0), restless=False, short=row, long=row)
+        super().__init__(0.0, action=np.uint16(0), restless=False, short=row, long=row)
 
     @property
     def weights(self) -> Weights:
@@ -162,6 +163,14 @@ def winner(
     return best, most
 
 
+@inline
+def _fetch_rows(weights: Weights, who: int, stimulus: Array) -> None:
+    head = weights.heads[who]
+    for row in range(head.start, head.start + head.count):
+        if stimulus[unsigned(weights.action[unsigned(row)] >> VERB_BITS)] > 0:
+            fetch(weights.short, row)
+
+
 @kernel
 def find_winners(
     weights: Weights,
@@ -175,6 +184,8 @@ def find_winners(
 ) -> int:
     """``winner`` for each, given a row of ``stimulus`` and of ``drives``."""
     for i in range(len(ids)):
+        if i + 1 < len(ids):
+            _fetch_rows(weights, wide(ids[i + 1]), stimulus[i + 1])
         actions[i], scores[i] = winner(weights, wide(ids[i]), stimulus[i], drives[i], conduct[0], scripts)
     return 0
 
