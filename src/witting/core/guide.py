@@ -39,7 +39,10 @@ class Look(NamedTuple):
 
 
 class Guide:
-    """``pages[page_of[symbol]]`` is the ``OUTWARD`` for a value of ``looks_like``. Page 0 tells nothing."""
+    """``pages[page_of[symbol]]`` is the ``OUTWARD`` for a value of ``looks_like``.
+
+    Page 0 tells nothing. It is the last symbol's too, which can stand for any beyond.
+    """
 
     def __init__(self, common: Common) -> None:
         self._common = common
@@ -60,8 +63,8 @@ class Guide:
             symbol = self._common.symbols.enter(look.label + f" ({variant})" * (variant > 1))
         if page == len(self.pages):
             self.pages = np.concatenate([self.pages, np.zeros_like(self.pages)], dtype=OUTWARD)
-        if symbol >= len(self.page_of):
-            self.page_of = np.pad(self.page_of, (0, symbol + 1))
+        if symbol >= len(self.page_of) - 1:
+            self.page_of = np.pad(self.page_of, (0, symbol + 2))
         self.pages[page] = (
             look.cues,
             look.mystery,

@@ -1,36 +1,26 @@
-"""From a forager's body and facts to how much it wants and fears each thing that it knows of."""
+"""How much a forager wants and fears each thing that it heeds."""
 
 import math
 from typing import Any
 
-from witting.core.clock import NEVER, SECOND
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, kernel, wide
 from witting.core.guide import COLD, DANGER_SMELL, FOOD_SMELL, GLOW, HEAT, HOME_SMELL, NOISE, WATER_SMELL
-from witting.core.percepts import GONE, IN_VIEW
-from witting.core.predicates import SYMBOL
-from witting.memory.ledger import Ledger
 from witting.minds.advice import COMFORT, COMPANY, CURIOSITY, HUNGER, REST, SAFETY, THIRST
+from witting.minds.forager.attending import BARE, BLOCKING, HOLDS_FOOD, HOLDS_WATER, find, opinion
 from witting.minds.forager.records import (
     BASK,
-    BLOCKS,
     DRINK,
     EAT,
     FAMILIARITY,
-    FOOD,
     HURT,
-    LOCKED,
-    LOOKS,
     POISON,
     SHELTER,
     SOCIALIZE,
     STUDY,
-    TRUST,
     VALENCE,
-    WATER,
     Desk,
     Lore,
     Self,
-    find,
     steps_between,
 )
 
@@ -38,8 +28,6 @@ from witting.minds.forager.records import (
 DIRE = 0.9
 #: Above this, hunger and thirst grow three times as pressing.
 _GNAWING = 0.8
-#: What was seen bare or locked this long ago is worth another look.
-_STALE = 60 * SECOND
 #: Someone trusted less than this is a threat.
 _WARY = 0.4
 
@@ -77,71 +65,16 @@ def feel(me: Self, lore: Lore, levels: Array, spot: int) -> None:
     mood.danger = me.whiffs[lore.channel[DANGER_SMELL]].here if lore.channel[DANGER_SMELL] >= 0 else 0.0
 
 
-@inline
-def enlist(desk: Desk, index: int, subject: int) -> Any:
-    """Begin the entry for a subject of which nothing is known yet."""
-    thing, desk.where[subject] = desk.known[index], index
-    thing.subject, thing.spot, thing.page, thing.in_view, thing.stale = subject, -1, 0, False, False
-    for role in range(TRUST + 1):
-        thing.value[role] = math.nan
-    return thing
-
-
 @kernel
-def gather(ledger: Ledger, lore: Lore, who: int, now: int, desk: Desk) -> int:
-    """List the subjects of a forager's facts, and return how many. Its own come before its faction's."""
-    slots, details, count = ledger.slots, ledger.details, 0
-    for keeper in (who, wide(ledger.keepers[who].faction)):
-        if keeper < 0:
-            break
-        head, rows, own = slots.heads[keeper], details.heads[keeper], count
-        for slot in range(head.count):
-            at = unsigned(head.start + slot)
-            subject, flags = wide(slots.subject[at]), slots.flags[at]
-            if own == 0 or find(desk, own, subject) < 0:
-                thing, count = enlist(desk, count, subject), count + 1
-                missed = keeper != who and ledger.missed[who, slot] != 0
-                if not (flags & GONE or missed or slots.observed[at] == NEVER or subject == who):
-                    thing.spot, thing.in_view = slots.spot[at], flags & IN_VIEW != 0
-        for row in range(rows.start, rows.start + rows.count):
-            at = unsigned(row)
-            role, value = lore.role[details.predicate[at]], details.value[at]
-            thing = desk.known[desk.where[slots.subject[unsigned(head.start + details.slot[at])]]]
-            if (
-                role < 0
-                or (role == LOOKS) != (details.form[at] == SYMBOL)
-                or not math.isnan(thing.value[role])
-            ):
-                continue
-            thing.value[role] = value
-            if role == LOOKS:
-                thing.page = lore.page_of[int(value)] if value < len(lore.page_of) else 0
-            elif role in (FOOD, WATER, LOCKED):
-                thing.stale = not thing.in_view and now - details.observed[at] > _STALE
-                if role == LOCKED:
-                    thing.spot = slots.spot[unsigned(head.start + details.slot[at])]
-    return count
-
-
-@inline
-def opinion(desk: Desk, count: int, subject: int, role: int, usual: float) -> float:
-    index = find(desk, count, subject)
-    value = desk.known[index].value[role] if index >= 0 else math.nan
-    return usual if math.isnan(value) else value
-
-
-@kernel
-def appraise(mood: Any, lore: Lore, desk: Desk, count: int) -> None:
-    """Appraise all that has a place, and find the menace."""
+def appraise(mood: Any, lore: Lore, desk: Desk) -> None:
+    """Appraise all that it heeds, and find the menace."""
     worst = 0.0
-    mood.known, mood.menace = count, -1
-    for index in range(count):
+    mood.menace = mood.snags = -1
+    for index in range(mood.known):
         thing = desk.known[index]
-        if thing.spot < 0:
-            continue
         page = lore.pages[thing.page]
         thing.distance = steps_between(wide(thing.spot), wide(mood.spot))
-        _recollect(thing, page, desk, count)
+        _recollect(thing, page, desk, find(desk, wide(mood.listed), wide(page.kind)))
         _dread(thing, page, mood, lore)
         _desire(thing, page, mood)
         tied = thing.felt == worst and mood.menace >= 0 and thing.subject < desk.known[mood.menace].subject
@@ -150,31 +83,26 @@ def appraise(mood: Any, lore: Lore, desk: Desk, count: int) -> None:
 
 
 @inline
-def _recollect(thing: Any, page: Any, desk: Desk, count: int) -> None:
-    kind, familiarity = find(desk, count, wide(page.kind)), 0.0
-    thing.valence, thing.poison, thing.hurt = 0.0, math.nan, 0.0
-    if kind >= 0:
-        value = desk.known[kind].value
-        thing.valence = 0.0 if math.isnan(value[VALENCE]) else min(max(value[VALENCE], -1.0), 1.0)
-        thing.poison, thing.hurt = value[POISON], value[HURT] if value[HURT] > 0 else 0.0
-        familiarity = min(value[FAMILIARITY], 1.0) if value[FAMILIARITY] > 0 else 0.0
-    thing.novelty = 1 - familiarity if thing.page else 0.0
-    thing.uncertainty = max(thing.novelty / 2, page.mystery if math.isnan(thing.poison) else 0.0)
-    thing.recalled = min(
-        max(-thing.valence, 0.0) + (min(2 * thing.poison, 0.7) if thing.poison > 0 else 0.0), 1.0
+def _recollect(thing: Any, page: Any, desk: Desk, kind: int) -> None:
+    thing.valence = min(max(opinion(desk, kind, wide(VALENCE), 0.0), -1.0), 1.0)
+    thing.poison, thing.hurt = (
+        opinion(desk, kind, wide(POISON), math.nan),
+        opinion(desk, kind, wide(HURT), 0.0),
     )
-    food, water = thing.value[FOOD], thing.value[WATER]
-    stocked = thing.stale or food > 0 or water > 0 or (math.isnan(food) and math.isnan(water))
-    thing.edible = stocked and (page.edible or food > 0 or (food == 0 and thing.stale))
-    thing.drinkable = stocked and (page.drinkable or water > 0 or (water == 0 and thing.stale))
-    thing.blocks = thing.value[BLOCKS] > 0 or (thing.value[LOCKED] > 0 and not thing.stale)
+    thing.novelty = 1 - min(max(opinion(desk, kind, wide(FAMILIARITY), 0.0), 0.0), 1.0) if thing.page else 0.0
+    thing.uncertainty = max(thing.novelty / 2, page.mystery if math.isnan(thing.poison) else 0.0)
+    poisonous = min(2 * thing.poison, 0.7) if thing.poison > 0 else 0.0
+    thing.recalled = min(max(-thing.valence, 0.0) + poisonous, 1.0)
+    stocked, thing.blocks = thing.sort & BARE == 0, thing.sort & BLOCKING != 0
+    thing.edible = stocked & page.edible | (thing.sort & HOLDS_FOOD != 0)
+    thing.drinkable = stocked & page.drinkable | (thing.sort & HOLDS_WATER != 0)
 
 
 @inline
 def _dread(thing: Any, page: Any, mood: Any, lore: Lore) -> None:
     """Heat is no threat to one who is cold, nor cold to one who is hot."""
     distance = min(thing.distance, lore.falloff.shape[1] - 1)
-    distrust = 1.5 * (_WARY - thing.value[TRUST]) if thing.value[TRUST] < _WARY else 0.0
+    distrust = 1.5 * (_WARY - thing.trust) if thing.trust < _WARY else 0.0
     thing.peak = max(page.cue[DANGER_SMELL], min(6 * thing.hurt, 1.0), min(distrust, 1.0))
     thing.felt, thing.source = thing.peak * lore.falloff[DANGER_SMELL, distance], DANGER_SMELL
     for cue, margin in ((HEAT, mood.temperature - 0.2), (COLD, 0.8 - mood.temperature)):
@@ -196,7 +124,7 @@ def _desire(thing: Any, page: Any, mood: Any) -> None:
     desire[BASK - EAT] = 3 * max(
         (0.4 - mood.temperature) * cue[HEAT], (mood.temperature - 0.6) * cue[COLD], 0.0
     )
-    fondness = thing.value[TRUST] - _WARY if thing.value[TRUST] >= 0 else 0.0
+    fondness = thing.trust - _WARY if thing.trust >= 0 else 0.0
     desire[SOCIALIZE - EAT] = want[COMPANY] * max(0.7 + liking + fondness, 0.0) * page.social_like
     lure = 0.45 + 0.5 * thing.uncertainty + 0.3 * max(cue[NOISE], cue[GLOW])
     desire[STUDY - EAT] = want[CURIOSITY] * thing.novelty * lure * page.inspectable

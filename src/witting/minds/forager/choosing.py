@@ -18,9 +18,10 @@ from witting.minds.advice import (
     stir,
     veto,
 )
-from witting.minds.forager.appraising import appraise, feel, gather
+from witting.minds.forager.appraising import appraise, feel
+from witting.minds.forager.attending import attend, gather, heeded
 from witting.minds.forager.conflicts import feel_conflicts, lose_nerve
-from witting.minds.forager.learning import ANSWER_TIME, learn
+from witting.minds.forager.learning import ANSWER_TIME, learn, notice
 from witting.minds.forager.motives import CLOSE, resolve_directive, weigh
 from witting.minds.forager.records import (
     ANSWER,
@@ -48,16 +49,17 @@ from witting.minds.forager.records import (
     Self,
     after,
     beside,
-    find,
     shun,
     steps_between,
     tell,
 )
-from witting.minds.forager.routes import can_step, note_visit, pick_goal, step_away, step_towards
+from witting.minds.forager.routes import can_step, list_snags, note_visit, pick_goal, step_away, step_towards
 from witting.space.cells import centre_of
 
 #: From this fear, it will not go nearer to the menace.
 TERROR = 0.8
+#: It reckons on this many decisions' worth of harm from going beside something that hurts.
+_EXPOSURE = 3
 #: The symbols that its intents use.
 WORDS = ("food", "water", "chirp", "whimper")
 _LOUDNESS = 0.3
@@ -115,15 +117,33 @@ def decide(
             rows = all_.mood[who], all_.advice[who], all_.options[who], all_.shunned[who]
             me = Self(own, notes, rows[0], rows[1], rows[2], rows[3], whiffs, tidings, all_.told[n:], now)
             feel(me, lore, all_.levels[who], wide(all_.own[who].spot))
-            me.mood.known = gather(ledger, lore, who, now, desk)
+            me.mood.listed = gather(ledger, lore, who, now, desk)
             learn(me, lore, desk, all_.impacts[who], all_.addresses[who], wide(notes.outcome))
-            appraise(me.mood, lore, desk, wide(me.mood.known))
+            _take_stock(me, lore, desk)
             note_visit(me, all_.visits[who])
             _choose(me, lore, land, desk, all_, who)
             _stride(me, land, dt)
             total += all_.told[n]
         _intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
     return total
+
+
+@inline
+def _take_stock(me: Self, lore: Lore, desk: Desk) -> None:
+    in_mind, shunned = desk.in_mind, 0
+    for entry in me.shunned:
+        in_mind[shunned] = entry.subject
+        shunned += entry.until > me.now
+    in_mind[shunned], in_mind[shunned + 1], in_mind[shunned + 2] = (
+        me.notes.subject,
+        me.notes.caller,
+        me.advice.target,
+    )
+    me.mood.known = attend(
+        lore, desk, wide(me.mood.listed), wide(me.mood.spot), in_mind[: shunned + 3], shunned
+    )
+    appraise(me.mood, lore, desk)
+    notice(me, lore, desk)
 
 
 @inline
@@ -186,23 +206,21 @@ def _primitive(me: Self, lore: Lore, land: Land, desk: Desk, motive: int) -> int
 @inline
 def _objection(me: Self, desk: Desk, option: Any) -> int:
     """The safety arbiter. It goes by percepts and memory alone."""
-    mood, count = me.mood, wide(me.mood.known)
+    mood, here = me.mood, wide(me.mood.spot)
     if option.action < WAITS and mood.energy <= 0:
         return IMPOSSIBLE
-    if not me.settings.arbiter:
+    if me.settings.arbiter and option.action == CONSUMES:
+        poison = desk.known[heeded(desk, wide(mood.listed), wide(option.subject))].poison
+        return LETHAL if poison >= mood.health else NO_VETO
+    if not me.settings.arbiter or option.action >= WAITS:
         return NO_VETO
-    if (
-        option.action == CONSUMES
-        and desk.known[find(desk, count, wide(option.subject))].poison >= mood.health
-    ):
-        return LETHAL
-    if option.action >= WAITS:
-        return NO_VETO
-    ahead = beside(wide(mood.spot), wide(option.action))
-    for index in range(count):
-        thing = desk.known[index]
-        deadly = thing.spot >= 0 and thing.hurt * 3 * me.settings.interval >= mood.health
-        if deadly and steps_between(wide(thing.spot), ahead) < min(thing.distance, 2):
+    ahead, deadly = beside(here, wide(option.action)), mood.health / (_EXPOSURE * me.settings.interval)
+    worst = 0.0
+    for thing in desk.known[: mood.known]:
+        worst = max(worst, thing.hurt)
+    for snag in desk.snags[: list_snags(me, desk) if worst >= deadly else 0]:
+        nearing = steps_between(wide(snag.spot), ahead) < min(steps_between(wide(snag.spot), here), 2)
+        if nearing and desk.known[snag.like].hurt >= deadly:
             return LETHAL
     if mood.fear >= TERROR and mood.menace >= 0:
         menace = desk.known[mood.menace]
@@ -245,7 +263,7 @@ def _commit(me: Self, lore: Lore, desk: Desk, chosen: int, overruled: bool) -> N
             action < WAITS,
         )
     if action == CONSUMES:
-        page = lore.pages[desk.known[find(desk, wide(me.mood.known), subject)].page]
+        page = lore.pages[desk.known[heeded(desk, wide(me.mood.listed), subject)].page]
         notes.plain = not (page.edible or page.drinkable)
     if action == VOCALIZES:
         notes.voiced_at = me.now

@@ -3,6 +3,7 @@
 from witting.core.clock import SECOND
 from witting.core.compile import inline, wide
 from witting.minds.advice import AVOID, AVOIDING, TORN, stir
+from witting.minds.forager.attending import heeded
 from witting.minds.forager.learning import GLANCE, held, hold
 from witting.minds.forager.records import (
     CALL_DISTRUST,
@@ -27,7 +28,6 @@ from witting.minds.forager.records import (
     Lore,
     Self,
     after,
-    find,
     shun,
     steps_between,
     tell,
@@ -120,7 +120,7 @@ def _shy(me: Self, lore: Lore, desk: Desk, subject: int, fear: float) -> None:
     me.notes.paused_until = after(me.now, me.settings.hesitation)
     _count_avoidance(me, subject, wide(2))
     if me.notes.motive == STUDY:
-        kind = wide(lore.pages[desk.known[find(desk, wide(me.mood.known), subject)].page].kind)
+        kind = wide(lore.pages[desk.known[heeded(desk, wide(me.mood.listed), subject)].page].kind)
         familiarity = held(me, desk, kind, wide(FAMILIARITY), 0.0) + 2 * GLANCE
         hold(me, desk, kind, wide(FAMILIARITY), min(familiarity, 1.0))
 

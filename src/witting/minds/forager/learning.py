@@ -21,7 +21,7 @@ from witting.core.encounters import (
 )
 from witting.core.intents import BLOCKED, DONE, FAILED
 from witting.minds.advice import CONSUMED, HARMED, NOTICED, stir
-from witting.minds.forager.appraising import enlist, opinion
+from witting.minds.forager.attending import enlist, find, opinion
 from witting.minds.forager.records import (
     ATE,
     CONSUMES,
@@ -39,7 +39,6 @@ from witting.minds.forager.records import (
     Lore,
     Self,
     after,
-    find,
     shun,
     tell,
 )
@@ -65,7 +64,7 @@ def outcome_of(change: Array) -> float:
 
 @inline
 def held(me: Self, desk: Desk, subject: int, role: int, usual: float) -> float:
-    return opinion(desk, wide(me.mood.known), subject, role, usual)
+    return opinion(desk, find(desk, wide(me.mood.listed), subject), role, usual)
 
 
 @inline
@@ -73,13 +72,15 @@ def hold(me: Self, desk: Desk, subject: int, role: int, value: float) -> None:
     """Take up an opinion, for this decision and as a fact."""
     if subject < 0 or not (me.settings.learns or role == TRUST):
         return
-    index = find(desk, wide(me.mood.known), subject)
+    index = find(desk, wide(me.mood.listed), subject)
     if index < 0:
-        index = wide(me.mood.known)
+        index = wide(me.mood.listed)
         enlist(desk, index, subject)
-        me.mood.known += 1
-    if desk.known[index].value[role] != value:
-        desk.known[index].value[role] = value
+        desk.entries[index].group = 0
+        me.mood.listed += 1
+    if opinion(desk, index, role, math.nan) != value:
+        desk.entries[index].value[role] = value
+        desk.entries[index].has |= 1 << role
         tell(me, role, subject, value)
 
 
@@ -109,7 +110,6 @@ def learn(me: Self, lore: Lore, desk: Desk, impacts: Array, address: Any, outcom
     if whose >= 0:
         trust = held(me, desk, whose, wide(TRUST), me.settings.trust)
         hold(me, desk, whose, wide(TRUST), trust + rate * (aim - trust))
-    _notice(me, lore, desk)
 
 
 @inline
@@ -168,15 +168,12 @@ def _listen(me: Self, desk: Desk, address: Any) -> int:
 
 
 @inline
-def _notice(me: Self, lore: Lore, desk: Desk) -> None:
+def notice(me: Self, lore: Lore, desk: Desk) -> None:
     """Of the things in view whose kind it has never met, take note of the first."""
     first, kind = -1, -1
-    for index in range(me.mood.known if me.settings.learns else 0):
-        thing = desk.known[index]
-        if thing.in_view and thing.page and (first < 0 or thing.subject < first):
-            its = wide(lore.pages[thing.page].kind)
-            if held(me, desk, its, wide(FAMILIARITY), -1.0) < 0:
-                first, kind = thing.subject, its
+    for thing in desk.known[: me.mood.known * me.settings.learns]:
+        if thing.in_view and thing.novelty == 1 and (first < 0 or thing.subject < first):
+            first, kind = thing.subject, wide(lore.pages[thing.page].kind)
     if first >= 0:
         hold(me, desk, kind, wide(FAMILIARITY), GLANCE)
         stir(me.advice, NOTICED, first)

@@ -26,6 +26,7 @@ from witting.minds.advice import (
     pull,
 )
 from witting.minds.forager.appraising import DIRE
+from witting.minds.forager.attending import heeded
 from witting.minds.forager.learning import GLANCE, held
 from witting.minds.forager.records import (
     ANSWER,
@@ -49,7 +50,6 @@ from witting.minds.forager.records import (
     Desk,
     Lore,
     Self,
-    find,
     is_shunned,
     steps_between,
 )
@@ -74,8 +74,8 @@ def resolve_directive(me: Self, lore: Lore, desk: Desk) -> int:
     mood.pull = pull(me.advice)
     if not mood.pull:
         return NO_VETO
-    index = find(desk, wide(mood.known), wide(me.advice.target))
-    placed = index >= 0 and desk.known[index].spot >= 0
+    index = heeded(desk, wide(mood.listed), wide(me.advice.target))
+    placed = index >= 0
     thing, feeds = desk.known[max(index, 0)], directive == ROAM
     if placed and directive in (APPROACH, PARTAKE):
         feeds = (mood.hunger >= DIRE and thing.edible) or (mood.thirst >= DIRE and thing.drinkable)
@@ -104,17 +104,10 @@ def weigh(me: Self, lore: Lore, desk: Desk) -> None:
     me.mood.instinct, me.mood.misgiving = -math.inf, 0.0
     for option in me.options:
         option.score, option.pull, option.desire, option.fear, option.memory = -math.inf, 0.0, 0.0, 0.0, 0.0
-        option.subject, option.spot, option.reach, option.deed, option.action, option.veto = (
-            -1,
-            -1,
-            0,
-            WAITS,
-            -1,
-            0,
-        )
-    for index in range(me.mood.known):
-        if desk.known[index].spot >= 0:
-            _weigh_thing(me, lore, desk, desk.known[index])
+        option.subject = option.spot = option.action = -1
+        option.reach, option.deed, option.veto = 0, WAITS, NO_VETO
+    for thing in desk.known[: me.mood.known]:
+        _weigh_thing(me, lore, desk, thing)
     _weigh_flight(me, desk)
     _weigh_call(me, desk)
     _weigh_own(me)
@@ -150,13 +143,14 @@ def _weigh_thing(me: Self, lore: Lore, desk: Desk, thing: Any) -> None:
     """Offer a thing to each motive that it serves. Only advice makes it approach one for no need."""
     mood, page, strongest = me.mood, lore.pages[thing.page], 0.0
     serves = thing.edible, thing.drinkable, page.shelter, False, False, page.inspectable, True
+    fear = _fear_of(me, lore, desk, thing)
     unbidden = mood.hunger >= me.settings.peckish_at, mood.thirst >= me.settings.peckish_at
     for motive in range(EAT, NEAR + 1):
         desire = thing.desire[motive - EAT] if motive < NEAR else strongest
         strongest, pulled = max(strongest, desire), _pull_on(me, thing, motive) if mood.pull else 0.0
         wanted = desire > 0 and (unbidden[motive - EAT] if motive <= DRINK else motive != NEAR)
         if wanted or (serves[motive - EAT] and (pulled > 0 or motive == SHELTER)):
-            _weigh_course(me, thing, page, motive, desire, pulled, _fear_of(me, lore, desk, thing))
+            _weigh_course(me, thing, page, motive, desire, pulled, fear)
 
 
 @inline
@@ -195,8 +189,12 @@ def _weigh_course(
 def _deed(me: Self, thing: Any, page: Any, motive: int) -> int:
     """Unless it is famished, it looks closely at a new food before it eats."""
     if motive <= DRINK:
-        strange = math.isnan(thing.poison) and abs(thing.novelty - (1 - GLANCE)) < 1e-9 and page.inspectable
-        return INSPECTS if strange and max(me.mood.hunger, me.mood.thirst) < DIRE else CONSUMES
+        strange = math.isnan(thing.poison) and thing.novelty > 1 - 1.01 * GLANCE and page.inspectable
+        return (
+            INSPECTS
+            if strange and me.settings.learns and max(me.mood.hunger, me.mood.thirst) < DIRE
+            else CONSUMES
+        )
     if motive == STUDY:
         return INSPECTS
     return RESTS if motive in (SHELTER, SOCIALIZE) and me.mood.energy < 1 else WAITS
@@ -210,11 +208,11 @@ def _weigh_flight(me: Self, desk: Desk) -> None:
         subject, spot, threat = wide(menace.subject), wide(menace.spot), max(threat, menace.felt)
     if threat > 0:
         _offer(me, wide(FLEE), mood.wariness * threat - _NERVE, 0.0, subject, spot, wide(WAITS))
-    index = find(desk, wide(mood.known), wide(me.advice.target))
+    index = heeded(desk, wide(mood.listed), wide(me.advice.target))
     if mood.pull and me.advice.directive == AVOID and index >= 0:
         thing = desk.known[index]
         thing.peak = max(thing.peak, mood.pull + RISKY)
-        if thing.spot >= 0 and thing.distance <= CLOSE and me.now - me.advice.since <= _RECOIL:
+        if thing.distance <= CLOSE and me.now - me.advice.since <= _RECOIL:
             score = max(mood.wariness * thing.felt - _NERVE, 0.0)
             _offer(me, wide(FLEE), score, mood.pull, wide(thing.subject), wide(thing.spot), wide(WAITS))
 
@@ -224,7 +222,7 @@ def _weigh_call(me: Self, desk: Desk) -> None:
     """It makes for where it sees the caller, or else for where the voice came from."""
     notes, caller = me.notes, wide(me.notes.caller)
     if me.now < notes.call_until:
-        index = find(desk, wide(me.mood.known), caller)
+        index = heeded(desk, wide(me.mood.listed), caller)
         seen = index >= 0 and desk.known[index].in_view
         notes.call_spot = desk.known[index].spot if seen else notes.call_spot
         notes.call_trust = held(me, desk, caller, wide(TRUST), me.settings.trust)

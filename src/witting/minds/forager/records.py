@@ -42,17 +42,28 @@ ATE, DRANK, INSPECTED, WAS_HURT, SHIED, FLED, SHELTERED_IN, ANSWERED, VETO, TORN
 TIDING = record(value="f8", subject="i4", what="i4")
 MOST_TIDINGS = 24
 
-#: A subject that it knows of. ``value[predicate]`` is NaN with no such fact. The rest is its appraisal:
-#: ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled`` what memory adds.
-KNOWN = record(
-    value=("f8", len(READS) + len(OPINIONS)),
-    desire=("f8", DESIRES),
-    **dict.fromkeys(
-        ("felt", "peak", "recalled", "novelty", "uncertainty", "valence", "poison", "hurt"), "f8"
-    ),
-    **dict.fromkeys(("subject", "spot", "page", "distance", "source"), "i4"),
-    **dict.fromkeys(("in_view", "stale", "edible", "drinkable", "blocks"), "?"),
+#: A subject of its facts. ``has`` is a mask of the predicates that ``value`` holds; the last is for all others.
+#: Those of one ``group`` are alike but for ``rank``. ``heeded`` is its index among the ``KNOWN``, or -1.
+ENTRY = record(
+    value=("f8", TRUST + 2),
+    rank="i8",
+    **dict.fromkeys(("subject", "spot", "has", "sort", "group", "heeded"), "i4"),
+    **dict.fromkeys(("in_view", "stale", "placed"), "?"),
 )
+#: A thing that it heeds. ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled`` what
+#: memory adds. ``poison`` and ``trust`` are NaN with no such fact.
+KNOWN = record(
+    desire=("f8", DESIRES),
+    **dict.fromkeys(("felt", "peak", "recalled", "novelty", "uncertainty"), "f8"),
+    **dict.fromkeys(("valence", "poison", "hurt", "trust"), "f8"),
+    **dict.fromkeys(("subject", "spot", "sort", "page", "distance", "source"), "i4"),
+    **dict.fromkeys(("in_view", "edible", "drinkable", "blocks"), "?"),
+)
+#: Where something is that it would walk round, and its index among the ``KNOWN``, or that of one like it.
+SNAG = record(spot="i4", like="i4")
+#: A search for a way keeps within this many cells of the forager, along each axis.
+REACH = 63
+WINDOW = 2 * REACH + 1
 
 #: The best course for one motive: to get within ``reach`` of ``spot``, and then do ``deed``. ``pull`` is what
 #: advice adds. ``fear`` and ``memory`` were taken off ``desire``. ``action`` is -1 unless it was worked out.
@@ -63,6 +74,7 @@ OPTION = record(
 )
 
 #: How it stood at its last decision. ``menace`` is the worst threat's index among what it knew, or -1.
+#: ``listed``, ``known`` and ``snags`` count what is on its desk; ``snags`` is -1 until they are needed.
 #: ``instinct`` is the best score without advice, and ``misgiving`` its fear of the course that it was on.
 MOOD = record(
     want=("f8", len(NEEDS)),
@@ -70,7 +82,7 @@ MOOD = record(
         ("hunger", "thirst", "energy", "fear", "comfort", "health", "temperature", "boredom"), "f8"
     ),
     **dict.fromkeys(("wariness", "danger", "pull", "instinct", "misgiving"), "f8"),
-    **dict.fromkeys(("spot", "known", "menace"), "i4"),
+    **dict.fromkeys(("spot", "listed", "known", "menace", "snags"), "i4"),
 )
 
 #: What it carries from one decision to the next. ``path`` holds ``steps`` sides, two bits each, from
@@ -96,19 +108,8 @@ NOTES = record(
     walking="?",
     plain="?",
 )
-_NOBODY = (
-    "subject",
-    "to",
-    "goal",
-    "barred",
-    "bumped",
-    "noise",
-    "caller",
-    "answered",
-    "warned",
-    "avoided",
-    "about",
-)
+_NOBODY: tuple[str, ...] = ("subject", "to", "goal", "barred", "bumped", "noise", "caller", "answered")
+_NOBODY += ("warned", "avoided", "about")
 _NEVER = ("decided_at", "voiced_at", "addressed_at", "torn_at")
 SHUN = record(until="i8", subject="i4")
 #: It notes when it was last in each square of this many cells, in a table that wraps round every eight.
@@ -131,7 +132,7 @@ BLANKS = {
 
 
 class Lore(NamedTuple):
-    """What is the same for all. ``role[predicate]`` is its number among ``READS`` and ``OPINIONS``, or -1.
+    """What is the same for all. ``role[predicate]`` is its number among ``READS`` and ``OPINIONS``, or the next.
 
     ``falloff[cue, distance]`` is the share of an emission that arrives. ``channel[cue]`` is its column among
     the scents, and ``level[resource]`` its column in a body, or -1.
@@ -157,10 +158,18 @@ class Land(NamedTuple):
 
 
 class Desk(NamedTuple):
-    """One thread's working space. ``where[id]`` may be an index into ``known``; ``risk`` is left all zero."""
+    """One thread's working space. ``where[id]`` and ``leaders[group]`` may be indexes into ``entries``.
 
+    ``risk`` and the frontier are over a window of cells round the forager; ``risk`` is left all zero.
+    """
+
+    entries: Array
     known: Array
+    snags: Array
+    groups: Array
     where: Array
+    leaders: Array
+    in_mind: Array
     risk: Array
     frontier: Frontier
 
@@ -198,13 +207,6 @@ def cell_at(land: Land, spot: int) -> int:
 @inline
 def after(now: int, seconds: float) -> int:
     return now + int(seconds * SECOND + 0.5)
-
-
-@inline
-def find(desk: Desk, count: int, subject: int) -> int:
-    """A subject's index among the first ``count`` that are known, or -1."""
-    index = desk.where[subject] if subject >= 0 else count
-    return index if index < count and desk.known[index].subject == subject else -1
 
 
 @inline

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from witting.core.clock import SECOND
 from witting.core.guide import CUES
 from witting.minds.advice import NEEDS
-from witting.minds.forager.records import TRUST
 from witting.minds.forager.status import Reader
 from witting.minds.situation import Choice, Known, Said, Situation
 
@@ -134,7 +133,7 @@ def _choices(reader: Reader, thing: Any, name: Any) -> Iterator[Choice]:
         yield Choice(
             "seek_shelter", name, float(max(mood["fear"], 1 - mood["energy"], 0.6 - mood["comfort"])) * near
         )
-    if page["social_like"] and not thing["value"][TRUST] < _PLAIN:
+    if page["social_like"] and not thing["trust"] < _PLAIN:
         yield Choice("approach", name, 0.35 * float(1 - mood["comfort"]) * near - recalled)
     if thing["in_view"] and recalled + peak >= _PLAIN:
         yield Choice("avoid", name, recalled * float(0.3 + mood["hunger"]) * near**8 + float(thing["felt"]))

@@ -1,6 +1,9 @@
 """Where a forager steps: to a goal or from a threat, round the dangers and obstacles that it knows."""
 
 import math
+from typing import Any
+
+import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.compile import Array, inline, kernel, unsigned, wide
@@ -11,8 +14,10 @@ from witting.minds.forager.motives import RISKY, lacks
 from witting.minds.forager.records import (
     DRINK,
     EAT,
+    REACH,
     SHELTER,
     SQUARE,
+    WINDOW,
     Desk,
     Land,
     Lore,
@@ -24,8 +29,13 @@ from witting.minds.forager.records import (
 from witting.space.cells import STEP_X, STEP_Y
 from witting.space.frontier import QUEUED, offer, restart, settle
 
-#: The steps that it would walk to spare itself one in the cell of a threat of 1, beside it, or two away.
-_DETOURS = (60.0, 8.0, 1.5)
+_MIDDLE = REACH * WINDOW + REACH
+_NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if abs(x) + abs(y) <= 2]
+#: The cells round a threat of 1, and the steps that it would walk to spare itself one in each.
+_ROUND = np.array([y * WINDOW + x for x, y in _NEARBY])
+_DETOURS = np.array([(60.0, 8.0, 1.0)[abs(x) + abs(y)] for x, y in _NEARBY])
+#: It settles for a way up to this many times as long as the best, which keeps a search narrow.
+_HASTE = 1.4
 #: What a cell that it believes to be blocked adds: enough to try any other way first.
 _BLOCKED = 1e4
 #: A search gives up after this many cells, and a path holds this many steps.
@@ -36,89 +46,109 @@ _DRAWS, _ROAM = 10, 9
 
 @inline
 def can_step(land: Land, spot: int, side: int) -> bool:
-    return bool(
-        land.exits[cell_at(land, spot)] >> 2 * side & 1 and land.floor[cell_at(land, beside(spot, side))]
-    )
+    return bool(land.exits[unsigned(cell_at(land, spot))] >> 2 * side & 1)
+
+
+@inline
+def _is_snag(thing: Any) -> bool:
+    return bool((thing.peak >= RISKY) | thing.blocks | (thing.hurt > 0))
+
+
+@inline
+def list_snags(me: Self, desk: Desk) -> int:
+    """Fill ``desk.snags``, if that has not been done for this decision, and return how many there are."""
+    if me.mood.snags < 0:
+        count = 0
+        for entry in desk.entries[: me.mood.listed * (me.mood.known > 0)]:
+            like = desk.entries[desk.leaders[entry.group]].heeded if entry.group else -1
+            like = like if entry.heeded < 0 else entry.heeded
+            desk.snags[count].spot, desk.snags[count].like = entry.spot, like
+            count += (like >= 0) & _is_snag(desk.known[max(like, 0)])
+        me.mood.snags = count
+    return wide(me.mood.snags)  # type: ignore[no-any-return]
 
 
 @inline
 def _dread(me: Self, desk: Desk) -> int:
-    """A number that changes when it learns of another danger or obstacle nearby."""
+    """A number that changes when it comes upon another danger or obstacle."""
     total = wide(me.notes.barred) * (me.now < me.notes.barred_until)
-    for index in range(me.mood.known):
-        thing = desk.known[index]
-        if thing.spot >= 0 and (thing.peak >= RISKY or thing.blocks):
-            total += (wide(thing.spot) + 1) * (int(4 * thing.peak) + 1) * 0x9E3779B1 >> 7
+    for thing in desk.known[: me.mood.known]:
+        mark = (wide(thing.spot) + 1) * (int(4 * thing.peak) + 1) * 0x9E3779B1 >> 7
+        total += mark * (_is_snag(thing) & (thing.distance <= 2))
     return total  # type: ignore[no-any-return]
 
 
 @kernel
-def _mark_risks(desk: Desk, land: Land, pages: Array, count: int, goal: int, on: int) -> None:
+def _mark_risks(desk: Desk, pages: Array, snags: int, here: int, goal: int, on: int) -> None:
     """Add to each cell the tenths of a step that keeping out is worth; with ``on`` -1, take them off."""
-    height = len(land.floor) // land.width
-    for index in range(count):
-        thing = desk.known[index]
-        if thing.spot < 0 or thing.spot == goal:
+    for snag in desk.snags[:snags]:
+        thing = desk.known[snag.like]
+        x, y = (snag.spot & 0xFFFF) - (here & 0xFFFF), (snag.spot >> 16) - (here >> 16)
+        if snag.spot == goal or max(abs(x), abs(y)) > REACH - 2:
             continue
-        x, y = thing.spot & 0xFFFF, thing.spot >> 16
-        if thing.blocks:
-            desk.risk[y * land.width + x] += on * int(10 * (4.0 if pages[thing.page].movable else _BLOCKED))
-        for row in range(max(y - 2, 0), min(y + 3, height) if thing.peak >= RISKY else 0):
-            for column in range(max(x - 2 + abs(row - y), 0), min(x + 3 - abs(row - y), land.width)):
-                detour = _DETOURS[abs(row - y) + abs(column - x)]
-                desk.risk[row * land.width + column] += on * int(10 * thing.peak * detour)
+        middle = _MIDDLE + y * WINDOW + x
+        desk.risk[middle] += on * int(10 * (4.0 if pages[thing.page].movable else _BLOCKED)) * thing.blocks
+        for n in range(len(_ROUND)):
+            desk.risk[unsigned(middle + _ROUND[n])] += on * int(10 * thing.peak * _DETOURS[n])
 
 
 @kernel
 def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: int) -> tuple[int, int]:
-    """The first steps of the best way to within ``reach`` of a goal, and how many; none with no way."""
-    frontier, first = desk.frontier, cell_at(land, start)
+    """The first steps of a good way to within ``reach`` of a goal, and how many; none with no way.
+
+    For a goal beyond the window, any way out of the window that looks best will do.
+    """
+    frontier, across, down = desk.frontier, (goal & 0xFFFF) - (start & 0xFFFF), (goal >> 16) - (start >> 16)
+    beyond = max(abs(across), abs(down)) >= REACH
     restart(frontier)
-    offer(frontier, first, wide(0), 0.0, 0.0)
+    offer(frontier, wide(_MIDDLE), wide(0), 0.0, 0.0)
     for _ in range(_HORIZON):
         if not frontier.sizes[QUEUED]:
             break
-        cell = settle(frontier)
-        spot = cell // land.width << 16 | cell % land.width
-        if steps_between(spot, goal) <= reach:
-            path = steps = 0
-            while cell != first:
-                side = frontier.parent[cell]
-                path, steps = (path << 2 | side) & (1 << 2 * _LONGEST) - 1, steps + 1
-                cell -= STEP_Y[2 * side] * land.width + STEP_X[2 * side]
-            return path, min(steps, _LONGEST)
+        node = settle(frontier)
+        x, y = node % WINDOW - REACH, node // WINDOW - REACH
+        spot, edge = start + x + (y << 16), max(abs(x), abs(y)) == REACH
+        if abs(x - across) + abs(y - down) <= reach or (edge and beyond):
+            return _retrace(frontier.parent, node)
+        exits = 0 if edge else land.exits[unsigned(cell_at(land, spot))]
         for side in range(4):
-            if can_step(land, spot, side):
-                ahead = beside(spot, side)
-                near = cell_at(land, ahead)
+            if exits >> 2 * side & 1:
+                near, ahead = node + STEP_Y[2 * side] * WINDOW + STEP_X[2 * side], beside(spot, side)
                 cost = (
-                    frontier.cost[cell] + (land.cost[near] if len(land.cost) else 1.0) + desk.risk[near] / 10
+                    frontier.cost[unsigned(node)]
+                    + desk.risk[unsigned(near)] * 0.1
+                    + _BLOCKED * (ahead == barred)
                 )
-                cost += _BLOCKED * (ahead == barred)
+                cost += land.cost[cell_at(land, ahead)] if len(land.cost) else 1.0
                 if cost < frontier.cost[unsigned(near)]:
-                    # Of equal ways it takes the straightest, which also keeps the search narrow.
-                    dx, dy = abs((ahead & 0xFFFF) - (goal & 0xFFFF)), abs((ahead >> 16) - (goal >> 16))
-                    offer(frontier, near, side, cost, cost + (dx + dy) * 1.01 + max(dx, dy) * 0.001)
+                    dx, dy = abs(x + STEP_X[2 * side] - across), abs(y + STEP_Y[2 * side] - down)
+                    offer(frontier, near, side, cost, cost + (dx + dy) * _HASTE + max(dx, dy) * 0.001)
     return 0, 0
+
+
+@inline
+def _retrace(sides: Array, node: int) -> tuple[int, int]:
+    path = steps = 0
+    while node != _MIDDLE:
+        side = sides[node]
+        path, steps = (path << 2 | side) & (1 << 2 * _LONGEST) - 1, steps + 1
+        node -= STEP_Y[2 * side] * WINDOW + STEP_X[2 * side]
+    return path, min(steps, _LONGEST)
 
 
 @inline
 def step_towards(me: Self, lore: Lore, land: Land, desk: Desk, goal: int, reach: int) -> int:
     """The side by which to leave its cell, or -1. It keeps to its path while that still holds."""
-    notes, here, dread = me.notes, wide(me.mood.spot), _dread(me, desk) + reach
+    notes, here, dread = me.notes, wide(me.mood.spot), _dread(me, desk)
     while notes.steps and notes.origin != here:
         notes.origin = beside(wide(notes.origin), notes.path & 3)
         notes.path, notes.steps = notes.path >> 2, notes.steps - 1
-    if not (
-        notes.steps
-        and notes.bound_for == goal
-        and notes.dread == dread
-        and can_step(land, here, notes.path & 3)
-    ):
-        barred, count = wide(notes.barred if me.now < notes.barred_until else -1), wide(me.mood.known)
-        _mark_risks(desk, land, lore.pages, count, goal, wide(1))
+    holds = notes.bound_for == goal and dread in (0, notes.dread)
+    if not (notes.steps and holds and can_step(land, here, notes.path & 3)):
+        barred, snags = wide(notes.barred if me.now < notes.barred_until else -1), list_snags(me, desk)
+        _mark_risks(desk, lore.pages, snags, here, goal, wide(1))
         notes.path, notes.steps = _search(desk, land, here, goal, reach, barred)
-        _mark_risks(desk, land, lore.pages, count, goal, wide(-1))
+        _mark_risks(desk, lore.pages, snags, here, goal, wide(-1))
         notes.origin, notes.bound_for, notes.dread = here, goal, dread
     return notes.path & 3 if notes.steps else -1
 
@@ -127,11 +157,9 @@ def step_towards(me: Self, lore: Lore, land: Land, desk: Desk, goal: int, reach:
 def _risk_at(me: Self, desk: Desk, spot: int) -> float:
     """The worst that it knows to be in a cell or near it; infinite if the cell is blocked."""
     worst = 0.0
-    for index in range(me.mood.known):
-        thing = desk.known[index]
-        if thing.spot >= 0 and (thing.peak >= RISKY or thing.blocks):
-            away = steps_between(wide(thing.spot), spot)
-            worst = max(worst, math.inf if thing.blocks and not away else thing.peak / (1 + away * away))
+    for snag in desk.snags[: list_snags(me, desk)]:
+        thing, away = desk.known[snag.like], steps_between(wide(snag.spot), spot)
+        worst = max(worst, math.inf if thing.blocks and not away else thing.peak / (1 + away * away))
     return worst
 
 

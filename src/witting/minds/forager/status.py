@@ -165,7 +165,7 @@ class Reader:
     def __init__(self, minds: "ForagerMinds", who: int) -> None:
         self.minds, self.who, self.common = minds, who, minds.knowledge.common
         self.notes, self.mood = minds.roster.notes[who], minds.roster.mood[who]
-        self.known = minds.appraisals(who)
+        self.entries, self.known = minds.appraisals(who)
         self.here = int(self.mood["spot"])
 
     def name(self, subject: int) -> Name | None:
@@ -180,11 +180,15 @@ class Reader:
     @cached_property
     def things(self) -> list[Any]:
         """What it knows the place of and can make something of, nearest first."""
-        known = self.known[self.known["spot"] >= 0]
-        known = known[
-            (known["page"] > 0) | known["edible"] | known["drinkable"] | (known["value"][:, TRUST] >= 0)
-        ]
+        known = self.known
+        known = known[(known["page"] > 0) | known["edible"] | known["drinkable"] | (known["trust"] >= 0)]
         return sorted(known, key=lambda thing: (thing["distance"], thing["subject"]))
+
+    def held(self, role: int) -> dict[Name, float]:
+        """Its opinions under one predicate, by subject."""
+        entries = self.entries[self.entries["has"] >> role & 1 == 1]
+        pairs = sorted(zip(entries["subject"].tolist(), entries["value"][:, role].tolist(), strict=True))
+        return {self.common.names.of[subject]: value for subject, value in pairs}
 
     def percept(self, thing: Any) -> Percept:
         look, distance, name = (
@@ -262,7 +266,6 @@ class Reader:
         for each in self.motives:
             utilities[each.action] = max(utilities[each.action], 0.0 if each.veto else each.score)
         near = [thing for thing in self.things if thing["in_view"] or thing["distance"] <= _RANGE]
-        trusted = self.known[self.known["value"][:, TRUST] >= 0]
         vetoed = VETOES[notes["overruled"]]
         return ForagerStatus(
             action,
@@ -281,40 +284,32 @@ class Reader:
             if vetoed
             else None,
             self.caller(),
-            {self.common.names.of[thing["subject"]]: float(thing["value"][TRUST]) for thing in trusted},
+            self.held(TRUST),
             self.opinions(),
         )
 
     def opinions(self) -> dict[str, Opinion]:
-        opinions = {}
-        for thing in self.known[self.known["spot"] < 0]:
-            if (name := str(self.name(thing["subject"]))).startswith(KIND):
-                valence, familiarity, poison, hurt = (
-                    None if math.isnan(value) else value
-                    for value in thing["value"][[VALENCE, FAMILIARITY, POISON, HURT]].tolist()
-                )
-                opinions[name.removeprefix(KIND)] = Opinion(
-                    valence or 0.0, familiarity or 0.0, poison, hurt or 0.0
-                )
-        return dict(sorted(opinions.items()))
-
-    def trust_in(self, subject: int) -> float:
-        held = [
-            each
-            for each in self.known["value"][self.known["subject"] == subject, TRUST].tolist()
-            if each >= 0
-        ]
-        return float(held[0] if held else self.minds.roster.settings[self.who]["trust"])
+        valence, familiarity, poison, hurt = map(self.held, (VALENCE, FAMILIARITY, POISON, HURT))
+        return {
+            str(kind).removeprefix(KIND): Opinion(
+                valence.get(kind, 0), familiarity.get(kind, 0), poison.get(kind), hurt.get(kind, 0)
+            )
+            for kind in familiarity | valence | poison | hurt
+        }
 
     def caller(self) -> Caller | None:
         address = self.minds.encounters.address_of(self.who)
         if address is None or self.notes["decided_at"] == NEVER:
             return None
+        usual = float(self.minds.roster.settings[self.who]["trust"])
         speaker = self.common.names.find(address.speaker)
-        seen = self.known[(self.known["subject"] == speaker) & (self.known["spot"] >= 0)]
+        seen = self.known[self.known["subject"] == speaker]
         in_view = len(seen) and seen[0]["in_view"]
         dx, dy = self.offset(int((seen[0] if in_view else self.minds.encounters.address[self.who])["spot"]))
-        trust, calling = self.trust_in(speaker), self.common.clock.now < self.notes["call_until"]
+        trust, calling = (
+            self.held(TRUST).get(address.speaker, usual),
+            self.common.clock.now < self.notes["call_until"],
+        )
         valence, pull = (
             float(seen[0]["valence"]) if len(seen) else 0.0,
             trust * float(self.notes["call"]) * calling,

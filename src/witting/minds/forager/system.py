@@ -14,12 +14,14 @@ from witting.core.threads import share
 from witting.memory.facts import NO_FACT
 from witting.minds.advice import VETOES
 from witting.minds.forager import choosing, status
-from witting.minds.forager.appraising import appraise, gather
+from witting.minds.forager.appraising import appraise
+from witting.minds.forager.attending import SORTS, attend, gather
 from witting.minds.forager.learning import MOST_NEW
 from witting.minds.forager.records import (
     ATE,
     BLANKS,
     CONFLICTS,
+    ENTRY,
     FLED,
     KNOWN,
     MOST_TIDINGS,
@@ -27,11 +29,13 @@ from witting.minds.forager.records import (
     OPINIONS,
     READS,
     SHIED,
+    SNAG,
     TIDING,
     TORN_BY,
     TRUST,
     VALENCE,
     VETO,
+    WINDOW,
     Desk,
     Land,
     Lore,
@@ -42,6 +46,7 @@ from witting.minds.knowledge import Knowledge
 from witting.minds.situation import Situation
 from witting.minds.system import MindSystem
 from witting.space.astar import entry_masks
+from witting.space.cells import STEP_X, STEP_Y
 from witting.space.frontier import frontier_in, new_blocks
 
 _DAY = 86400
@@ -78,11 +83,13 @@ class ForagerMinds(MindSystem):
         grid = self.knowledge.common.space
         if self._mapped is None or self._mapped[0] is not grid:
             # Every cell has its exits, so that one who has been put in a wall can step out.
-            exits = entry_masks(np.ones_like(grid.walkable), grid.sides, 4).ravel()
+            exits, floor = entry_masks(np.ones_like(grid.walkable), grid.sides, 4), grid.walkable
+            for way in range(0, 8, 2):
+                exits &= ~(~np.roll(floor, (-STEP_Y[way], -STEP_X[way]), (0, 1)) * np.uint8(1 << way))
             cost = np.zeros(0) if grid.cost is None else grid.cost.astype(np.float64).flatten()
             self._mapped = (
                 grid,
-                Land(exits, grid.walkable.flatten(), cost, grid.width, grid.cell_size, grid.offset),
+                Land(exits.ravel(), floor.flatten(), cost, grid.width, grid.cell_size, grid.offset),
             )
         return self._mapped[1]
 
@@ -92,7 +99,7 @@ class ForagerMinds(MindSystem):
         smelt = knowledge.sensed.scents.names if knowledge.sensed.scents else []
         key = len(guide.looks), len(smelt), len(knowledge.levels), guide.decays
         if self._learnt is None or self._learnt[0] != key:
-            role = np.full(MOST_PREDICATES, -1, np.int8)
+            role = np.full(MOST_PREDICATES, TRUST + 1, np.uint8)
             for index, name in enumerate((*READS, *OPINIONS)):
                 role[knowledge.common.predicates.id(name)] = index
             falloff = np.ones((len(guide.decays), _FARTHEST + 1))
@@ -101,17 +108,17 @@ class ForagerMinds(MindSystem):
             self._learnt = key, Lore(guide.pages, guide.page_of, role, falloff.cumprod(axis=1), *columns)
         return self._learnt[1]
 
-    def _desk(self, lane: int, room: int) -> Desk:
-        cells, names = len(self._land.floor), len(self.knowledge.common.names)
-        desk = self._desks.get(lane) or Desk(
-            np.zeros(0, KNOWN),
-            np.zeros(0, np.int32),
-            np.zeros(cells, np.int64),
-            frontier_in(*new_blocks(cells)),
-        )
-        if len(desk.known) < room or len(desk.where) < names:
-            desk = desk._replace(known=np.zeros(room + room // 2, KNOWN), where=np.zeros(2 * names, np.int32))
-        self._desks[lane] = desk
+    def _desk(self, lane: int, subjects: int) -> Desk:
+        """Working space for a forager who knows of up to this many subjects."""
+        room, desk = subjects + MOST_NEW, self._desks.get(lane)
+        names, sorts = len(self.knowledge.common.names), len(self.encounters.guide.pages) * SORTS
+        if desk is None or len(desk.entries) < room or len(desk.where) < names or len(desk.leaders) < sorts:
+            entries, known, snags = (np.zeros(2 * room, each) for each in (ENTRY, KNOWN, SNAG))
+            groups, where, leaders, in_mind = (
+                np.zeros(2 * size, np.int32) for size in (room, names, sorts, 8)
+            )
+            search = np.zeros(WINDOW**2, np.int64), frontier_in(*new_blocks(WINDOW**2))
+            desk = self._desks[lane] = Desk(entries, known, snags, groups, where, leaders, in_mind, *search)
         return desk
 
     def decide(self, ids: Array) -> None:
@@ -140,7 +147,7 @@ class ForagerMinds(MindSystem):
             *(agenda.intent, agenda.outcome, self._tidings, self._told, self._words),
         )
         known = knowledge.facts.ledger, self.lore, self._land
-        room, clock = len(knowledge.facts.room_to_recall(ids)) + MOST_NEW, common.clock
+        room, clock = len(knowledge.facts.room_to_recall(ids)), common.clock
 
         def job(lane: int, first: int, stop: int) -> int:
             return choosing.decide(
@@ -202,17 +209,16 @@ class ForagerMinds(MindSystem):
         facts["value"], facts["form"] = values, NUMBER
         self.knowledge.facts.write(facts)
 
-    def appraisals(self, who: int) -> Array:
-        """``KNOWN`` records of all that one knows of, in the mood of its last decision."""
-        facts, mood = self.knowledge.facts, self.roster.mood[who : who + 1].copy()[0]
-        desk = self._desk(0, len(facts.room_to_recall(who)) + MOST_NEW)
-        count = (
-            gather(facts.ledger, self.lore, who, self.knowledge.common.clock.now, desk)
-            if mood["spot"] >= 0
-            else 0
+    def appraisals(self, who: int) -> tuple[Array, Array]:
+        """One's ``ENTRY`` records, and a ``KNOWN`` for each that has a place, in the mood of its last decision."""
+        facts, mood, lore = self.knowledge.facts, self.roster.mood[who : who + 1].copy()[0], self.lore
+        desk, here = self._desk(0, len(facts.room_to_recall(who))), int(mood["spot"])
+        mood["listed"] = listed = gather(facts.ledger, lore, who, self.knowledge.common.clock.now, desk)
+        mood["known"] = known = (
+            attend(lore, desk, listed, here, desk.entries["subject"][:listed].copy(), 0) if here >= 0 else 0
         )
-        appraise(mood, self.lore, desk, count)
-        return desk.known[:count].copy()
+        appraise(mood, lore, desk)
+        return desk.entries[:listed].copy(), desk.known[:known].copy()
 
     def status(self, who: int) -> status.ForagerStatus:
         return status.Reader(self, who).status()
