@@ -85,15 +85,14 @@ def count_shown(scene: Scene, eye: Any, poses: Array, ids: Array, shown: Array, 
         trial = _trial(scene, eye.who, ids[n])
         shown[n], stale[unsigned(count)] = trial.shown, n
         count += (trial.who != ids[n]) | (trial.tried < max(since, poses[ids[n]].since))
-    for n in stale[:count]:
+    for n in stale[:count]:  # Fetching all the triangles first lets their waits for memory overlap.
         for stop in _trial(scene, eye.who, ids[n]).stops[:BODY_POINTS]:
             fetch(scene.geo.planes, max(stop, 0))
     for n in stale[:count]:
         trial, body, found = _trial(scene, eye.who, ids[n]), poses[ids[n]], 0
         for point in range(BODY_POINTS):
-            found += _is_clear(
-                scene, trial.stops, point, eye, body.x, body.y, body.z + body_point(body.size, point)
-            )
+            z = body.z + body_point(body.size, point)
+            found += _is_clear(scene, trial.stops, point, eye, body.x, body.y, z)
             if found == eye.size:
                 break
         trial.who, trial.tried, trial.shown, shown[n] = ids[n], scene.serial, found, found

@@ -5,16 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.core.columns import Ids, blank
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
-from witting.core.meters import MeteredViews
 from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
 from witting.core.predicates import OPAQUE
-from witting.core.senses import Sight
 from witting.core.threads import Scratch, share
-from witting.senses.eyes import EYE, Murk, faces_feet, is_dawning, makes_out, open_eye
+from witting.senses.eyes import Murk, faces_feet, is_dawning, makes_out, open_eye
 from witting.senses.levellines import (
     POSE,
     Scene,
@@ -25,8 +22,8 @@ from witting.senses.levellines import (
     note_pose,
     with_room,
 )
-from witting.senses.noticing import COLUMNS, Noticing, light_levels
-from witting.senses.system import ViewingSense
+from witting.senses.noticing import light_levels
+from witting.senses.seeing import Seeing
 from witting.space.level.geometry import Geometry
 from witting.space.level.rays import BODY_POINTS
 from witting.space.level.surface import centre_of, headroom
@@ -52,11 +49,9 @@ def _new_work(size: int) -> _Work:
     return _Work(new_marks(size), np.zeros(size, np.uint32), np.zeros(size, np.uint32))
 
 
-class LevelSight(ViewingSense):
+class LevelSight(Seeing):
     def __init__(self, truth: Truth) -> None:
-        super().__init__(truth, Sight, eye=blank(EYE, reach=-1), **COLUMNS)
-        self.views = views = MeteredViews()
-        self.noticing = Noticing(truth, self.roster, views.meters)
+        super().__init__(truth)
         self._scene, self._work = new_scene(truth.common.space), Scratch(_new_work)
 
     def survey(self, awake: Array) -> None:
@@ -64,15 +59,6 @@ class LevelSight(ViewingSense):
         count, names = len(self.truth.things.present), len(self.truth.common.names)
         self._bodies = _Bodies(np.zeros(count, np.uint32), np.zeros((3, count)), np.zeros(names, POSE))
         self._scene = with_room(self._scene, awake, names)
-        self.views.lists.fit(names)
-        self.noticing.survey(awake)
-
-    def blank(self, ids: Ids) -> None:
-        super().blank(ids)
-        self.views.lists.fit(len(self.truth.common.names))
-        self.views.lists.release(ids)
-        self.roster.fit(len(self.truth.common.names))
-        self.roster.eye[ids] = blank(EYE, reach=-1)
 
     def sense(self, due: Array) -> Percepts:
         things, roster, geo = self.truth.things, self.roster, self._scene.geo
@@ -81,13 +67,10 @@ class LevelSight(ViewingSense):
         count = _gather(geo, things.look, ids, statures(things, ids), scene.serial, self._bodies)
         inputs = roster.eye, things.look, things.traits, roster.settings, scene, self._bodies, count
 
-        def job(lane: int, first: int, stop: int) -> int:
-            return _look(rest, *inputs, self._work.of(lane, count), first, stop)
+        def job(percepts: Percepts, lane: int, first: int, stop: int) -> int:
+            return _look(percepts, *inputs, self._work.of(lane, count), first, stop)
 
-        percepts = rest = self.views.percepts(due)
-        while share(job, len(rest.due), 2000, self.truth.common.threads):
-            rest = self.views.percepts(rest.due[self.views.lists.grow(rest.due)])
-            percepts = self.views.percepts(due)
+        percepts = self._fill(due, job, 2000)
         self.noticing.thin(percepts, roster.eye)
         return percepts
 

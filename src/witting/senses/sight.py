@@ -5,16 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from witting.core.columns import Ids, blank
 from witting.core.compile import Array, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
-from witting.core.meters import MeteredViews
 from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
-from witting.core.senses import Sight
 from witting.core.threads import Scratch, share
 from witting.senses.eyes import (
-    EYE,
     Murk,
     faces,
     is_dawning,
@@ -22,8 +18,8 @@ from witting.senses.eyes import (
     open_eye,
 )
 from witting.senses.lines import FEW, LineKeeper, Lines, fetch_lines, keep_clear, line_scratch
-from witting.senses.noticing import COLUMNS, Noticing, light_levels
-from witting.senses.system import ViewingSense
+from witting.senses.noticing import light_levels
+from witting.senses.seeing import Seeing
 from witting.senses.tiles import Tiles, new_tiles, run_of, sort_into, tile_rows
 from witting.space.cells import centre_of
 from witting.space.cones import WHOLE_CIRCLE, in_cone, in_range
@@ -42,11 +38,9 @@ def _new_work(size: int) -> _Work:
     return _Work(np.zeros(size, np.uint32), np.zeros(size, np.int32), line_scratch(), new_marks(size))
 
 
-class GridSight(ViewingSense):
+class GridSight(Seeing):
     def __init__(self, truth: Truth) -> None:
-        super().__init__(truth, Sight, eye=blank(EYE, reach=-1), **COLUMNS)
-        self.views = views = MeteredViews()
-        self.noticing = Noticing(truth, self.roster, views.meters)
+        super().__init__(truth)
         self._keeper = LineKeeper(truth)
         self._work, self._watching = Scratch(_new_work), Scratch(_new_work)
         self._window = 0
@@ -59,29 +53,17 @@ class GridSight(ViewingSense):
             self._targets = self._targets[things.traits["kind"][self._targets] == THING]
         self._tiles = new_tiles(common.space, len(self._targets))
         self._window = math.ceil(min(settings["range"].max(initial=0) / common.space.cell_size, WINDOW))
-        self.views.lists.fit(len(common.names))
-        self.noticing.survey(awake)
-
-    def blank(self, ids: Ids) -> None:
-        super().blank(ids)
-        self.views.lists.fit(len(self.truth.common.names))
-        self.views.lists.release(ids)
-        self.roster.fit(len(self.truth.common.names))
-        self.roster.eye[ids] = blank(EYE, reach=-1)
 
     def sense(self, due: Array) -> Percepts:
         common, things, tiles, roster = self.truth.common, self.truth.things, self._tiles, self.roster
         inputs = roster.eye, things.look, things.traits, roster.settings, self._keeper.update(self._window)
         sort_into(tiles, things.look, self._targets)
 
-        def job(lane: int, first: int, stop: int) -> int:
+        def job(percepts: Percepts, lane: int, first: int, stop: int) -> int:
             work = self._work.of(lane, len(common.names))
-            return _look(rest, *inputs, tiles, common.space.cell_size, work, first, stop)
+            return _look(percepts, *inputs, tiles, common.space.cell_size, work, first, stop)
 
-        percepts = rest = self.views.percepts(due)
-        while share(job, len(rest.due), 300, common.threads):
-            rest = self.views.percepts(rest.due[self.views.lists.grow(rest.due)])
-            percepts = self.views.percepts(due)
+        percepts = self._fill(due, job, 300)
         self.noticing.thin(percepts, roster.eye, inputs[-1])
         return percepts
 

@@ -105,6 +105,12 @@ def test_sight_gives_what_the_level_says_shows(shift):
     check_sight(space, np.concatenate([space.floor[space.main_spots[::300]], beyond]))
 
 
+def test_sight_is_the_same_when_it_has_little_room_to_keep_lines(monkeypatch):
+    monkeypatch.setattr("witting.senses.levellines._MOST_TRIALS", 64)
+    space = storeys()
+    check_sight(space, space.floor[space.main_spots])
+
+
 @pytest.mark.parametrize("name", MESHES)
 def test_sight_gives_what_a_real_level_says_shows(shared_data, name):
     space = w.load_space(shared_data / "levels3d" / MESHES[name], agent_radius=0.6, agent_height=2, climb=0.9)
