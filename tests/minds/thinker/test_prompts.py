@@ -67,7 +67,7 @@ def test_no_situation_makes_a_prompt_too_long_or_breaks_its_lines(texts, role):
 def test_faint_memories_give_way_first_and_then_far_things():
     things = [Known(name, name, distance) for distance, name in enumerate(["nut", "fig", "elm"])]
     situation = Situation(things=things, memories=[(0.9, "vivid"), (0.1, "faint")])
-    words = ["faint", "vivid", "The elm", "The fig", "The nut is beside"]
+    words = ["faint", "vivid", "the elm", "the fig", "the nut beside"]
     for kept in range(1, len(words) + 1):
         model = Scripted()
         model.count_tokens = lambda text, kept=kept: (

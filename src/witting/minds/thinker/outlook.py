@@ -5,13 +5,15 @@ from itertools import groupby
 
 import numpy as np
 
+from witting.core.clock import SECOND
 from witting.core.names import DOOR, SOUND, Name
 from witting.core.predicates import LOCATION
 from witting.memory.reading import Fact, distances, sift, to_facts
 from witting.memory.recall import ANY
-from witting.minds.advice import LEVELS
+from witting.minds.advice import BEAT, LEVELS
 from witting.minds.knowledge import Knowledge
-from witting.minds.situation import Choice, Known, Situation
+from witting.minds.me import Knower
+from witting.minds.situation import Choice, Known, Said, Situation
 from witting.space.points import pace_of, position_at
 
 _MOST_THINGS = 10
@@ -20,6 +22,8 @@ _FOOD, _WATER, _DANGER = "is food", "has water", "is dangerous"
 _SIGNS = {"food_value": (0, _FOOD), "water_level": (0, _WATER), "danger": (0.15, _DANGER)}
 _SIGNS["burning"] = 0, _DANGER
 _HURT = 0.6
+#: The beats for which it has words in mind.
+_ECHO = 20
 
 
 def plain_situation(knowledge: Knowledge, who: int, valences: Mapping[int, float]) -> Situation:
@@ -34,6 +38,9 @@ def plain_situation(knowledge: Knowledge, who: int, valences: Mapping[int, float
         situation.needs["safety"] = float(own["danger"])
     if body.get("health", 1) < _HURT:
         situation.feelings.append("I am hurt.")
+    clock, said = knowledge.common.clock, Knower(knowledge, who).addressed
+    if said and said.text and clock.now - said.time * SECOND <= _ECHO * max(BEAT, clock.dt):
+        situation.speech.append(Said(said.speaker, said.text))
     return situation
 
 

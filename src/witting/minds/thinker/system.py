@@ -26,6 +26,7 @@ from witting.minds.thinker.outlook import plain_choices, plain_situation
 from witting.minds.thinker.reply import Reply
 from witting.minds.thinker.rules import RULES
 from witting.minds.thinker.settings import COOLDOWN, EVERY, PATIENCE, Habits
+from witting.minds.thinker.wording import episode_sentence, labels_of
 from witting.space.points import WHERE
 
 _USAGE = record(latency="f8", calls="i8", prompt_tokens="i8", reply_tokens="i8", longest_prompt="i8")
@@ -116,11 +117,9 @@ class Thinkers:
 
     def recollect(self, who: int, situation: Situation) -> Situation:
         """Add what a model is told besides: its episodes and beliefs. Reading them is no recall."""
-        labels = {thing.name: thing.label for thing in situation.things}
+        labels = labels_of(situation.things)
         for episode, prominence in self._knowledge.episodes.weighed(who, _MOST_RECALLED):
-            subject = "" if episode.subject is None else f" the {labels.get(episode.subject, 'thing')}"
-            told = episode.subjective_overlay or f"{episode.event}{subject}, with {episode.valence}."
-            situation.memories.append((prominence, told))
+            situation.memories.append((prominence, episode_sentence(episode, labels)))
         return situation
 
     def deliver(self, who: int, mind: MindSystem | None, delivery: Delivery, awake: bool) -> Thought:

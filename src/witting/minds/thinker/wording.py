@@ -1,6 +1,7 @@
 """A situation in short prose, which even a small model can follow."""
 
 from witting.core.names import Name
+from witting.memory.episode import Episode
 from witting.minds.situation import Choice, Known
 from witting.minds.thinker.text import defused
 
@@ -83,10 +84,18 @@ def needs_sentence(needs: dict[str, float]) -> str:
 
 
 def thing_sentences(thing: Known, label: str) -> str:
-    where = "beside me" if thing.distance <= _AT_HAND else "near" if thing.distance <= _NEAR else "far"
-    said = [f"{sentence(label)} is {where}." if thing.sensed else f"I remember {label}."]
+    where = "beside me" if thing.distance <= _AT_HAND else "nearby" if thing.distance <= _NEAR else "far off"
+    said = [f"I see {label} {where}." if thing.sensed else f"I remember {label}."]
     if thing.impressions:
         said.append(f"It {' and '.join(defused(each, 40) for each in thing.impressions[:3])}.")
     if abs(thing.valence) >= FOND:
         said.append(f"It has been {'good' if thing.valence > 0 else 'bad'} for me.")
     return " ".join(said)
+
+
+def episode_sentence(episode: Episode, labels: dict[Name, str]) -> str:
+    """In its own words, if it has any."""
+    subject = "" if episode.subject is None else f" {labels.get(episode.subject, 'something')}"
+    value = episode.value or 0.0
+    verdict = f", which was {'good' if value > 0 else 'bad'}" * (abs(value) >= FOND)
+    return episode.subjective_overlay or f"{episode.event}{subject}{verdict}."

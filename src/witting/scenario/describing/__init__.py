@@ -1,0 +1,85 @@
+"""Free text to an object's truth."""
+
+import json
+import logging
+from functools import cache
+
+from witting.core import checks
+from witting.core.errors import WittingError, brief
+from witting.minds.thinker.asking import ModelError, Prompt, call, fields, label_of
+from witting.minds.thinker.settings import Model
+from witting.minds.thinker.text import defused, json_object, one_line
+from witting.scenario.describing import meanings
+from witting.scenario.describing.lexicon import PROPERTIES
+from witting.scenario.describing.objects import ObjectTruth, truth_of
+from witting.scenario.describing.reading import read
+
+LONGEST_DESCRIPTION = 500
+_INSTRUCTIONS = """\
+Say what is plainly true of the object in quotes, as JSON. "light" means that it shines, "shelter" that one \
+can hide in it, and "social" that it is good company. What is denied, missing or imitated is false."""
+_EXAMPLES = {
+    "a steaming poisoned pie": ("edible", "hot", "dangerous"),
+    "a lamp with no oil": (),
+    "a barking puppy": ("loud", "social"),
+    "a glowing cave of ice": ("cold", "light", "shelter"),
+    "a cup of milk": ("drinkable",),
+}
+
+
+def describe_object(text: str, model: Model | None = None, *, embeddings: bool = True) -> ObjectTruth:
+    """The truth of the object that some English words describe, as keywords for ``world.add``.
+
+    A lexicon reads them, helped by sentence ``embeddings`` if the ``words`` extra is installed. A ``model``
+    reads them instead, and if it fails the lexicon does. The result's ``reader`` says which it was.
+    """
+    if len(checks.word(text, "a description")) > LONGEST_DESCRIPTION:
+        raise WittingError(f"a description has at most {LONGEST_DESCRIPTION} characters, not {len(text):,}")
+    if not (text := one_line(text, LONGEST_DESCRIPTION)):
+        raise WittingError("a description needs some words, such as 'hot sweet fruit'")
+    if model is not None and not callable(model):
+        raise WittingError(f"a model is a function or a ChatModel, not {brief(model)}")
+    failure = ""
+    if model is not None:
+        try:
+            truth = truth_of(text, read(text, None), _ask(model, text))
+            truth.reader = f"the model {label_of(model)}"
+            return truth
+        except WittingError as error:
+            failure = f", since the model failed: {error}"
+    found = meanings.load() if checks.flag(embeddings, "embeddings") else None
+    reading = read(text, None if isinstance(found, str) else found)
+    truth = truth_of(text, reading, reading.properties)
+    if isinstance(found, str):
+        _say_once(f"Descriptions are read by the lexicon alone; {found}.")
+    helped = isinstance(found, meanings.Meanings)
+    truth.reader = "the lexicon " + (
+        "with sentence embeddings" if helped else f"alone ({found})" if found else "alone"
+    )
+    truth.reader += failure
+    return truth
+
+
+@cache
+def _say_once(message: str) -> None:
+    logging.getLogger("witting").warning(message)
+
+
+def _ask(model: Model, text: str) -> set[str]:
+    """A model says only which properties hold, so whatever it says gives a bounded object."""
+    examples = [
+        (f'"{told}"', json.dumps({each: each in has for each in PROPERTIES}))
+        for told, has in _EXAMPLES.items()
+    ]
+    prompt = Prompt.of(_INSTRUCTIONS, examples, f'"{defused(text, LONGEST_DESCRIPTION)}"', model)
+    prompt.schema = fields(**{each: {"type": "boolean"} for each in PROPERTIES})
+    try:
+        reply = call(model, prompt).reply
+    except ModelError:
+        raise
+    except Exception as error:
+        raise WittingError(f"it raised {type(error).__name__}") from error
+    given = json_object(reply)
+    if not given.keys() & set(PROPERTIES):
+        raise WittingError(f"its reply names no property: {brief(given)}")
+    return {each for each in PROPERTIES if checks.flag(given.get(each, False), each)}
