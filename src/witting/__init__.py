@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from witting.minds.thinker.chat import ChatModel
     from witting.scenario import load_scenario
     from witting.scenario.creatures import load_creature, load_genome, save_creature
+    from witting.scenario.describing import describe_object
     from witting.scenario.generator import generate_map
     from witting.scenario.rules import RecallRules
     from witting.scenario.surveying import map_faults
@@ -63,7 +64,7 @@ _LAZY |= {"Vitals": "witting.truth.vitals"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 _LAZY |= dict.fromkeys(("array_env", "gym_env", "parallel_env"), "witting.bridges.learning")
 _LAZY |= {"sweep": "witting.study.sweeps"}
-_LAZY |= {"ChatModel": "witting.minds.thinker.chat"}
+_LAZY |= {"ChatModel": "witting.minds.thinker.chat", "describe_object": "witting.scenario.describing"}
 _LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
 _LAZY |= dict.fromkeys(("export_creature", "weigh_actions"), "witting.world.creatures")
 _LAZY |= dict.fromkeys(("Belief", "Proposition"), "witting.memory.propositions")
@@ -132,6 +133,7 @@ __all__ = [
     "array_env",
     "audit",
     "believers",
+    "describe_object",
     "export_creature",
     "generate_map",
     "gym_env",
