@@ -18,9 +18,11 @@ _NEARBY = 3.0
 _RUNNING = 2.5
 #: The share of a patch's still chance that creeps to each neighbour in a second.
 _CREEPING = 0.1
-#: The chance that the target is hidden somewhere near at once, and the share that slips there in a second.
-#: They keep a target that breaks the model from being ruled out for good.
-_UNFORESEEN, _SLIPPING = 0.1, 0.02
+#: The chance that the target is hidden somewhere near at once, as after a teleport or a jump.
+_UNFORESEEN = 0.1
+#: What the patches that have never been seen are worth besides their chances, as a share of all that is left.
+#: However wrong the model is about a target, the search then comes to each of them in the end.
+_DOUBT = 0.5
 #: The most of its runners that a patch hands on at once, and the most such strides in one update.
 _STRIDE, _MOST_STRIDES = 0.8, 200
 
@@ -89,14 +91,14 @@ def guess(rule: Any, lead: Any, points: Array, beliefs: Array) -> None:
     for n in range(len(beliefs)):
         belief = beliefs[n]
         belief.share = belief.weight / beliefs[belief.parent].weight if n else 0.0
-        belief.stop, belief.prior = belief.stop / belief.weight, belief.prior / total
-        belief.still, belief.running = _UNFORESEEN * belief.prior, (1 - _UNFORESEEN) * (n == 0)
+        belief.stop, belief.prior = belief.stop / belief.weight, _UNFORESEEN * belief.prior / total
+        belief.still, belief.running = belief.prior, (1 - _UNFORESEEN) * (n == 0)
 
 
 @inline
 def spread(lead: Any, beliefs: Array, metre: float, elapsed: int) -> None:
     """Let time pass on the map."""
-    seconds, total = elapsed / SECOND, 0.0
+    seconds = elapsed / SECOND
     walk = max(math.sqrt(lead.vx**2 + lead.vy**2) / metre, _RUNNING) * seconds
     strides = min(math.ceil(walk / _STRIDE), _MOST_STRIDES)
     for _ in range(strides):
@@ -109,11 +111,6 @@ def spread(lead: Any, beliefs: Array, metre: float, elapsed: int) -> None:
                 other = beliefs[belief.near[side]]
                 flow = (belief.still - other.still) * creeping
                 belief.still, other.still = belief.still - flow, other.still + flow
-    for belief in beliefs:
-        total += belief.still
-    slipping = min(_SLIPPING * seconds, 1.0)
-    for belief in beliefs:
-        belief.still += slipping * (total * belief.prior - belief.still)
 
 
 @inline
@@ -125,12 +122,15 @@ def clear(belief: Any) -> None:
 @inline
 def foresee(beliefs: Array) -> float:
     """Weigh each patch by the chance that the target is there or is running there, and return the sum."""
-    total = 0.0
+    total = unseen = 0.0
     for belief in beliefs:
-        belief.weight = belief.running + (
-            beliefs[belief.parent].weight * belief.share if belief.share else 0.0
-        )
+        arriving = beliefs[belief.parent].weight * belief.share if belief.share else 0.0
+        belief.weight = belief.running + arriving
     for belief in beliefs:
         belief.weight = belief.still + belief.weight * belief.stop
-        total += belief.weight
-    return total
+        total, unseen = total + belief.weight, unseen + belief.prior * (not belief.checked)
+    if not unseen:
+        return total
+    for belief in beliefs:
+        belief.weight += 0.0 if belief.checked else _DOUBT * total * belief.prior / unseen
+    return total * (1 + _DOUBT)

@@ -28,7 +28,8 @@ from witting.space.ground import Ground, assume, centre, floor_near, revert
 #: The rings of viewpoints, as shares of their reach, in the order in which they take turns.
 _RINGS = (0.6, 1.0, 0.3, 0.8)
 _GOLDEN_ANGLE = 137.50776405003785
-_TRIES_EACH = 4
+#: Where little is floor, later laps round the rings are each this much smaller.
+_LAPS, _SHRINKING = 8, 0.03
 #: In metres: how far from a region's centre, or from a target's feet, the floor that stands for it may be.
 _REGION, _FOOTING = 2.0, 1.0
 _EDGE = 1e-9
@@ -110,12 +111,12 @@ def _lay_out(search: Search, ground: Ground) -> None:
     for viewpoint in viewpoints[:2]:
         blank_viewpoint(viewpoint)
     note.viewpoints, reach = 2, rule.search_radius + rule.stand_off
-    for n in range(_TRIES_EACH * len(viewpoints)):
+    for n in range(_LAPS * len(viewpoints)):
         if note.viewpoints == len(viewpoints):
             break
         dx, dy = direction(n * _GOLDEN_ANGLE)
-        distance, slack = reach * _RINGS[n % len(_RINGS)], ground.metre / 2
-        x, y = anchor.x + dx * (distance - slack), anchor.y + dy * (distance - slack)
+        share, slack = _RINGS[n % len(_RINGS)] - n // len(viewpoints) * _SHRINKING, ground.metre / 2
+        x, y = anchor.x + dx * (reach * share - slack), anchor.y + dy * (reach * share - slack)
         spot = floor_near(ground, x, y, anchor.z, slack, rule.max_vertical_offset)
         if spot >= 0:
             add_viewpoint(search, spot, reach, ground)

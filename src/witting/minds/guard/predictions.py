@@ -12,6 +12,7 @@ from witting.space.ground import Ground, centre, eye_above, floor_near, in_line,
 _RAYS = 16
 #: The samples on each ring, from the inside out. With the rest, they fit ``MOST_TARGETS``.
 _RINGS = (8, 15, 22)
+_SHIFTS = 4
 _PROPOSALS = 2 + _RAYS + sum(_RINGS)
 #: In metres: how far behind a wall someone would stand, and the steps in which that is sought.
 _BEHIND, _STRIDE = 0.5, 0.25
@@ -34,11 +35,7 @@ def predict(search: Search, lead: Any, ground: Ground) -> None:
             origin, dx, dy = EXTRAPOLATION, lead.vx / speed, lead.vy / speed
             distance = min(speed * rule.prediction_time, radius)
         elif proposal >= 2 + _RAYS:
-            sample, ring = proposal - 2 - _RAYS, 0
-            while sample >= _RINGS[ring]:
-                sample, ring = sample - _RINGS[ring], ring + 1
-            origin, distance = RING, radius * (ring + 1) / len(_RINGS)
-            dx, dy = direction(360.0 * sample / _RINGS[ring])
+            origin, (dx, dy, distance) = RING, _on_ring(rule, note, proposal - 2 - _RAYS, ground)
         elif proposal:
             dx, dy = direction(360.0 * (proposal - 2) / _RAYS)
             origin, distance = WALL, _behind_wall(rule, note, dx, dy, ground)
@@ -53,6 +50,31 @@ def predict(search: Search, lead: Any, ground: Ground) -> None:
             search.targets[note.points].point, search.targets[note.points].weight = note.points, weight
             note.points, note.total = note.points + 1, note.total + weight
     note.targets = note.points
+
+
+@inline
+def _on_ring(rule: Any, note: Any, sample: int, ground: Ground) -> tuple[float, float, float]:
+    """A sample's direction and distance. One with no floor seeks some in its share of the ring."""
+    ring, anchor = 0, note.anchor
+    while sample >= _RINGS[ring]:
+        sample, ring = sample - _RINGS[ring], ring + 1
+    for attempt in range(_SHIFTS * _SHIFTS):
+        aside, inward = ((attempt % _SHIFTS) / _SHIFTS + 0.5) % 1 - 0.5, attempt // _SHIFTS / _SHIFTS
+        dx, dy = direction(360.0 * (sample + aside) / _RINGS[ring])
+        distance = rule.search_radius * (ring + 1 - inward) / len(_RINGS)
+        spot = floor_near(
+            ground,
+            anchor.x + dx * distance,
+            anchor.y + dy * distance,
+            anchor.z,
+            0.0,
+            rule.max_vertical_offset,
+        )
+        if not attempt:
+            first = dx, dy, distance
+        if spot >= 0 and _is_open(note, spot, ground):
+            return dx, dy, distance
+    return first
 
 
 @inline

@@ -73,7 +73,7 @@ def _situation(status: GuardStatus, guard: Guard) -> str:
 
 
 def _comparisons(status: GuardStatus, guard: Guard) -> list[str]:
-    """The goal, then the closest runner-up, then those that would have shown the most."""
+    """The goal; then the runner-up, an anchor that was ruled out, and those with the most to show."""
     stumped = (
         status.phase == "idle" and status.leads and status.reason in ("NoUsefulViewpoint", "TravelLimit")
     )
@@ -85,7 +85,10 @@ def _comparisons(status: GuardStatus, guard: Guard) -> list[str]:
     scored = sorted(
         (each for each in rivals if each.verdict == "outscored"), key=lambda each: -(each.score or 0)
     )
-    worded = list(dict.fromkeys(scored[:1] + sorted(rivals, key=lambda each: -each.gain)))[:_MOST_WORDED]
+    barred = [each for each in rivals if each.position == status.anchor and each.gain and each.score is None]
+    worded = list(dict.fromkeys(scored[:1] + barred + sorted(rivals, key=lambda each: -each.gain)))[
+        :_MOST_WORDED
+    ]
     lines = [
         f"- Not {_point(each.position)}: it would show {each.gain:.0%}, but {_objection(each, guard)}."
         for each in worded

@@ -127,7 +127,7 @@ LEAD = record(
 #: Beside each watched point. A prediction has a ``weight``, an ``origin``, and may be ``checked``.
 #: A patch of a map has the chances that the target is ``still`` there or ``running`` through, and as its
 #: ``weight`` the chance that it ends there. Of those who run through its ``parent`` a ``share`` come on to
-#: it, and of those ``stop`` go no further. Of those who slip about unforeseen, ``prior`` end there.
+#: it, and of those ``stop`` go no further. ``prior`` is the chance that it got there unforeseen.
 #: ``near`` are its neighbours, and ``untold`` marks news for the squad.
 BELIEF = record(
     **dict.fromkeys(("weight", "still", "running", "share", "stop", "prior"), "f8"),

@@ -117,7 +117,7 @@ class Guard(Mind):
     retry_after: Seconds = 2
     """Seconds before a viewpoint that it failed to reach is tried again, given news of a change."""
 
-    map_cells: Whole = Field(default=800, ge=16, le=20_000)
+    map_cells: Whole = Field(default=800, ge=64, le=20_000)
     """How many square metres of floor, the nearest by walking, a thorough search keeps on its map."""
     link: Literal["radio", "voice"] = "radio"
     """How its reports and claims travel: to its whole squad, or to those in earshot."""

@@ -60,7 +60,7 @@ class Lead:
 class ChanceMap:
     """A row for each square metre: its position, and the chance that the target is there. ``seen`` or not.
 
-    The chances sum to what the search has not yet ruled out, which is at most 1.
+    The chances sum to 1 at first, and to less as the search rules places out.
     """
 
     positions: Array

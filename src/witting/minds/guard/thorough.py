@@ -25,11 +25,12 @@ from witting.minds.guard.viewpoints import (
     stand_here,
     survey_some,
 )
-from witting.space.ground import Ground, assume, revert
+from witting.space.frontier import QUEUED, Frontier
+from witting.space.ground import Ground, assume, node_at, revert
 
-_BETWEEN_ROUNDS = SECOND // 2
-#: Below this chance that the target is anywhere on the map, the search is over.
-_HOPELESS = 1e-9
+_BETWEEN_ROUNDS, _BETWEEN_UPDATES = SECOND // 2, SECOND // 10
+#: Below this chance that the target is anywhere on a map that has all been seen, the search is over.
+_HOPELESS = 1e-5
 #: With nowhere to go, it stays while this share of what is left on the map is in line from where it stands.
 _WORTH_WATCHING = 0.02
 #: What a patch is worth to a guard when a squadmate is heading nearer to it.
@@ -61,7 +62,7 @@ def sweep(
         assume(ground, opened, blockers)
         if note.failed >= 0:
             search.viewpoints[note.failed].failed_in, note.failed = signature, -1
-        looked = view.looked == now
+        looked = view.looked > note.mapped_at and now >= note.mapped_at + _BETWEEN_UPDATES
         if looked:
             _update(search, lead, ground, now)
         starting = not note.reviewed and now >= note.round_at and note.mapped_at > lead.time
@@ -107,16 +108,16 @@ def _set_off(
 
 @inline
 def _update(search: Search, lead: Any, ground: Ground, now: int) -> None:
-    """Move the map on, and clear what this step's pass showed."""
+    """Move the map on, and clear what sight has shown since the last time."""
     note, beliefs = search.note, search.beliefs[: search.note.points]
     spread(lead, beliefs, ground.metre, now - note.mapped_at)
-    note.mapped_at = now
     for n in range(len(beliefs)):
-        if search.points[n].seen == now:
+        if search.points[n].seen > note.mapped_at:
             clear(beliefs[n])
             beliefs[n].untold = True
     for target in search.targets[: note.targets]:
-        target.weight *= search.points[target.point].seen != now
+        target.weight *= search.points[target.point].seen <= note.mapped_at
+    note.mapped_at = now
 
 
 @inline
@@ -125,9 +126,10 @@ def _draw_targets(search: Search, now: int) -> None:
     note, beliefs = search.note, search.beliefs[: search.note.points]
     note.total, note.targets, note.surveyed, note.reviewed = foresee(beliefs), 0, 0, True
     roots, owed = 0.0, (now // _BETWEEN_ROUNDS + 1) * _GOLDEN % 1.0
+    hope = note.total > _HOPELESS
     for belief in beliefs:
-        roots += math.sqrt(belief.weight)
-    for n in range(len(beliefs) if note.total > _HOPELESS else 0):
+        roots, hope = roots + math.sqrt(belief.weight), hope or not belief.checked
+    for n in range(len(beliefs) if hope and roots else 0):
         share = math.sqrt(beliefs[n].weight) * r.MOST_TARGETS / roots
         owed += min(share, 1.0)
         if owed >= 1 and note.targets < r.MOST_TARGETS:
@@ -148,7 +150,10 @@ def _is_theirs(search: Search, point: Any, now: int) -> bool:
 
 @inline
 def _draw_viewpoints(search: Search, ground: Ground) -> None:
-    """The goal stays, as do the latest failures. The rest are drawn from the targets, by weight."""
+    """The goal stays, as do the latest failures. The rest are drawn from the targets.
+
+    Two in three are drawn by weight. The others are not, in case all the weight is out of reach.
+    """
     note, viewpoints, targets = search.note, search.viewpoints, search.targets[: search.note.targets]
     before, note.viewpoints, total = note.viewpoints, 2, 0.0
     for n in range(2, before):
@@ -158,7 +163,8 @@ def _draw_viewpoints(search: Search, ground: Ground) -> None:
     for target in targets:
         total += target.weight
     for n in range(2 * len(viewpoints) if total else 0):
-        left, row = (n + 1) * _GOLDEN % 1.0 * total, 0
+        luck = (n + 1) * _GOLDEN % 1.0
+        left, row = luck * total * (n % 3 < 2), int(luck * len(targets)) * (n % 3 == 2)
         while row < len(targets) - 1 and left >= targets[row].weight:
             left, row = left - targets[row].weight, row + 1
         if note.viewpoints < len(viewpoints):
@@ -179,7 +185,7 @@ def _share_of(search: Search, bits: int) -> float:
     weight = 0.0
     for n in range(search.note.targets):
         weight += search.targets[n].weight * (bits >> n & 1)
-    return min(weight / max(search.note.total, _HOPELESS), 1.0)
+    return min(weight / max(search.note.total, 1e-300), 1.0)
 
 
 @inline
@@ -194,6 +200,8 @@ def _weigh(search: Search, barred: Array, signature: int, ground: Ground, desk: 
         viewpoint.verdict = bars(search, viewpoint, signature, now) if viewpoint.gain else r.LOW_GAIN
         farthest = max(farthest, apart(viewpoint, note))
     measure(note, viewpoints, 3 * farthest + 20 * ground.metre, barred, ground, desk.frontier)
+    if len(barred) and not desk.frontier.sizes[QUEUED]:
+        _write_off(search, ground, desk.frontier)
     for n in range(len(viewpoints)):
         viewpoint = viewpoints[n]
         if viewpoint.verdict == r.UNWEIGHED:
@@ -202,6 +210,19 @@ def _weigh(search: Search, barred: Array, signature: int, ground: Ground, desk: 
             # One that is out of time still counts for something, since it shows more as the guard nears it.
             viewpoint.score *= min(seconds / max(walk, 1e-9), 1.0)
             viewpoint.verdict = r.TOO_FAR if viewpoint.length > travel and n != note.goal else r.OUTSCORED
+
+
+@inline
+def _write_off(search: Search, ground: Ground, frontier: Frontier) -> None:
+    """Fade what a finished flood did not reach, or a locked room would keep the guard by its door."""
+    for n in range(search.note.points):
+        if not 0 <= frontier.cost[node_at(ground, wide(search.points[n].spot))] < math.inf:
+            belief = search.beliefs[n]
+            belief.still, belief.running, belief.prior = (
+                belief.still / 2,
+                belief.running / 2,
+                belief.prior / 2,
+            )
 
 
 @inline
