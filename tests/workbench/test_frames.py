@@ -22,7 +22,7 @@ def frame_of(run, **view):
     source = Source("test", run.scenario)
     bench = SimpleNamespace(id="", source=source, run=run, runs=[run], fault=None)
     bench.stop = lambda error: pytest.fail(repr(error))
-    bench.playing, bench.speed, bench.rate, sent = False, 1, 0, []
+    bench.playing, bench.speed, bench.rate, bench.pace, sent = False, 1, 0, 0, []
     viewer = Viewer(sent.append)
     viewer.look(View(**view))
     viewer.show(bench)

@@ -30,9 +30,9 @@ def serve(
         source = Source.open(what, [import_plugin(path) for path in plugin_files])
     else:
         opened = open_world(what, seed, assignments, characters, plugin_files)
-        models.connect(opened.world)
         source = Source(Path(what).name, opened.scenario, None, opened.world, not opened.scenario)
         source.plugins = opened.world._engine.plugins
+    source.connect = models.connect
     with start(source, port, browser, source.plugins) as workbench:
         say(f"The workbench is at {workbench.url} (Ctrl-C stops it)")
         workbench.wait()

@@ -15,6 +15,7 @@ from witting.workbench.addons import addons_of
 from witting.workbench.frames import Viewer
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.source import Source
+from witting.world.advising import carry_model
 from witting.world.recording import Recording
 from witting.world.world import World
 
@@ -88,20 +89,35 @@ class Bench:
         return self.add(run)
 
     def add(self, run: Run) -> Run:
-        """Show a new run. Past the limit, the oldest goes."""
+        """Show a new run, which asks the same model as the last. Past the limit, the oldest goes."""
+        if self.runs:
+            carry_model(self.run.head._engine, run.head._engine)
+        elif self.source.connect and not run.hosted:
+            self.source.connect(run.head)
         run.id = self.runs[-1].id + 1 if self.runs else 1
         self.runs.append(run)
         if len(self.runs) > MOST_RUNS:
-            oldest = next(each for each in self.runs if not each.hosted and each is not run.baseline)
-            self.runs.remove(oldest)
-            oldest.close()
-            for each in self.runs:
-                each.baseline = None if each.baseline is oldest else each.baseline
+            self.drop(next(each for each in self.runs if not each.hosted and each is not run.baseline))
         self.show(run)
         return run
 
+    def drop(self, run: Run) -> None:
+        self.runs.remove(run)
+        run.close()
+        for each in self.runs:
+            each.baseline = None if each.baseline is run else each.baseline
+
     def show(self, run: Run) -> None:
         self.run, self.fault = run, None
+
+    @property
+    def pace(self) -> float:
+        """The real seconds that a tick is meant to take."""
+        run = self.run
+        if run.hosted or run.script or not self.speed:
+            return 0.0
+        real_time = any(addon.real_time for addon in addons_of(run.world))
+        return (run.head.dt if real_time else min(run.head.dt, _SLOWEST_TICK)) / self.speed
 
     def changeable(self) -> Run:
         """The run to change. The past and a host's world are left as they are, and forked."""
@@ -168,7 +184,7 @@ class Bench:
             run.catch_up()
             self._copying = monotonic() - now
         else:
-            gap = min(run.head.dt, _SLOWEST_TICK) / self.speed if self.speed and not run.script else 0.0
+            gap = self.pace
             self._step_due = max(self._step_due + gap, now - gap)
             self.advance()
             self.playing &= now - (self._watched or now) < _UNWATCHED

@@ -34,6 +34,8 @@ class Entry(NamedTuple):
     kind: str
     text: str
     character: Name | None
+    #: What was said, signed or thought.
+    words: str | None = None
 
 
 class Chronicle:
@@ -74,11 +76,11 @@ class Chronicle:
         self._listen([])
 
     def _hear(self, event: Event) -> None:
-        self.note(event.kind, str(event), event.character)
+        self.note(event.kind, str(event), event.character, event.data.get("words"))
 
-    def note(self, kind: str, text: str, character: Name | None = None) -> None:
+    def note(self, kind: str, text: str, character: Name | None = None, words: str | None = None) -> None:
         entries = self.entries.setdefault(kind, [])
-        entries.append(Entry(self._world.ticks, self._world.time, kind, text, character))
+        entries.append(Entry(self._world.ticks, self._world.time, kind, text, character, words))
         self.counts[kind] += 1
         if len(entries) > _MOST_ENTRIES:
             del entries[: _MOST_ENTRIES // 4]

@@ -27,6 +27,8 @@ class View(BaseModel):
     predicate: str | None = None
     panel: str = ""
     overlays_off: list[str] = []
+    #: The one of the world's fields to draw.
+    channel: str | None = None
     #: The event log's filters; with ``hidden`` unset, it hides the routine kinds.
     search: str = ""
     hidden: list[str] | None = None

@@ -26,6 +26,13 @@ _MOST_CONES, _MOST_CONES_IN_LEVELS = 40, 8
 _ECHO, _MOST_SOUNDS = 7, 3
 #: The temperatures at which a place is first, and fully, tinted.
 _MILD, _ABLAZE = 20, 300
+_CHANNEL_COLOURS = {
+    "water_smell": (90, 170, 255),
+    "home_smell": (217, 179, 255),
+    "danger_smell": (255, 143, 199),
+    "heat": (255, 130, 50),
+    "cold": (170, 230, 255),
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,16 @@ def offered(look: Look) -> list[dict[str, Any]]:
 def fields(look: Look) -> list[dict[str, Any]]:
     shown = (each for name, each in OVERLAYS.items() if name not in look.view.overlays_off)
     drawn = (_drawn(each.field(look), each.style) for each in shown if each.applies(look.world))
-    return [each for each in drawn if each]
+    return [each for each in (_channel(look), *drawn) if each]
+
+
+def _channel(look: Look) -> dict[str, Any] | None:
+    """The chosen one of the world's own fields. Its square root is drawn, so that its faint edge shows."""
+    if (name := look.view.channel) is None or name not in look.world.fields:
+        return None
+    values = np.sqrt(look.world.fields[name])
+    style = Style(_CHANNEL_COLOURS.get(name, (235, 200, 110)), opacity=0.6)
+    return _drawn(values[tiles_of(look.space).spots] if look.space.dims == 3 else values, style)
 
 
 def in_view(look: Look) -> dict[str, Any] | None:

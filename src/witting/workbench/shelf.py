@@ -4,14 +4,17 @@ import base64
 import shutil
 import tempfile
 import threading
-from functools import cached_property
+from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
+from witting.scenario import Scenario
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names
 from witting.space.sources import UnmarkedMapError
 from witting.workbench import truth
+from witting.workbench.addons import addons_of
 from witting.workbench.bench import Bench
 from witting.workbench.ground import layout
 from witting.workbench.source import Source, without
@@ -39,7 +42,7 @@ def open_bundled(name: str, plugins: Any = ()) -> Source:
 
 class Shelf:
     def __init__(self, source: Source, plugins: Any) -> None:
-        self._plugins, self._lock = plugins, threading.Lock()
+        self._plugins, self._connect, self._lock = plugins, source.connect, threading.Lock()
         self._benches: dict[str, Bench] = {}
         self._add(source)
 
@@ -52,6 +55,7 @@ class Shelf:
         with self._lock:
             if len(self._benches) == MOST_OPEN:
                 raise WittingError(f"{MOST_OPEN} worlds are open already; close one first")
+            source.connect = self._connect
             bench = Bench(source)
             self._benches[bench.id] = bench
         return bench.id
@@ -62,11 +66,11 @@ class Shelf:
         opened = [
             {"id": each.id, "name": each.source.name, "ticks": each.run.world.ticks} for each in benches
         ]
-        return {"bundled": self._cards, "open": opened, "most_bytes": MOST_BYTES}
+        return {"bundled": list(map(_card, gallery_names())), "open": opened, "most_bytes": MOST_BYTES}
 
-    @cached_property
-    def _cards(self) -> list[dict[str, Any]]:
-        return [_card(source) for source in map(open_bundled, gallery_names())]
+    def picture(self, name: str) -> dict[str, Any]:
+        """A bundled scenario as it starts. Building it may have to wait for the compiler."""
+        return _picture(checks.word(name, "a scenario's name"))
 
     def open(self, name: str) -> str:
         return self._add(open_bundled(name, self._plugins))
@@ -103,22 +107,23 @@ def _put_away(bench: Bench) -> None:
         shutil.rmtree(bench.source.folder, ignore_errors=True)
 
 
-def _card(source: Source) -> dict[str, Any]:
-    world, scenario = source.world, source.scenario
-    assert world and scenario
-    space = world.space
-    picture = {
-        "layout": layout(space),
+@cache
+def _card(name: str) -> dict[str, Any]:
+    return {"name": name, "description": Scenario(BUNDLED / f"{name}.yaml").description}
+
+
+@cache
+def _picture(name: str) -> dict[str, Any]:
+    world = open_bundled(name).world
+    assert world
+    scenic, count = [addon for addon in addons_of(world) if addon.sceneries], len(world.characters)
+    return {part: make(world) for addon in scenic for part, make in addon.sceneries.items()} | {
+        "contents": f"{count} character{'s' * (count != 1)}, {_ground(world.space)}",
+        "addons": [file for addon in scenic for file in addon.files],
+        "layout": layout(world.space),
         "cast": truth.cast_of(world).part,
         "poses": truth.poses(world),
         "doors": truth.doors(world),
-    }
-    contents = f"{len(world.characters)} characters, {_ground(space)}"
-    return {
-        "name": source.name,
-        "description": scenario.description,
-        "contents": contents,
-        "picture": picture,
     }
 
 

@@ -1,6 +1,7 @@
 """What a bench shows, and how to start it again."""
 
 import os
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,8 @@ class Source:
     plugins: Any = ()
     #: For an upload, the folder outside which nothing may be read.
     folder: Path | None = None
+    #: Gives a world the model that the command named.
+    connect: Callable[[World], object] | None = None
 
     @classmethod
     def open(cls, what: str | Path, plugins: Any = (), folder: Path | None = None, walls: Any = None) -> Self:

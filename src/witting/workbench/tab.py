@@ -22,7 +22,7 @@ from witting.workbench.frames import Viewer
 from witting.workbench.look import View
 from witting.workbench.shelf import Shelf
 
-_SHELF_COMMANDS = ("gallery", "open", "upload", "close")
+_SHELF_COMMANDS = ("gallery", "picture", "open", "upload", "close")
 
 
 class Tab:
@@ -63,7 +63,8 @@ class Tab:
             message = _read(text)
             number = message.pop("id", None)
             waiting = self._start(message.pop("do"), message)
-            reply = {"result": await waiting if isinstance(waiting, Awaitable) else waiting}
+            result = await waiting if isinstance(waiting, Awaitable) else waiting
+            reply = {"result": await asyncio.to_thread(result) if callable(result) else result}
         except Exception as error:
             words = words_for(error)
             reply = {"error": self._bench.source.without_folder(words) if self._bench else words}

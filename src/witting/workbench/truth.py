@@ -14,7 +14,7 @@ from witting.workbench.packing import encoded
 from witting.world.world import World
 
 #: The first thing with one of these tags is the one that the keys steer.
-_PLAYER_TAGS = ("player", "intruder")
+_PLAYER_TAGS = ("player", "user", "intruder")
 _CHARACTER, _HIDDEN, _GLOWS = 1, 2, 4
 
 

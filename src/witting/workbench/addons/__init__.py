@@ -29,16 +29,25 @@ class Addon:
 
     #: Whether its worlds open paused, for its commands to advance.
     turn_based = False
+    #: Whether at speed 1 a tick takes its own length, however long that is.
+    real_time = False
 
     def __init__(self, name: str, applies: Callable[[World], bool]) -> None:
         self.name, self.applies = name, applies
         self.parts: dict[str, Part] = {}
         self.panels: dict[str, Part] = {}
+        self.sceneries: dict[str, Callable[[World], Any]] = {}
         self.files = sorted(path.name for path in _PAGES.glob(f"{name}.*"))
 
     def part(self, function: Part) -> Part:
         """Put what a function gives into every frame, under the function's name."""
         self.parts[function.__name__] = function
+        return function
+
+    def scenery(self, function: Callable[[World], Any]) -> Callable[[World], Any]:
+        """As ``part``, for a function of the world alone. The gallery's pictures are given it too."""
+        self.sceneries[function.__name__] = function
+        self.parts[function.__name__] = lambda look: function(look.world)
         return function
 
     def panel(self, function: Part) -> Part:
@@ -47,7 +56,10 @@ class Addon:
         return function
 
     def command(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Let the page call a function, with the bench and then its own keywords."""
+        """Let the page call a function, with the bench and then its own keywords.
+
+        For slow work it returns a function, which is called on another thread while the run goes on.
+        """
 
         @wraps(function)
         def checked(bench: "Bench", **keywords: Any) -> Any:

@@ -1,5 +1,6 @@
 // Opening a world: a bundled scenario, one that is open already, or the user's files.
 
+import { load } from "./addons.js";
 import { penOf } from "./canvas.js";
 import { h, hint, iconButton, render } from "./dom.js";
 import { upload } from "./files.js";
@@ -10,14 +11,26 @@ import { label } from "./words.js";
 
 const THUMBNAIL = { width: 272, height: 140 };
 const dialog = document.querySelector("#gallery");
+const pictures = new Map();
 let shelf, problem, busy, chosen;
 
-export async function showGallery() {
+async function showShelf() {
   problem = null;
   draw();
   if (!dialog.open) dialog.showModal();
   shelf = (await ask("gallery")).result;
   draw();
+}
+
+/** The pictures follow one by one, since each world has to be built. */
+export async function showGallery() {
+  await showShelf();
+  for (const { name } of shelf?.bundled ?? []) {
+    if (!dialog.open || pictures.has(name)) continue;
+    const { result } = await ask("picture", { name });
+    if (result) pictures.set(name, result);
+    draw();
+  }
 }
 
 /** `view` is how to look at the world at first. */
@@ -44,13 +57,15 @@ export function acceptDrops() {
     event.preventDefault();
     const files = [...event.dataTransfer.files];
     if (!files.length) return;
-    await showGallery();
+    await showShelf();
     openFiles(files);
   });
 }
 
-function card({ name, description, contents, picture }) {
+function card({ name, description }) {
+  const picture = pictures.get(name);
   const paint = (canvas) => {
+    if (!picture || !load(picture.addons, draw)) return;
     const own = Object.create(camera);
     own.fit(picture.layout);
     own.cut = {};
@@ -58,7 +73,7 @@ function card({ name, description, contents, picture }) {
     drawTruth(penOf(canvas, lens), lens, picture);
   };
   return h("button.card", { key: name, title: description, disabled: busy, onclick: () => open(ask("open", { name })) },
-    h("div.canvas", {}, h("canvas"), h("canvas", { paint })), h("b", {}, label(name)), h("span", {}, description), h("small", {}, contents));
+    h("div.canvas", {}, h("canvas"), h("canvas", { paint })), h("b", {}, label(name)), h("span", {}, description), h("small", {}, picture?.contents ?? "…"));
 }
 
 function openWorld({ id, name, ticks }) {

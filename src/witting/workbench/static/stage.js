@@ -3,10 +3,11 @@
 import { exported } from "./addons.js";
 import { choice, h, iconButton, render } from "./dom.js";
 import { camera } from "./map/camera.js";
+import { isAnimated } from "./map/gliding.js";
 import { Pane } from "./map/pane.js";
 import { drawBelief, drawTruth, figuresOf, groundOf } from "./map/scenes.js";
 import { changed, look, state, tell } from "./state.js";
-import { ago, counted } from "./words.js";
+import { ago, counted, label } from "./words.js";
 
 /** A list of names holds this many; the rest are found on the map. */
 const MOST_LISTED = 200;
@@ -15,8 +16,10 @@ export const panes = {
   truth: new Pane(find("#truth [role=img]"), drawTruth, true),
   belief: new Pane(find("#belief [role=img]"), drawBelief, false),
 };
-const MAPS = "Maps";
-let fitted;
+const MAPS = { title: "Maps", legend };
+/** The milliseconds between paintings of a glide. */
+const REPAINT = 33;
+let fitted, repainting;
 
 new ResizeObserver(changed).observe(find("#stage"));
 
@@ -96,38 +99,43 @@ export function beliefTitle({ cast, belief }) {
 }
 
 export function drawStage() {
+  const stages = [...exported("stages").flat(), MAPS];
+  const stage = stages.find(({ title }) => title === state.view.stage) ?? stages[0];
+  const mapped = stage === MAPS || Boolean(stage.beside);
   aim(state.frame);
   find("#bench").classList.toggle("deep", isDeep());
-  const stages = [...exported("stages").flat(), { title: MAPS }];
-  const stage = stages.find(({ title }) => title === state.view.stage) ?? stages[0];
-  for (const id of ["#truth", "#belief"]) find(id).hidden = stage.title !== MAPS;
-  find("#stage").hidden = stage.title === MAPS;
-  render(find("#tools"), tools(stages, stage));
-  render(find("#legend"), stage.title === MAPS ? legend() : stage.legend?.(state.frame));
+  find("#bench").classList.toggle("beside", Boolean(stage.beside));
+  [find("#truth").hidden, find("#belief").hidden, find("#stage").hidden] = [!mapped, stage !== MAPS, stage === MAPS];
+  render(find("#tools"), tools(stages, stage, mapped));
+  render(find("#legend"), stage.legend?.(state.frame));
   render(find("#stage"), stage.draw?.(state.frame));
-  if (stage.title === MAPS) drawMaps();
-}
-
-function drawMaps() {
+  if (!mapped) return;
   const { belief } = state.frame;
-  render(find("#truth header"), h("h2", {}, "The world as it ", h("em", {}, "is")));
-  render(find("#truth footer"), truthCaption());
+  panes.truth.onclick = stage.beside?.click;
+  render(find("#truth header"), stage.beside?.header(state.frame) || h("h2", {}, "The world as it ", h("em", {}, "is")));
+  render(find("#truth footer"), stage.beside?.footer(state.frame) || truthCaption());
   render(find("#belief header"), beliefTitle(state.frame));
   render(find("#belief footer"), belief ? headline(belief) : h("p", {}, "Nobody here has senses, a memory or a mind."));
-  panes.truth.paint();
-  panes.belief.paint();
+  paintMaps();
 }
 
-function tools(stages, shown) {
+/** Between slow ticks, the maps go on being painted. */
+function paintMaps() {
+  clearTimeout(repainting);
+  if (!state.frame.layout) return;
+  for (const pane of Object.values(panes)) if (pane.canvas.offsetParent) pane.paint();
+  if (state.connected && isAnimated(state.frame)) repainting = setTimeout(() => document.hidden || paintMaps(), REPAINT);
+}
+
+function tools(stages, shown, mapped) {
   const switcher = ({ title }) => h("button", { "aria-pressed": title === shown.title, onclick: () => look({ stage: title }) }, title);
-  const onMaps = shown.title === MAPS;
   return [
     h("div.group.wrap", {},
       stages.length > 1 && h("div.segments", { key: "stages", role: "group", "aria-label": "View" }, stages.map(switcher)),
-      onMaps && overlayChips()),
+      mapped && [overlayChips(), channelList()]),
     h("div.group", {},
       shown.tools?.(state.frame),
-      onMaps && [
+      mapped && [
         isDeep() && cutter(state.frame.layout),
         exported("tools").map((tools) => tools(state.frame)),
         toolButton("Make a sound", (at) => tell("sound", { at })),
@@ -138,6 +146,11 @@ function tools(stages, shown) {
         iconButton("fit", "Fit the map (0)", () => zoom()),
       ]),
   ];
+}
+
+function channelList() {
+  const options = state.frame.channels.map((name) => [name, label(name)]);
+  return options.length > 0 && choice("Field", [[null, "No field"], ...options], state.view.channel ?? null, (channel) => look({ channel }), { key: " field" });
 }
 
 function cutter({ top }) {

@@ -28,6 +28,10 @@ export function figure(value) {
   return (Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 6 });
 }
 
+export function signed(value) {
+  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+}
+
 /** A key such as `mean_facts` as a label. */
 export function label(key) {
   return sentence(String(key).replaceAll("_", " "));

@@ -91,6 +91,8 @@ export class Pane {
     if (this.real && state.tool) {
       if (this.spotAt(event)) state.tool.use(this.spotAt(event), figure);
       state.tool = null;
+    } else if (this.real && this.onclick?.(this.spotAt(event), figure)) {
+      return;
     } else if (figure?.character && this.real && !event.shiftKey) {
       look({ character: figure.name, subject: null, predicate: null, ...(isAboutMinds(state.frame.panel.name) ? {} : { panel: "" }) });
     } else if (figure) {

@@ -3,6 +3,7 @@
 
 import { exported } from "../addons.js";
 import { ago, bytes } from "../words.js";
+import { glide } from "./gliding.js";
 import { GridGround } from "./grid.js";
 import { LevelGround } from "./level.js";
 import { DETAILED, drawChain, drawCross, drawDots, drawFigure, drawGhost, drawLabels, drawLine, drawRegion, drawRing } from "./marks.js";
@@ -30,7 +31,7 @@ function pixel(lens, ground, at) {
   return lens.pixel(ground.point(at));
 }
 
-/** What add-ons draw with. `layer(name)` calls each one's export of that name. */
+/** What add-ons draw with. `layer(name)` calls each one's export of that name, and `paint` offers them a figure. */
 function sheet(pen, lens, frame, real) {
   const ground = groundOf(frame.layout);
   const map = { pen, lens, ground, real, radius: ground.radius(lens), labels: [], figures: [], pixel: (at) => pixel(lens, ground, at) };
@@ -41,6 +42,8 @@ function sheet(pen, lens, frame, real) {
       pen.restore();
     }
   };
+  const painters = exported("figure", frame);
+  map.paint = (figure, plainly) => painters.some((paint) => paint(map, figure, frame)) || plainly(pen, figure, map.radius);
   return map;
 }
 
@@ -68,14 +71,14 @@ export function figuresOf({ cast, poses, layout }) {
 export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const map = sheet(pen, lens, frame, true);
   const { ground, radius } = map;
+  const all = glide(pen, ground.arrange(figuresOf(frame)), frame);
+  const figures = (map.figures = projected(lens, ground, all));
   ground.drawFloor(pen, lens);
+  map.layer("floor");
   for (const field of frame.fields ?? []) ground.drawField(pen, lens, field);
   ground.drawWalls(pen, lens);
   ground.drawDoors(pen, lens, frame.doors);
   const labels = drawFeatures(pen, lens, ground, frame.features);
-
-  const all = ground.arrange(figuresOf(frame));
-  const figures = (map.figures = projected(lens, ground, all));
   ground.drawBulk?.(all);
   map.layer("under");
   const named = (name) => all[frame.cast.names.indexOf(name)];
@@ -84,8 +87,8 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   if (chosen && subject) drawLine(pen, [chosen, subject], INK.faint, [4, 4]);
   if (frame.belief?.headline.truth && !subject) drawMistake(pen, lens, ground, frame.belief, named(frame.belief.headline.subject), radius);
   if (radius < DETAILED) drawDots(pen, lens, figures, radius);
-  else for (const figure of figures.toSorted((a, b) => a.character - b.character)) drawFigure(pen, figure, radius);
-  if (chosen) drawRing(pen, chosen, radius, INK.text);
+  else for (const figure of figures.toSorted((a, b) => a.character - b.character)) map.paint(figure, drawFigure);
+  if (chosen && !chosen.bare) drawRing(pen, chosen, radius, INK.text);
   if (subject) drawRing(pen, subject, radius, INK.faint);
   for (const at of frame.question?.blockers ?? []) {
     const { x, y } = pixel(lens, ground, at);
@@ -94,8 +97,8 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   }
   if (frame.belief) {
     const others = ground.named(radius < DETAILED ? [] : figures, chosen);
-    const shown = new Set([named(hovered), subject, ...others].filter(Boolean));
-    labels.unshift(...[...shown].map((figure) => ({ ...figure, text: String(figure.name), gap: radius + 3, colour: INK.text })));
+    const shown = new Set([named(hovered), subject, ...others.filter((figure) => !figure?.bare)].filter(Boolean));
+    labels.unshift(...[...shown].map((figure) => ({ ...figure, text: figure.label ?? String(figure.name), gap: radius + 3, colour: INK.text })));
   }
   map.layer("over");
   drawLabels(pen, lens, [...labels, ...map.labels, ...ground.labels(lens)], figures, radius);
@@ -125,7 +128,11 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const map = sheet(pen, lens, frame, false);
   const { ground, radius } = map;
   const { belief, question } = frame;
+  const bulks = new Map(ground.deep ? figuresOf(frame).filter(({ size }) => size[1]).map(({ name, size }) => [name, size]) : []);
+  const all = glide(pen, ground.arrange((belief?.things ?? []).map((thing) => ({ ...thing, size: bulks.get(thing.name) }))), frame);
+  const figures = (map.figures = projected(lens, ground, all));
   ground.drawFloor(pen, lens, true);
+  map.layer("floor");
   pen.fillStyle = `${INK.night}60`;
   if (!ground.deep) pen.fillRect(0, 0, lens.width, lens.height);
   if (belief?.view) ground.drawField(pen, lens, belief.view);
@@ -136,15 +143,12 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   const regions = belief.sounds.map((sound) => ({ ...sound, ...pixel(lens, ground, sound.at) }));
   const reach = (region) => Math.max(region.radius * lens.scale, radius);
   for (const region of regions) drawRegion(pen, region, reach(region), lens.squash);
-  const bulks = new Map(ground.deep ? figuresOf(frame).filter(({ size }) => size[1]).map(({ name, size }) => [name, size]) : []);
-  const all = ground.arrange(belief.things.map((thing) => ({ ...thing, size: bulks.get(thing.name) })));
-  const figures = (map.figures = projected(lens, ground, all));
   ground.drawBulk?.(all);
   map.layer("under");
-  for (const figure of figures) (figure.perceived ? drawFigure : drawGhost)(pen, figure, radius);
+  for (const figure of figures) map.paint(figure, figure.perceived ? drawFigure : drawGhost);
   const named = (name) => figures.find((figure) => figure.name === name);
   const [self, focus] = [named(belief.name), named(question?.subject ?? belief.headline.subject)];
-  if (self) drawRing(pen, self, radius, INK.text);
+  if (self && !self.bare) drawRing(pen, self, radius, INK.text);
   if (focus && question) drawRing(pen, focus, radius, INK.faint);
   for (const { x, y, wrong } of figures) {
     if (wrong) drawCross(pen, x + radius * 0.9, y - radius * 0.9, radius < DETAILED ? 1.5 : Math.min(radius * 0.4, 4));
@@ -162,7 +166,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   });
   drawLabels(pen, lens, [
     ...(stops.length > 1 ? stops.map((stop) => ({ ...stop, gap: 9, colour: INK.text })) : []),
-    ...[...new Set([named(hovered), question && focus, ...others].filter(Boolean))].map(caption),
+    ...[...new Set([named(hovered), question && focus, ...others.filter((figure) => !figure?.bare)].filter(Boolean))].map(caption),
     ...regions.map((region) => ({ ...region, text: `${region.sound} · ${ago(region.age)}`, gap: reach(region) * lens.squash - 4, colour: INK.sound })),
     ...map.labels,
     ...ground.labels(lens),

@@ -1,0 +1,60 @@
+"""Thinkers: the notebook, the choice of a model, and how well it complies."""
+
+from dataclasses import asdict
+from typing import Any
+
+from witting.core.errors import WittingError
+from witting.workbench.addons import Addon
+from witting.workbench.bench import Bench
+from witting.workbench.look import Look
+from witting.world.world import World
+
+_MOST_PAGES = 40
+
+
+def _has_thinkers(world: World) -> bool:
+    return bool(world._engine.thinking and len(world._engine.thinking.thinkers.roster.members))
+
+
+addon = Addon("thinkers", _has_thinkers)
+
+
+def model_of(bench: Bench) -> Any:
+    """The model that the run on show would ask now, or ``None`` for the rules."""
+    thinking = bench.run.head._engine.thinking
+    return thinking and thinking.switchboard.model
+
+
+@addon.panel
+def notebook(look: Look) -> list[dict[str, Any]] | None:
+    """The newest thought first."""
+    thinker = look.character and look.character.thinker
+    return [page.fields() for page in thinker.notebook[: -_MOST_PAGES - 1 : -1]] if thinker else None
+
+
+@addon.panel
+def model(look: Look) -> dict[str, Any]:
+    chosen, thinker = model_of(look.bench), look.character and look.character.thinker
+    found = {
+        "url": getattr(chosen, "url", None),
+        "name": getattr(chosen, "name", None),
+        "chosen": bool(chosen),
+    }
+    if not thinker:
+        return found
+    prompt = thinker.prompt
+    text = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in prompt.messages)
+    return found | {"diagnostics": asdict(thinker.diagnostics), "prompt": text, "tokens": prompt.tokens}
+
+
+@addon.command
+def choose_model(bench: Bench, url: str | None, name: str = "") -> None:
+    """Have every run ask a server, or with no ``url`` go by the rules."""
+    from witting.minds.thinker.chat import ChatModel
+
+    if bench.run.hosted:
+        raise WittingError("only your own program can choose this world's model; fork the run to try another")
+    chosen = None if url is None else ChatModel.of({"url": url} | ({"name": name} if name else {}))
+    for run in bench.runs:
+        if not run.hosted:
+            run.head.use_model(chosen)
