@@ -128,7 +128,10 @@ class Bench:
 
     def advance(self) -> None:
         run, replaying = self.run, self.run.script is not None
+        deaths = run.chronicle.counts["died"]
         run.advance()
+        if run.chronicle.counts["died"] > deaths and not run.script:
+            self.playing &= any(run.head[name].awake for name in run.head.characters)
         if replaying and run.script is None:
             self.playing = False
             if self.source.recording:

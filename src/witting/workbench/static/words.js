@@ -39,7 +39,7 @@ export function label(key) {
 
 /** The engine's names for doors and sounds, as a person would say them. */
 export function named(name) {
-  return String(name).replace(/^door:(\d+),(\d+)$/, "door ($1, $2)").replace(/^sound:/, "sound of ");
+  return String(name).replace(/^door:(\d+),(\d+)$/, "door ($1, $2)").replace(/^sound:/, "sound of ").replace(/^kind:/, "any ");
 }
 
 export function sentence(text) {

@@ -44,15 +44,17 @@ export class GridGround {
     pen.fillRect(lens.x(0), lens.y(0), this.width * lens.scale, this.height * lens.scale);
   }
 
-  /** Tint each cell of a field's window by its value. */
-  drawField(pen, lens, field) {
+  /** Tint each cell of a field's window by its value. If `softly`, one with an outline is a faint glow instead. */
+  drawField(pen, lens, field, softly) {
     if (!pictures.has(field)) {
       const values = bytes(field.values);
       pictures.set(field, picture(field.width, field.height, () => field.colour, (index) => values[index] * field.opacity));
     }
-    pen.imageSmoothingEnabled = field.smooth;
+    const glows = softly && field.outline != null;
+    Object.assign(pen, { imageSmoothingEnabled: field.smooth || Boolean(softly), globalAlpha: glows ? 0.55 : 1 });
     pen.drawImage(pictures.get(field), lens.x(field.x), lens.y(field.y), field.width * lens.scale, field.height * lens.scale);
-    this.drawOutline(pen, lens, field);
+    pen.globalAlpha = 1;
+    if (!glows) this.drawOutline(pen, lens, field);
   }
 
   /** Ring the cells of a field that are at or above its `outline`. */

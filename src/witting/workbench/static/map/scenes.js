@@ -75,8 +75,8 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const figures = (map.figures = projected(lens, ground, all));
   ground.drawFloor(pen, lens);
   map.layer("floor");
-  for (const field of frame.fields ?? []) ground.drawField(pen, lens, field);
-  ground.drawWalls(pen, lens);
+  for (const field of frame.fields ?? []) ground.drawField(pen, lens, field, map.painted);
+  if (!map.painted) ground.drawWalls(pen, lens);
   ground.drawDoors(pen, lens, frame.doors);
   const labels = drawFeatures(pen, lens, ground, frame.features);
   ground.drawBulk?.(all);
@@ -135,8 +135,8 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   map.layer("floor");
   pen.fillStyle = `${INK.night}60`;
   if (!ground.deep) pen.fillRect(0, 0, lens.width, lens.height);
-  if (belief?.view) ground.drawField(pen, lens, belief.view);
-  ground.drawWalls(pen, lens, true);
+  if (belief?.view) ground.drawField(pen, lens, belief.view, map.painted);
+  if (!map.painted) ground.drawWalls(pen, lens, true);
   if (!belief) return [];
   ground.drawDoors(pen, lens, frame.doors.map(({ at, upright, name }) => ({ at, upright, ...belief.doors[name] })));
 
