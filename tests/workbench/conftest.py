@@ -78,7 +78,10 @@ def visit(serve, browser):
     """Open a tab on a workbench. It closes before the workbench does."""
     from tests.workbench.driver import Tab
 
-    context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
+    context, faults = (
+        browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce"),
+        [],
+    )
 
     def note_address(request):
         if urlsplit(request.url.removeprefix("blob:")).hostname != "127.0.0.1":

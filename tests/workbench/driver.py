@@ -46,6 +46,9 @@ class Tab:
         self.button("Pause (Space)").click()
         self.until("!frame.status.playing")
 
+    def speed(self, times):
+        self.page.get_by_label("Speed").select_option(f"{times}\N{MULTIPLICATION SIGN}" if times else "Max")
+
     def step(self, ticks=1):
         tick = self.read("frame.status.tick")
         for _ in range(ticks):

@@ -73,7 +73,8 @@ def test_the_user_speaks_gestures_and_walks_and_the_lens_shows_what_comes_of_it(
     tab.page.get_by_label("Field").select_option("Water smell")
     tab.until("frame.fields.some((field) => field.colour[2] === 255 && field.outline === null)")
     assert tab.picture() != before
-    tab.press("]")
+    tab.page.emulate_media(reduced_motion="no-preference")
+    tab.speed(2)
     tab.press("t")
     tab.page.keyboard.type(f"come here {MARKUP}\n")
     expect(lens).to_contain_text(re.compile(r"Visitor calls: .* trust 0\.90"))
@@ -115,7 +116,7 @@ def test_an_object_is_described_edited_placed_and_eaten(serve, visit, tank, monk
     tab.click((3, 3))
     tab.until("frame.cast.names.length === 4")
     assert tab.read("frame.objects.sorts.at(-1).emissions.heat") == 0
-    tab.page.get_by_label("Speed").select_option("4×")
+    tab.speed(4)
     tab.button("Play (Space)").click()
     tab.until("frame.creature.body.hunger < 0.2")
     tab.pause()
@@ -136,7 +137,7 @@ def test_a_model_is_chosen_asked_diagnosed_and_kept_across_a_reset(serve, visit,
     tab.page.get_by_label("Model name").fill("tiny")
     assert model_server.asked == []
     tab.button("Use this model").click()
-    tab.page.get_by_label("Speed").select_option("16×")
+    tab.speed(16)
     tab.button("Reset (R)").click()
     tab.until("frame.status.run === 2 && frame.panel.data.diagnostics.calls > 0")
     expect(panel).to_contain_text(re.compile(r"Thinking by tiny.*Mean prompt321 tokens.*Mean latency\d"))
@@ -147,17 +148,20 @@ def test_a_model_is_chosen_asked_diagnosed_and_kept_across_a_reset(serve, visit,
     expect(panel).to_contain_text("rule-based (no language model)")
 
 
-def test_the_tour_shows_each_conflict_and_comes_back_to_the_run_as_it_was(serve, visit, tank):
+def test_the_demos_show_each_conflict_and_go_back_to_the_run_as_it_was(serve, visit, tank):
     tab = visit(serve(tank)).restart(2)
+    tab.panel("Demo").locator(".scene").first.click()
+    tab.speed(16)
+    tab.panel("Events")
+    for number, conflict in enumerate(CONFLICTS, 1):
+        tab.until(f"frame.scenes.showing === '{conflict}' && frame.panel.data.counts.{conflict}")
+        expect(tab.page.locator("#truth header")).to_contain_text(f"Demo {number} of 6")
+        tab.button("Next" if number < 6 else "Leave").click()
+    tab.until("frame.status.run === 2 && frame.status.runs.length === 2")
     tab.panel("Demo")
     tab.button("Play all six").click()
-    tab.page.get_by_label("Speed").select_option("16×")
-    for number, conflict in enumerate(CONFLICTS, 1):
-        tab.until(f"frame.scenes.showing === '{conflict}' && frame.creature.conflict === '{conflict}'")
-        expect(tab.page.locator("#truth header")).to_contain_text(f"Demo {number} of 6")
-        if number > 1:
-            tab.button("Next" if number < 6 else "Leave").click()
-    tab.until("frame.status.run === 2 && frame.status.runs.length === 2")
+    tab.speed(0)
+    tab.until(f"frame.scenes.showing && frame.scenes.showing !== '{CONFLICTS[0]}'")
 
 
 def test_the_run_pauses_when_its_last_creature_dies(tank):

@@ -124,7 +124,7 @@ def test_a_search_shows_its_marks_its_deadline_its_counters_and_why_it_ended(ser
     search = tab.read("frame.search")
     assert search["anchor"] == [10.5, 3.5] and search["claims"][0]["owner"] == "g1"
     assert len({each["weight"] for each in search["predictions"]}) > 3
-    tab.page.get_by_label("Speed").select_option("Max")
+    tab.speed(0)
     tab.button("Play (Space)").click()
     expect(window.locator(".reason")).to_contain_text(re.compile("Expired|Limit|NoUsefulViewpoint"))
     tab.pause()
