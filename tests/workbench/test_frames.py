@@ -153,3 +153,14 @@ def test_a_crowd_added_after_watching_began_is_spared_the_common_events():
     assert "noticed" in run.chronicle.kinds
     world.step()
     assert "noticed" not in run.chronicle.kinds and "ignited" in run.chronicle.kinds
+
+
+def test_in_a_crowd_a_kind_of_event_that_proves_common_is_no_longer_logged():
+    world = w.World(w.Grid(np.ones((40, 40), bool)))
+    crowd = world.add_many("v", at=[(x, y) for x in range(30) for y in range(10)], senses=[w.Sight(range=1)])
+    run = Run(world, "")
+    for _ in range(4):
+        for each in crowd:
+            world.gesture(each.name, "wave")
+        run.advance()
+    assert run.chronicle.counts["gestured"] == 600 and "died" in run.chronicle.kinds

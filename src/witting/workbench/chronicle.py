@@ -22,6 +22,8 @@ YOURS = "you"
 #: With more characters than this, building the commonest events would cost more than the run itself.
 MOST_FOLLOWED = 200
 _COMMON = ("noticed", "lost", "heard", "gone", "outcome", "told", "awareness", "bumped", "consumed", "door")
+#: Any other kind proves common once there have been this many, and one for each tick.
+_BURST = 500
 _MOST_ENTRIES, _MOST_SAMPLES, _MOST_SOUNDS = 4000, 600, 4000
 #: The ticks between samples grow so that no more characters than this are measured, on average, in each.
 _MEASURED_EACH_TICK = 100
@@ -48,7 +50,7 @@ class Chronicle:
         self.samples: list[tuple[int, dict[str, float]]] = []
         self.sounds: list[tuple[int, Array]] = []
         self.kinds: list[str] = []
-        self._stride = 5
+        self._stride, self._common = 5, set(_COMMON)
 
     def until(self, tick: int) -> Self:
         """A copy that ends at a tick."""
@@ -98,7 +100,11 @@ class Chronicle:
             del self.sounds[:-_MOST_SOUNDS]
         if tick != self._tick:
             self._tick, count = tick, len(world._engine.characters)
-            self._listen([kind for kind in World.EVENTS if count <= MOST_FOLLOWED or kind not in _COMMON])
+            if count > MOST_FOLLOWED:
+                self._common.update(kind for kind, told in self.counts.items() if told > _BURST + tick)
+            self._listen(
+                [kind for kind in World.EVENTS if count <= MOST_FOLLOWED or kind not in self._common]
+            )
             while self._stride < count / _MEASURED_EACH_TICK:
                 self._stride *= 2
             self._sample(tick)

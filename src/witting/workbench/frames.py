@@ -43,7 +43,10 @@ class Viewer:
                 parts[name] = make(look)
             except Exception as error:  # The rest of the page can still be used.
                 bench.stop(error)
-                parts |= {"panel": _NO_PANEL} if name == "panel" else {"addons": []} if name in makers else {}
+                if name == "panel":
+                    parts["panel"] = _NO_PANEL
+                elif name in makers:
+                    parts["addons"] = []
         fresh = {name: part for name, part in parts.items() if self._is_new(name, part)}
         self._sent = parts
         self.send({"bench": bench.id, "parts": fresh})

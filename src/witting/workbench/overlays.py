@@ -85,11 +85,11 @@ def fields(look: Look) -> list[dict[str, Any]]:
 
 
 def _channel(look: Look) -> dict[str, Any] | None:
-    """The chosen one of the world's own fields. Its square root is drawn, so that its faint edge shows."""
+    """The chosen one of the world's own fields."""
     if (name := look.view.channel) is None or name not in look.world.fields:
         return None
-    values = np.sqrt(look.world.fields[name])
-    style = Style(_CHANNEL_COLOURS.get(name, (235, 200, 110)), opacity=0.6)
+    values = look.world.fields[name]
+    style = Style(_CHANNEL_COLOURS.get(name, (235, 200, 110)), opacity=0.65)
     return _drawn(values[tiles_of(look.space).spots] if look.space.dims == 3 else values, style)
 
 

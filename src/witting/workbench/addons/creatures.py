@@ -53,12 +53,13 @@ def _chosen(look: Look) -> Entity | None:
 
 @addon.scenery
 def moods(world: World) -> list[dict[str, Any]]:
-    """What shows of each of the first few creatures."""
-    creatures = (world[world._engine.common.names.of[who]] for who in _foragers(world)[:_MOST_POSED])
-    return [
+    """Each creature's name, and for the first few what shows of how it is."""
+    names = [world._engine.common.names.of[who] for who in _foragers(world).tolist()]
+    posed = [
         {"name": each.name, "action": each.mind.status.action, "awake": each.awake, "body": each.body}
-        for each in creatures
+        for each in map(world.__getitem__, names[:_MOST_POSED])
     ]
+    return posed + [{"name": name} for name in names[_MOST_POSED:]]
 
 
 @addon.part

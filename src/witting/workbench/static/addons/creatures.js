@@ -24,6 +24,13 @@ const player = () => state.frame.cast.player;
 const gesture = (kind) => player() != null && tell("gesture", { name: player(), kind });
 const secondsOf = (frame) => (isAnimated(frame) ? performance.now() / 1000 : 0);
 
+const indexes = new WeakMap();
+
+function moodOf(name, { moods }) {
+  if (!indexes.has(moods)) indexes.set(moods, new Map(moods.map((mood) => [mood.name, mood])));
+  return indexes.get(moods).get(name);
+}
+
 export const panels = { mind_lens: mindLens, demo };
 export const stages = [{ title: "Tank", draw: card, legend, beside: { header, footer, click } }];
 export const keys = [
@@ -75,7 +82,7 @@ export function under({ pen, figures, real }, { creature, belief }) {
 }
 
 export function figure({ pen, lens }, shown, frame) {
-  const mood = shown.perceived !== false && frame.moods.find(({ name }) => name === shown.name);
+  const mood = shown.perceived !== false && moodOf(shown.name, frame);
   if (!mood || lens.scale < PICTURED) return false;
   shown.bare = frame.moods.length === 1;
   drawCreature(pen, shown, Math.min(lens.scale * 1.2, 80), mood, secondsOf(frame));
@@ -83,15 +90,15 @@ export function figure({ pen, lens }, shown, frame) {
 }
 
 export function over({ pen, lens, figures, real }, frame) {
-  const { happenings, moods, status, cast } = frame;
+  const { happenings, status, cast } = frame;
   if (!real || !happenings || lens.scale < 2 * PICTURED) return;
   const [size, taken] = [Math.min(lens.scale * 1.2, 80), []];
   const latest = (name, ...kinds) => happenings.find(({ character, kind }) => character === name && kinds.includes(kind));
-  const heads = figures.filter(({ name }) => name === cast.player || moods.some((mood) => mood.name === name));
+  const heads = figures.filter(({ name }) => name === cast.player || moodOf(name, frame)?.awake);
   taken.push(...heads.map(({ x, y }) => ({ left: x - size / 2, top: y - size / 2, width: size, height: size })));
   for (const head of heads.toSorted((a, b) => a.character - b.character)) {
     const [words, jolt] = [latest(head.name, "said", "gestured", "thought"), latest(head.name, ...Object.keys(EVENT_SIGNS))];
-    const mood = moods.find(({ name, awake }) => name === head.name && awake);
+    const mood = moodOf(head.name, frame);
     const sign = jolt && status.time - jolt.time < SIGN_LASTS ? EVENT_SIGNS[jolt.kind] : ACTION_SIGNS[mood?.action];
     if (sign) drawSign(pen, head, size, ...sign, secondsOf(frame));
     const text = { said: words?.words, gestured: `*${words?.words}s*`, thought: head.name === frame.belief?.name && frame.creature?.thought }[words?.kind];

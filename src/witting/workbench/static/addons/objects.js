@@ -12,6 +12,8 @@ const TERRAINS = { water: "#2d628f", shelter: "#7d6339", hazard: "#3d2a3b" };
 const AURAS = { light: "255, 240, 190", heat: "255, 130, 50", cold: "170, 230, 255" };
 /** With more portions than this, they are not counted. */
 const MOST_PIPS = 5;
+/** The colour, as a kind's, of an object that is too small for its picture. */
+const OBJECT_KIND = 2;
 const indexes = new WeakMap();
 
 /** What a figure is, if it is an object: truly, or as the character takes it. */
@@ -29,7 +31,11 @@ const solidity = ({ perceived, gone, confidence }) => (perceived === false ? (go
 /** Terrain is drawn as rounded patches, which join their neighbours. */
 export function floor(map, frame) {
   const { pen, lens } = map;
-  const cells = map.figures.map((figure) => ({ ...figure, terrain: objectOf(map, figure, frame)?.terrain })).filter(({ terrain }) => terrain);
+  for (const each of map.figures) {
+    const object = objectOf(map, each, frame);
+    if (object) Object.assign(each, { terrain: object.terrain, kind: each.kind < 0 ? OBJECT_KIND : each.kind });
+  }
+  const cells = map.figures.filter(({ terrain }) => terrain);
   const laid = new Set(cells.map(({ terrain, at }) => `${terrain} ${at}`));
   for (const cell of cells) {
     const { terrain, at: [across, down], x, y } = cell;

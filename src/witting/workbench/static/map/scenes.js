@@ -86,7 +86,7 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const [chosen, subject] = [named(frame.belief?.name), named(frame.question?.subject)];
   if (chosen && subject) drawLine(pen, [chosen, subject], INK.faint, [4, 4]);
   if (frame.belief?.headline.truth && !subject) drawMistake(pen, lens, ground, frame.belief, named(frame.belief.headline.subject), radius);
-  if (radius < DETAILED) drawDots(pen, lens, figures, radius);
+  if (radius < DETAILED && !map.painted) drawDots(pen, lens, figures.filter((figure) => !figure.terrain), radius);
   else for (const figure of figures.toSorted((a, b) => a.character - b.character)) map.paint(figure, drawFigure);
   if (chosen && !chosen.bare) drawRing(pen, chosen, radius, INK.text);
   if (subject) drawRing(pen, subject, radius, INK.faint);

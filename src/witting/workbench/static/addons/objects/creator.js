@@ -10,6 +10,7 @@ import { COLOURS, KINDS, drawGlyph, readGlyph } from "./glyphs.js";
 const EXAMPLES = ["hot sweet fruit", "a poisonous blue mushroom", "a warm cosy den", "a loud glowing bell", "a friendly kitten", "a plastic apple"];
 const EMISSIONS = ["food_smell", "water_smell", "home_smell", "danger_smell", "heat", "cold", "sound", "light"];
 const AFFORDANCES = ["edible", "drinkable", "enterable", "shelter", "inspectable", "social_like", "movable"];
+const SHORTER = { social_like: "Friendly", blocks_movement: "Solid" };
 const RESOURCES = ["hunger", "thirst", "energy", "fear", "comfort", "health", "temperature"];
 const EFFECTS = { on_consume: "Consumed", on_nearby: "Nearby" };
 const draft = { text: "", truth: null, reader: null, problem: null, busy: false, edition: 0 };
@@ -60,7 +61,7 @@ function editor(truth) {
     part[key] = value;
     changed();
   };
-  const toggle = (part, key) => h("button.switch", { role: "switch", "aria-checked": Boolean(part[key]), onclick: () => set(part, key)(!part[key]) }, label(key.replace("_like", "")));
+  const toggle = (part, key) => h("button.switch", { role: "switch", "aria-checked": Boolean(part[key]), onclick: () => set(part, key)(!part[key]) }, SHORTER[key] ?? label(key));
   const slider = (part, key, words = label(key)) => h("label.slider", {}, words,
     h("input", { type: "range", "aria-label": words, min: 0, max: 1, step: 0.05, value: part[key] ?? 0, oninput: ({ target }) => set(part, key)(target.valueAsNumber) }), h("span", {}, (part[key] ?? 0).toFixed(2)));
   const effect = (how, resource) => h("input", { type: "number", "aria-label": `${label(resource)} when ${EFFECTS[how].toLowerCase()}`, min: -1, max: 1, step: "any", placeholder: "0",
