@@ -31,11 +31,10 @@ def shown(value: Any) -> str:
 
 
 def where(position: Any) -> str:
-    return (
-        f"({', '.join(str(round(each)) for each in position)})"
-        if isinstance(position, tuple)
-        else str(position)
-    )
+    """A position, roughly. In a room, the room is enough."""
+    if not isinstance(position, tuple):
+        return str(position)
+    return position[0] if isinstance(position[0], str) else f"({', '.join(str(round(n)) for n in position)})"
 
 
 def is_sound(fact: Fact) -> bool:
@@ -56,7 +55,7 @@ def mistake(look: Look, fact: Fact) -> str | None:
         return f"really {'none' if true is None else shown(true)}"
     true = world[subject].position
     if not look.space.dims:
-        return f"really at {true}"
+        return None if where(true) == where(fact.value) else f"really at {where(true)}"
     away, unit = math.dist(true, fact.value) / pace_of(look.space), "m" if look.space.dims == 3 else "cells"
     near = away <= _NEAR_ENOUGH + fact.radius / pace_of(look.space)
     return None if near else f"really {max(away, 2):.0f} {unit} away"

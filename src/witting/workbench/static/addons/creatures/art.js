@@ -131,8 +131,8 @@ export function drawBubble(pen, lens, { x, y }, size, text, spoken, taken) {
   const [width, height] = [Math.max(...lines.map((line) => pen.measureText(line).width)) + 16, lines.length * BUBBLE.line + 9];
   const left = Math.min(Math.max(x - width / 2, 4), lens.width - width - 4);
   const isFree = (top) => top > 2 && top + height < lens.height && taken.every((box) => box.left > left + width || left > box.left + box.width || box.top > top + height || top > box.top + box.height);
-  const tops = [y - size * 0.75 - 10 - height, y + size * 0.6 + 10];
-  const top = tops.find(isFree) ?? tops[tops[0] > 2 ? 0 : 1];
+  const tops = [Math.max(y - size * 0.75 - 10 - height, 3), y + size * 0.6 + 10];
+  const top = tops.find(isFree) ?? tops[tops[0] + height < y ? 0 : 1];
   const [edge, way] = top < y ? [top + height, 1] : [top, -1];
   taken.push({ left, top, width, height });
   pen.fillStyle = spoken ? INK.text : "#2d3850f0";
