@@ -17,10 +17,19 @@ def shrine() -> Scenario:
     return Scenario("shrine")
 
 
+def play(world: w.World, *keys: str) -> str:
+    """Make these choices, and any that come between with no alternative. Returns all that is told."""
+    saga, lines = world.saga, []
+    for key in keys:
+        while len(saga.choices) == 1 and saga.choices[0].key != key:
+            lines += saga.play(saga.choices[0].key)
+        lines += saga.play(key)
+    return " ".join(map(str, lines))
+
+
 def live(world: w.World, profile: str, deed: str, words: str = "mimic") -> None:
     """Play one whole life."""
-    for key in (profile, words, deed, "onward"):
-        world.saga.play(key)
+    play(world, profile, words, deed, "onward")
 
 
 @cache
@@ -36,12 +45,10 @@ def choices_echo(seeds: Sequence[int]) -> Finding:
 
     def shrines(scenario: Scenario, seed: int) -> int:
         start, found = scenario.build(seed, threads=1), set()
-        for key in (random.Random(seed).choice(PROFILES), "mimic"):
-            start.saga.play(key)
+        play(start, random.Random(seed).choice(PROFILES), "mimic")
         for deed in DEEDS:
             world = start.fork()
-            for key in (deed, "onward"):
-                world.saga.play(key)
+            play(world, deed, "onward")
             found.add(repr(world.saga.lives[-1].site))
         return len(found)
 

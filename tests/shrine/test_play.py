@@ -6,14 +6,10 @@ import json
 import pytest
 
 import witting as w
-from experiments.shrine import is_traced, live, shrine
+from experiments.shrine import is_traced, live, play, shrine
 from witting.cli import main
 from witting.minds.thinker.asking import ModelError
 from witting.scenario.doubts import doubts
-
-
-def told(lines):
-    return " ".join(map(str, lines))
 
 
 @pytest.fixture
@@ -71,27 +67,26 @@ def test_episodes_carry_over_and_beliefs_return_as_fictions(world):
     assert hero.name == "Maren" and "Isk" not in world
     assert [each.event for each in hero.episodes(motif="lacuna")] == ["Walked Away"]
     assert {each.kind for each in hero.beliefs()} == {"Fiction"} and hero.believes("Incarnation.Faith.Signs")
-    assert "dreamt" in told(world.saga.play("wounded"))
+    assert "dreamt" in play(world, "wounded")
 
 
 def test_each_profile_makes_something_else_of_the_caretakers_story(world):
     stances = {}
     for profile in ("mystic", "wounded", "empiricist"):
-        saga = world.fork().saga
-        saga.play(profile)
+        play(twin := world.fork(), profile, "closer")
+        saga = twin.saga
         stances[profile] = saga.hero.receptions[0].stance
-        assert saga.hero.lens.dominant == profile and max(saga.hero.lens.shares.values()) < 0.9
+        assert saga.hero.lens.dominant == profile and max(saga.hero.lens.shares.values()) < 0.95
     assert stances == {"mystic": "absorbed", "wounded": "reframed", "empiricist": "contested"}
 
 
 def test_the_caretaker_reads_silence_and_a_blow_by_what_was_said_before(world):
-    world.saga.play("mystic")
+    play(world, "mystic")
     moods = {}
     for words in ("mimic", "mutate", "reject"):
         for deed in ("disengage", "deface"):
             twin = world.fork()
-            twin.saga.play(words)
-            twin.saga.play(deed)
+            play(twin, words, deed)
             moods.setdefault(deed, []).append(twin["caretaker"].mood)
     assert moods == {
         "disengage": ["humbled", "awed", "scornful"],
@@ -114,20 +109,16 @@ def test_a_caretaker_who_sees_nothing_has_no_tale(world):
     ],
 )
 def test_the_lexicon_is_mimicked_mutated_or_rejected(world, words, yours, his):
-    world.saga.play("mystic")
-    world.saga.play(words)
+    play(world, "mystic", words)
     assert f"give the {yours} the last" in next(
         each.hint for each in world.saga.choices if each.key == "ritual"
     )
-    for key in ("ritual", "onward"):
-        world.saga.play(key)
-    assert f"She is the {his}" in told(world.saga.play("mystic"))
+    assert f"She is the {his}" in play(world, "ritual", "onward", "mystic", "closer")
 
 
 def test_the_clues_give_the_kernel_and_fact_lives_beside_faith(world):
     saga = world.saga
-    for key in ("mystic", "mimic", "slot", "shaft"):
-        saga.play(key)
+    play(world, "mystic", "mimic", "slot", "shaft")
     assert saga.hero.knows("shrine", "kernel") is None and "slot" not in [each.key for each in saga.choices]
     saga.play("spiral")
     assert saga.hero.knows("shrine", "kernel").value == world["shrine"].kernel
@@ -137,8 +128,7 @@ def test_the_clues_give_the_kernel_and_fact_lives_beside_faith(world):
 
 def test_mending_cleanses_the_memory_of_the_blow(world):
     live(world, "empiricist", "deface")
-    for key in ("empiricist", "reject", "mend"):
-        world.saga.play(key)
+    play(world, "empiricist", "reject", "mend")
     [blow] = world.saga.hero.episodes(motif="breaking")
     assert blow.history[-1].applied == ("InnerPurityCleansing",) and world.saga.hero.believes(
         "Self.Forgiveness"
@@ -214,16 +204,16 @@ def test_a_model_voices_lines_and_changes_nothing(world):
 def test_the_terminal_plays_it_and_goes_on_where_it_stopped(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr("typer.get_app_dir", lambda name: tmp_path / name)
 
-    def play(typed, *options):
+    def session(typed, *options):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         assert main(["play", "shrine", "--set", "saga.lives=2", *options]) == 0
         return " ".join(capsys.readouterr().out.split())
 
-    first = play("2\n99\nmimic\nritual\n1\nm\nself\nquit\n")
+    first = session("2\n1\n99\nmimic\nritual\n1\nm\nself\nquit\n")
     assert "Maren" in first and "Isk remembers" not in first and "Performed Ritual" in first
-    second = play("3\n1\ndeface\n1\ntales\nlives\nbeliefs\n")
+    second = session("3\n1\n1\n1\ndeface\n1\ntales\nlives\nbeliefs\n")
     assert "Going on in life 2" in second and "The end." in second and "It began as a memory" in second
-    assert "Going on" not in play("1\n") and "Going on" not in play("", "--new")
+    assert "Going on" not in session("1\n") and "Going on" not in session("", "--new")
     assert main(["play", "village"]) == 2
 
 

@@ -119,7 +119,7 @@ def _memories(saga: Play) -> Iterator[str]:
 def _beliefs(saga: Play) -> Iterator[str]:
     beliefs = saga.hero.beliefs() if saga.hero else []
     yield from (
-        f"{each.kind}, {f'{each.strength:.0%}' if each.held else 'contested'}: {each.rhetoric}"
+        f"{each.kind}, {f'{each.strength:.0%}' if each.held else 'not held'}: {each.rhetoric}"
         for each in beliefs
     )
     yield from ["You believe nothing yet."] * (not beliefs)

@@ -97,7 +97,7 @@ def cited(citation: Citation) -> str:
     elif predicate == "location":
         claim = f"{subject} was at {words.where(value)}"
     else:
-        claim = f"{subject} had {predicate} {words.value(value)}"
+        claim = f"the {predicate} of {subject} was {words.value(value)}"
     way = f", by way of {', '.join(map(str, chain[:-1]))}" if len(chain) > 1 else ""
     return f"{claim}, as {provenance} at {span(time)}{way}"
 

@@ -14,12 +14,12 @@ space:
     - {between: [road, village]}
 
 predicates:
-  standing: {}  # untried at first; then revered, replicated, defiled, ignored or abandoned.
-  age: {holds: number}
-  entropy: {holds: number}
-  resonance: {holds: number}
-  carvings: {}
-  doing: {}
+  standing: {sensed_by: [sight]}  # untried at first; then revered, replicated, defiled, ignored or abandoned.
+  age: {sensed_by: [sight], holds: number}
+  entropy: {sensed_by: [sight], holds: number}
+  resonance: {sensed_by: [sight], holds: number}
+  carvings: {sensed_by: [sight]}
+  doing: {sensed_by: [sight]}
   # The truth kernel, and the clues to it. No glance gives these.
   kernel: {sensed_by: []}
   slot: {sensed_by: []}
@@ -550,7 +550,7 @@ culture:
       - says:
           empiricist: A slab of grey limestone, twice your height, leaning a little to the east.
           mystic: "{Shrine} stands in its own light, like a held note."
-          wounded: It is the shape of someone who has been standing there all along, with their back to you.
+          wounded: It is the shape of someone who has been standing there all along, waiting for you to look up.
       - says:
           empiricist: A slot has been cut through the top, very straight, by somebody with good tools.
           mystic: High up there is a narrow door, and the night on the far side of it is a different night.
@@ -757,11 +757,12 @@ saga:
           - {when: {has: {shrine: {standing: defiled}}}, recurrence: material_reinstantiation, text: "The stone has been left black, and under the scar is scratched: Not us."}
           - {when: {has: {shrine: {standing: ignored}}}, recurrence: material_reinstantiation, text: The path to the stone has narrowed to the width of one old man.}
           - {recurrence: material_reinstantiation, text: There is no path to the stone any more. You make one.}
-      - go: clearing
+      - choose: [{key: up, label: Go up the hill, go: clearing}]
 
     clearing:
       - {when: {life: 1}, wait: 1}
       - look: shrine
+        choose: [{key: closer, label: Step into the clearing}]
       - do: [{place: {name: hero, at: clearing}}]
         wait: 1
       - look: caretaker
@@ -1014,7 +1015,7 @@ saga:
     - {path: "M330 500Q372 440 372 402H428Q440 446 500 500Z", fill: {empiricist: "#8b866a", mystic: "#6a639c", wounded: "#452626"}, opacity: 0.45, blur: 2, unless: {known: {standing: abandoned}}}
     # What the mystic sees behind it.
     - {path: "M270 250a130 150 0 1 0 260 0a130 150 0 1 0-260 0", fill: "#ffd98a", opacity: {mystic: 0.4}, blur: 36, motion: pulse}
-    - {path: "M250 232a150 150 0 1 0 300 0a150 150 0 1 0-300 0M400 82L530 307H270ZM400 382L270 157H530Z", stroke: "#ffe3a1", width: 1, opacity: {mystic: 0.75, empiricist: -0.15}, motion: turn}
+    - {path: "M250 232a150 150 0 1 0 300 0a150 150 0 1 0-300 0M400 82L475 362L270 157L550 232L270 307L475 102L400 382L325 102L530 307L250 232L530 157L325 362Z", stroke: "#ffe3a1", width: 1, opacity: {mystic: 0.75, empiricist: -0.15}, motion: turn, pivot: [400, 232]}
     - {path: "M228 232a172 172 0 1 0 344 0a172 172 0 1 0-344 0M313 232a87 87 0 1 0 174 0a87 87 0 1 0-174 0", stroke: "#ffe3a1", width: 0.7, opacity: {mystic: 0.5, empiricist: -0.15}, motion: pulse}
     # What the wounded sees: shoulders, and a shadow that reaches.
     - {path: "M352 392L190 500H330L400 420L470 500H610L452 392Z", fill: "#000000", opacity: {wounded: 0.6}, blur: 6}
@@ -1031,9 +1032,12 @@ saga:
     - {path: "M372 170Q381 162 391 172Q380 176 372 170ZM414 172Q424 162 433 171Q424 177 414 172Z", fill: "#ff7a5c", opacity: {wounded: 1.1, empiricist: -0.5, mystic: -0.3}, blur: 0.8, motion: pulse}
     - unless: {known: {entropy: {above: 0.8, below: 0.9}}}
       path: M404 228a15 15 0 1 0 6 26a12 12 0 1 1-6-26Z
-      fill: &carved {empiricist: "#5b5f58", mystic: "#ffe9a8", wounded: "#1a0a0c"}
-    - {path: "M398 272Q411 288 405 298Q398 305 391 298Q386 290 394 283Q396 289 398 287Q400 281 398 272Z", fill: *carved}
-    - {path: "M398 334a3 3 0 0 1 6 0a6 6 0 0 1-12 0a9 9 0 0 1 18 0a12 12 0 0 1-24 0a15 15 0 0 1 30 0", stroke: *carved, width: 1.8}
+      stroke: "#2a282c"
+      width: 0.7
+      fill: &carved {empiricist: "#3a3e3a", mystic: "#ffe9a8", wounded: "#1a0a0c"}
+    - {path: "M398 272Q411 288 405 298Q398 305 391 298Q386 290 394 283Q396 289 398 287Q400 281 398 272Z", fill: *carved, stroke: "#2a282c", width: 0.7}
+    - {path: &spiral "M398 334a3 3 0 0 1 6 0a6 6 0 0 1-12 0a9 9 0 0 1 18 0a12 12 0 0 1-24 0a15 15 0 0 1 30 0", stroke: "#2a282c", width: 2.8}
+    - {path: *spiral, stroke: *carved, width: 1.8}
     - {path: "M384 388Q384 368 400 368Q416 368 416 388Z", fill: "#08080c"}
     - {path: "M-7 0Q0-7 7 0Q0 2-7 0Z", fill: {empiricist: "#c9a66b", mystic: "#a7f0dc", wounded: "#c2aaa0"}, opacity: 0.85, scatter: {count: 9, box: [350, 290, 364, 380], scale: [0.6, 1.2]}, unless: {known: {standing: [revered, replicated]}}}
     # What the empiricist sees: a survey.
@@ -1041,21 +1045,21 @@ saga:
     # What has been done to it.
     - {when: &broken {known: {entropy: {above: 0.8, below: 0.9}}}, path: "M352 388L356 280Q380 300 392 250Q410 296 450 270L454 388Z", fill: "#060506", opacity: 0.7, blur: 5}
     - {when: *broken, path: "M382 232L398 222L416 232L412 256L396 262L384 252ZM398 222L390 210M416 232L432 220L440 196M384 252L368 274", fill: "#17141a", stroke: "#17141a"}
-    - {when: {marked: {deed: deface}}, path: "M0 0Q-12-14-2-34Q0-20 6-24Q14-8 0 0Z", fill: "#ffd36b", fade: "#e0481f", opacity: 0.85, blur: 1, motion: flicker, scatter: {count: 16, box: [336, 392, 470, 406], scale: [0.7, 1.7]}}
+    - {when: {marked: {deed: deface}}, path: "M0 0Q-12-14-2-34Q0-20 6-24Q14-8 0 0Z", fill: "#ffd36b", fade: "#e0481f", opacity: 0.85, motion: flicker, scatter: {count: 16, box: [336, 392, 470, 406], scale: [0.7, 1.7]}}
     - {when: {marked: {deed: ritual}}, path: "M586 84L612 112L408 208L398 156Z", fill: "#fff6d6", opacity: {empiricist: 0.15, mystic: 0.55, wounded: 0.25}, blur: 5, motion: pulse}
     - {when: &tended {known: {standing: [revered, replicated]}}, path: "M250 412a150 26 0 1 0 300 0a150 26 0 1 0-300 0", fill: "#ffb85c", opacity: 0.3, blur: 16, motion: pulse}
     - {when: *tended, path: "M-1.6 0V-9H1.6V0ZM0-10Q-3-13 0-18Q3-13 0-10Z", fill: "#ffd87a", fade: "#efe6d2", motion: flicker, scatter: {count: 34, box: [262, 404, 540, 436], scale: [0.8, 1.3]}}
     - {when: {known: {standing: [ignored, abandoned]}}, path: "M0 0Q-2-22-12-36Q0-26 1-8Q3-30 12-44Q7-20 4 0Z", fill: &leaves {empiricist: "#3d5232", mystic: "#2c5a66", wounded: "#170b0c"}, scatter: {count: 80, box: [230, 396, 580, 452], scale: [0.6, 1.4]}}
     - {when: {known: {standing: abandoned}}, path: "M0-6L6-1L3 5H-3L-6-1Z", fill: *leaves, scatter: {count: 130, box: [354, 222, 452, 390], scale: [0.7, 1.5]}}
+    - {path: "M0 0L-4-13L1-4L3-17L4-3L9-11L5 0Z", fill: *leaves, opacity: 0.9, scatter: {count: 90, box: [0, 410, 800, 505], scale: [0.6, 1.5]}}
     # The Caretaker, with his staff and lantern.
     - {path: "M548 424Q552 376 560 358Q556 338 570 334Q585 337 582 356Q594 378 598 424Z", fill: {empiricist: "#6b5c4b", mystic: "#d9cdf0", wounded: "#0b0506"}, fade: {empiricist: "#332c25", mystic: "#5f5599", wounded: "#050203"}}
     - {path: "M562 349a6 7.5 0 1 0 12 0a6 7.5 0 1 0-12 0", fill: {empiricist: "#c9a88a", mystic: "#fff3d0", wounded: "#7d6660"}}
     - {path: "M540 426L538 334Q532 326 526 334V342M539 376L558 372", stroke: "#1d1714", width: 2.2}
     - {path: "M512 349a14 14 0 1 0 28 0a14 14 0 1 0-28 0", fill: "#ffc46b", opacity: 0.55, blur: 8, motion: flicker}
     - {path: "M522 343H530V355H522Z", fill: "#ffe2a3"}
-    - {path: "M0 0L-4-13L1-4L3-17L4-3L9-11L5 0Z", fill: *leaves, opacity: 0.9, scatter: {count: 90, box: [0, 410, 800, 505], scale: [0.6, 1.5]}}
     # The edge of the wood, whose branches reach further for the wounded.
-    - path: M0 0H58Q44 120 52 250Q56 400 84 500H0ZM800 0H748Q762 140 752 270Q746 400 722 500H800ZM46 150Q110 110 150 50Q116 126 50 178ZM756 190Q700 160 668 112Q694 176 754 216Z
+    - path: M0 0H58Q44 120 52 250Q56 400 84 500H0ZM800 0H748Q762 140 752 270Q746 400 722 500H800Z
       fill: &wood {empiricist: "#1d2420", mystic: "#0c0b26", wounded: "#040102"}
     - {path: "M-34 0a34 20 0 1 0 68 0a34 20 0 1 0-68 0", fill: *wood, opacity: {empiricist: 1, mystic: 1, wounded: -0.2}, scatter: {count: 44, box: [-10, -14, 810, 8], scale: [0.5, 1.3]}}
     - path: M50 80Q150 70 236 128L290 134M236 128L276 160M236 128L246 172M170 92L214 76M52 250Q130 230 196 262L240 258M196 262L226 290M752 70Q680 20 560 40L512 26M560 40L520 62M752 290Q690 250 640 262L604 246M640 262L610 284

@@ -224,6 +224,7 @@ class Director:
         if site:
             attributes = {key: site.get(key) for key in self.engine.common.predicates.names[1:]}
             life.site = {key: value for key, value in attributes.items() if value is not None}
+        life.shapes = [index for index, shape in enumerate(self.saga.picture) if applies(self, shape)]
         return life
 
     def state(self) -> State:

@@ -1,6 +1,7 @@
 """The handle by which a saga is played."""
 
 import copy
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from witting.explain.memories import WhyBelieves
@@ -73,13 +74,16 @@ class Play:
         """A speech or a description in the model's own words, if there is one. It waits for the reply."""
         return line if self.model is None else voice(self.model, line)
 
-    def play(self, key: str | None = None) -> list[Line]:
-        """Make a choice, if one is given, and step the world until the next. Returns the passage."""
+    def play(self, key: str | None = None, *, step: Callable[[], object] | None = None) -> list[Line]:
+        """Make a choice, if one is given, and step the world until the next. Returns the passage.
+
+        A host that does more in each step passes its own ``step``.
+        """
         world = self._director.engine.world
         if key is not None:
             world.choose(key)
         for _ in range(_MOST_STEPS):
             if self.over or self.choices:
                 break
-            world.step()
+            (step or world.step)()
         return self.passage

@@ -30,7 +30,7 @@ class Offer(NamedTuple):
 
 @dataclass
 class Life:
-    """One life. ``lens``, ``emotion`` and ``site`` are as at its end, or as now."""
+    """One life. ``lens``, ``emotion``, ``site`` and ``shapes`` are as at its end, or as now."""
 
     name: str
     #: The keys that were chosen, in order.
@@ -42,6 +42,8 @@ class Life:
     emotion: str | None = None
     #: The site's attributes.
     site: dict[str, Any] = field(default_factory=dict)
+    #: The indexes of the shapes of the picture that apply.
+    shapes: list[int] = field(default_factory=list)
 
 
 @dataclass

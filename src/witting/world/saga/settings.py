@@ -184,6 +184,8 @@ class Shape(Guarded):
     """How soft its edge is."""
     motion: Literal["pulse", "flicker", "drift", "rise", "turn"] | None = None
     """How it moves."""
+    pivot: tuple[Number, Number] = (400, 250)
+    """The point about which it turns."""
     scatter: Scatter | None = None
     """Copies of it, in place of itself."""
 

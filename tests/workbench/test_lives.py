@@ -1,0 +1,106 @@
+"""The shrine in a browser."""
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+#: Counts the sound contexts that are made, and those that are closed.
+LISTEN = """
+window.sounds = [];
+window.AudioContext = class extends AudioContext { constructor() { super(); window.sounds.push(this); } };
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    monkeypatch.setattr("typer.get_app_dir", lambda name: tmp_path / name)
+
+
+def still(page):
+    page.emulate_media(reduced_motion="reduce")
+    page.add_init_script(LISTEN)
+
+
+def choose(tab, *labels):
+    for label in labels:
+        button = tab.page.locator("button.choice", has_text=label)
+        button.click()
+        expect(button).to_have_count(0)
+
+
+def sky(tab):
+    """The colour at the top of the picture."""
+    return (
+        tab.page.locator(".story .tableau")
+        .last.locator("canvas")
+        .first.evaluate(
+            "(canvas) => [...canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 6, 1, 1).data]"
+        )
+    )
+
+
+def test_a_life_is_played_seen_three_ways_traced_and_taken_up_again(serve, visit):
+    tab = visit(serve("shrine"), still)
+    page, story = tab.page, tab.page.locator(".story article")
+    expect(story).to_contain_text("What sort of person")
+    assert not tab.read("frame.status.playing") and page.evaluate("sounds.length") == 0
+
+    tab.button("Side by side").click()
+    for voice, words in (
+        ("empiricist", "limestone"),
+        ("mystic", "held note"),
+        ("wounded", "It is breathing"),
+    ):
+        expect(page.get_by_role("region", name=f"The {voice}")).to_contain_text(words)
+    tab.button("Story").click()
+    expect(story).to_be_visible()
+    plain = sky(tab)
+    tab.press("2")
+    expect(story).to_contain_text("like a held note")
+    assert sky(tab)[2] - sky(tab)[1] > plain[2] - plain[1] + 10
+
+    for sounding in ("true", "false"):
+        tab.button("Sound").click()
+        expect(tab.button("Sound")).to_have_attribute("aria-pressed", sounding)
+    page.wait_for_function("sounds.length === 1 && sounds[0].state === 'closed'")
+
+    choose(
+        tab,
+        "Step into",
+        "Say it as he does",
+        "Ask him",
+        "Perform his rite",
+        "Let the years",
+        "came home too late",
+    )
+    expect(story).to_contain_text("not quite as before")
+    memories = tab.panel("Memories")
+    memories.get_by_text("Performed Ritual").click()
+    expect(memories.locator(".rule.won")).to_contain_text("CaretakerVoidRejection")
+    expect(memories.locator(".rule.lost")).to_contain_text("Mourning lost to")
+
+    tab.button("Beliefs").click()
+    expect(page.locator(".roomy path.within").first).to_be_attached()
+    tab.button("Lives").click()
+    page.locator(".tale", has_text="knelt at the stone").click()
+    trace = page.get_by_role("region", name="Trace")
+    expect(trace).to_contain_text("The doing of Isk was ritual")
+    expect(trace).to_contain_text("drover told child")
+
+    again = visit(serve("shrine"), still)
+    choose(again, "Go on as Maren, in life 2")
+    expect(again.page.locator(".story article")).to_contain_text("not quite as before")
+
+
+def test_a_world_with_no_saga_keeps_its_maps_and_shows_words_as_text(serve, visit, tmp_path):
+    path = tmp_path / "inn.yaml"
+    path.write_text(
+        "space: {text: '...'}\n"
+        "culture: {beliefs: {Inn.Faith.Ghost: {rhetoric: '<img src=x onerror=alert(1)>'}}}\n"
+        "cast: {ann: {at: [0, 0], psyche: {beliefs: Inn.Faith.Ghost}}}\n"
+    )
+    tab = visit(serve(path))
+    expect(tab.page.locator("#truth")).to_be_visible()
+    panel = tab.panel("Beliefs")
+    panel.get_by_role("button", name="Ghost").click()
+    expect(panel.get_by_role("region", name="Trace")).to_contain_text("<img src=x onerror=alert(1)>")
