@@ -4,7 +4,7 @@ import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-#: Counts the sound contexts that are made, and those that are closed.
+#: Keeps each sound context that is made.
 LISTEN = """
 window.sounds = [];
 window.AudioContext = class extends AudioContext { constructor() { super(); window.sounds.push(this); } };
@@ -28,15 +28,11 @@ def choose(tab, *labels):
         expect(button).to_have_count(0)
 
 
-def sky(tab):
-    """The colour at the top of the picture."""
-    return (
-        tab.page.locator(".story .tableau")
-        .last.locator("canvas")
-        .first.evaluate(
-            "(canvas) => [...canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 6, 1, 1).data]"
-        )
-    )
+def purple(tab):
+    """How much more blue than green the sky has. Each canvas is read once, or the browser warns."""
+    canvas = tab.page.locator(".story .tableau").last.locator("canvas").first
+    _, green, blue, _ = canvas.evaluate("(it) => [...it.getContext('2d').getImageData(300, 90, 1, 1).data]")
+    return blue - green
 
 
 def test_a_life_is_played_seen_three_ways_traced_and_taken_up_again(serve, visit):
@@ -54,10 +50,10 @@ def test_a_life_is_played_seen_three_ways_traced_and_taken_up_again(serve, visit
         expect(page.get_by_role("region", name=f"The {voice}")).to_contain_text(words)
     tab.button("Story").click()
     expect(story).to_be_visible()
-    plain = sky(tab)
+    plain = purple(tab)
     tab.press("2")
     expect(story).to_contain_text("like a held note")
-    assert sky(tab)[2] - sky(tab)[1] > plain[2] - plain[1] + 10
+    assert purple(tab) > plain + 10
 
     for sounding in ("true", "false"):
         tab.button("Sound").click()
