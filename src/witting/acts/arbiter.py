@@ -13,6 +13,7 @@ from witting.acts.pacing import RoomsWalk
 from witting.acts.planning import Plans
 from witting.acts.simple import Face, MakeSound, OpenOrClose, Wait, turn
 from witting.acts.speaking import Speak
+from witting.acts.stepping import GridWalk
 from witting.acts.striding import LevelWalk, check_reach
 from witting.acts.walking import Walk
 from witting.core.clock import SECOND
@@ -28,7 +29,7 @@ from witting.truth.shapes import blockers
 from witting.truth.truth import Truth
 
 #: By the number of dimensions.
-_WALKS: dict[int, type[Walk]] = {0: PlacesWalk, 2: Walk, 3: LevelWalk}
+_WALKS: dict[int, type[Walk]] = {0: PlacesWalk, 2: GridWalk, 3: LevelWalk}
 
 
 class Arbiter:

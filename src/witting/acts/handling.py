@@ -3,7 +3,7 @@
 import numpy as np
 
 from witting.acts.act import ARMS_LENGTH, Act
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel
 from witting.core.encounters import INSPECTING
 from witting.core.intents import DONE, FAILED, GO
 from witting.core.predicates import BLOCKS
@@ -29,31 +29,43 @@ class Inspect(Act):
 
 def push(truth: Truth, movable: Array, walkers: Array, intents: Array, walks: Array) -> None:
     """Move on by a cell each of these objects that someone has just walked into, if there is room."""
-    grid, things = truth.common.space, truth.things
-    walkers = walkers[intents["kind"][walkers] == GO]
-    movable, walk = movable[things.look["holder"][movable] < 0], walks.take(walkers)
-    reached = np.where(walk["contact"] >= 0, walk["contact"], things.look["spot"][walkers])
-    pushing = (
-        (reached == walk["step"]) & (reached != walk["here"]) & np.isin(reached, things.look["spot"][movable])
-    )
-    if not pushing.any():
+    grid, things, pushers = truth.common.space, truth.things, np.empty_like(walkers)
+    movable = movable[things.look["holder"][movable] < 0]
+    spots = things.look["spot"][movable]
+    pushers = pushers[: _find_pushers(walkers, intents, walks, things.look, np.sort(spots), pushers)]
+    if not len(pushers):
         return
-    taken = set(
-        things.look["spot"][things.value[:, BLOCKS] != 0].tolist() if things.used >> BLOCKS & 1 else ()
-    )
-    at = dict(zip(things.look["spot"][movable].tolist(), movable.tolist(), strict=True))
-    for who, here, spot in zip(
-        *(each[pushing].tolist() for each in (walkers, walk["here"], reached)), strict=True
-    ):
+    blockers = things.having(BLOCKS)
+    taken = set(things.look["spot"][blockers[things.value[blockers, BLOCKS] != 0]].tolist())
+    at = dict(zip(spots.tolist(), movable.tolist(), strict=True))
+    for who, (here, spot) in zip(pushers.tolist(), walks[pushers][["here", "step"]].tolist(), strict=True):
         beyond = 2 * spot - here
-        free = 0 <= beyond >> 16 < grid.height and beyond & 0xFFFF < grid.width and beyond not in taken
-        if free and beyond not in at and at.get(spot, who) != who and _is_open(truth, spot, beyond):
+        if (
+            at.get(spot, who) != who
+            and beyond not in taken
+            and beyond not in at
+            and _is_open(truth, spot, beyond)
+        ):
             thing = at[beyond] = at.pop(spot)
             things.put(np.array([thing], np.uint32), *grid.locate_many([grid.centre(beyond)]))
             truth.announce("pushed", np.array([who]), np.array([thing]))
 
 
+@kernel
+def _find_pushers(ids: Array, intents: Array, walks: Array, look: Array, spots: Array, pushers: Array) -> int:
+    count = 0
+    for who in ids:
+        walk = walks[who]
+        reached = walk.contact if walk.contact >= 0 else look[who].spot
+        if intents[who].kind == GO and reached == walk.step != walk.here and len(spots):
+            pushers[count] = who
+            count += spots[min(np.searchsorted(spots, reached), len(spots) - 1)] == reached
+    return count
+
+
 def _is_open(truth: Truth, spot: int, beyond: int) -> bool:
     grid = truth.common.space
+    if not (0 <= beyond >> 16 < grid.height and beyond & 0xFFFF < grid.width):
+        return False
     route = grid.route(grid.centre(spot), grid.centre(beyond))
     return bool(route and len(route.points) == 2 and not truth.doors.shut[beyond >> 16, beyond & 0xFFFF])

@@ -46,7 +46,7 @@ class Episodes:
     def write(
         self,
         ids: Array,
-        event: str,
+        event: str | Array,
         *,
         source: str,
         value: Any = 0.0,
@@ -59,11 +59,13 @@ class Episodes:
 
         ``value``, ``salience`` and ``subjects`` (ids) are one for all or one each, and ``where`` has a record
         with a spot and coordinates for each. One with the same event and subject is renewed instead.
+        ``event`` may be a symbol for each.
         """
         if not len(ids):
             return
         symbols, rows = self._common.symbols, np.full(len(ids), _NO_EPISODE)
-        rows["event"], rows["source"], rows["motif"] = map(symbols.enter, (event, source, motif))
+        rows["event"] = symbols.enter(event) if isinstance(event, str) else event
+        rows["source"], rows["motif"] = map(symbols.enter, (source, motif))
         rows["value"], rows["salience"] = np.clip(value, -1, 1), np.clip(salience, 0, 1)
         rows["subject"], rows["time"] = subjects, self._common.clock.now
         if where is not None:

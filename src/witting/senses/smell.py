@@ -6,6 +6,7 @@ import numpy as np
 
 from witting.core.columns import Ids, State
 from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.machine import fetch
 from witting.core.scents import Scents
 from witting.core.senses import Smell
 from witting.senses.system import SenseSystem
@@ -84,7 +85,9 @@ def _sniff(
     whiffs: Array,
 ) -> None:
     """Gradients come from the raw values, so they lead on where a level is cut off at 1."""
-    for who in ids:
+    for n in range(len(ids)):
+        who = ids[n]
+        _fetch_ahead(values, ways, wide(look[ids[min(n + 2, len(ids) - 1)]].spot))
         spot = wide(look[who].spot)
         node, exits = node_of(ways, spot), _exits(ways, spot) if ways.toll.size else 0
         for channel in range(len(values)):
@@ -102,6 +105,14 @@ def _sniff(
                     _climb(ways, field, node, steps, 1.0),
                     _climb(ways, field, node, steps, -1.0),
                 )
+
+
+@inline
+def _fetch_ahead(values: Array, ways: Ways, spot: int) -> None:
+    node, width = node_of(ways, spot), ways.toll.shape[1]
+    for channel in range(len(values)):
+        for row in (-width, 0, width):
+            fetch(values[channel], node + row)
 
 
 @inline

@@ -78,7 +78,8 @@ class Bodies(Columns):
 
     def advance(self, seconds: float) -> None:
         if self.names:
-            _drift(self.level, self.drift, self.rest, self.half_life, seconds)
+            kept = np.zeros((len(self.names), 2))
+            _drift(self.level, self.drift, self.rest, self.half_life, self.has, seconds, kept)
 
     def state(self, count: int) -> State:
         return super().state(count) | {"names": list(self.names)}
@@ -89,14 +90,18 @@ class Bodies(Columns):
 
 
 @kernel
-def _drift(level: Array, drift: Array, rest: Array, half_life: Array, seconds: float) -> None:
-    for index in range(level.shape[1]):
-        span = kept = 0.0
-        for who in range(len(level)):
-            value = level[who, index] + drift[who, index] * seconds
-            if half_life[who, index]:
-                if half_life[who, index] != span:
-                    span = half_life[who, index]
-                    kept = exp(-_LN2 * seconds / span)
-                value = rest[who, index] + (value - rest[who, index]) * kept
+def _drift(
+    level: Array, drift: Array, rest: Array, half_life: Array, has: Array, seconds: float, kept: Array
+) -> None:
+    """``kept[index]`` is scratch for the last half-life met, and the share that it leaves."""
+    for who in range(len(level)):
+        bodied = False
+        for index in range(level.shape[1]):
+            bodied |= has[who, index]
+        for index in range(level.shape[1] if bodied else 0):
+            value, span = level[who, index] + drift[who, index] * seconds, half_life[who, index]
+            if span:
+                if span != kept[index, 0]:
+                    kept[index, 0], kept[index, 1] = span, exp(-_LN2 * seconds / span)
+                value = rest[who, index] + (value - rest[who, index]) * kept[index, 1]
             level[who, index] = min(max(value, 0.0), 1.0)

@@ -102,6 +102,8 @@ class Fields(Columns):
         #: By channel: its carrier's name, and whether that squashes it.
         self.carried_by: list[str] = []
         self.squashed = np.zeros(0, np.bool_)
+        #: Goes up whenever an emission changes.
+        self.revision = 0
         self._values = np.zeros((0, 0))
         self._emitters: Array | None = None
         self._mapped: tuple[Any, bytes, Ways] | None = None
@@ -154,6 +156,7 @@ class Fields(Columns):
         }
         self.fit(len(self.common.names))
         self.emission[ids], self.emits[ids], self._emitters = 0, bool(rows), None
+        self.revision += 1
         for row, strength in rows.items():
             self.emission[ids, row] = strength
 

@@ -42,7 +42,7 @@ SORT = record(
 )
 _STANDING = 3
 #: The portions that an object has, and the seconds in which one grows back; and the same for terrain.
-_PORTIONS, _PLENTY = (3, 40), (1000, 1)
+_PORTIONS, _PLENTY = (3, 40), (1000, 40)
 #: How many cells an object's light reaches, and the microseconds between its sounds.
 _GLOW, _HUM = 6, 4 * SECOND
 
@@ -154,7 +154,8 @@ class Objects(Columns):
         if len(self._stocked):
             fields = truth.with_fields()
             food, water = fields.find("food_smell"), fields.find("water_smell")
-            _ripen(self._stocked, self.sort, self.sorts, truth.things.value, food, water, fields.emission)
+            stock = self._stocked, self.sort, self.sorts, truth.things.value
+            fields.revision += _ripen(*stock, food, water, fields.emission)
         if len(self._noisy) and clock.now // _HUM != (clock.now - clock.dt) // _HUM:
             truth.things.settle()
             ids = self._noisy[truth.things.look["shows"][self._noisy] != 0]
@@ -207,12 +208,16 @@ class Objects(Columns):
 @kernel
 def _ripen(
     ids: Array, sort: Array, sorts: Array, value: Array, food: int, water: int, emission: Array
-) -> None:
+) -> int:
+    """Returns how many emissions changed."""
+    changed = 0
     for who in ids:
         its = sorts[sort[who]]
         for row, cue in ((food, FOOD_SMELL), (water, WATER_SMELL)):
-            if row >= 0:
-                emission[who, row] = its.cue[cue] if value[who, its.stock] > 0 else 0.0
+            strength = its.cue[cue] if value[who, its.stock] > 0 else 0.0
+            if row >= 0 and emission[who, row] != strength:
+                emission[who, row], changed = strength, changed + 1
+    return changed
 
 
 @inline

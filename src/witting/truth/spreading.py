@@ -49,7 +49,8 @@ class Spreading(Carrier):
     def __init__(self, fields: Fields) -> None:
         super().__init__(fields)
         self._ways: Ways | None = None
-        self._emitters = self._watched = np.zeros(0, np.int64)
+        self._emitters = self._watched = self._moved = np.zeros(0, np.int64)
+        self._revision = -1
         #: How many times a source has been lifted or laid.
         self.floods = 0
 
@@ -66,18 +67,24 @@ class Spreading(Carrier):
         if fields.emitters is not self._emitters:
             self._emitters = fields.emitters
             self._watched = np.union1d(self._emitters, np.flatnonzero(laid.spot >= 0))
+            self._moved = np.empty_like(self._watched)
         sources = _Sources(laid.spot, laid.strength, laid.reach, self._rows, self._log_decay, fields.values)
         if self._ways is not None and ways is not self._ways:
             self._follow(sources, self._within_reach(ways.toll != self._ways.toll), False)
-            self._ways = ways
-        self._follow(sources, self._watched, True)
+            self._ways, self._revision = ways, -1
+        ids = self._watched
+        if self._revision == fields.revision:
+            ids = self._moved[: _find_moved(ids, fields.things.look, laid.spot, self._moved)]
+        if len(ids):
+            self._follow(sources, ids, True)
+        self._revision = fields.revision
 
     def _follow(self, sources: _Sources, ids: Array, laying: bool) -> None:
         look, emission = self.fields.things.look, self.fields.emission
         self.floods += _follow(sources, ids, laying, look, emission, self._ways, self._scratch)
 
     def _start_again(self, ways: Ways) -> None:
-        self._rows = np.array(list(self.channels))
+        self._rows, self._revision = np.array(list(self.channels)), -1
         self._log_decay = np.array([log(each.decay) for each in self.channels.values()])
         self._laid = Columns(spot=np.int32(-1), strength=np.zeros(len(self._rows)), reach=0.0)
         self._ways, self._scratch = (
@@ -104,6 +111,15 @@ class Spreading(Carrier):
 
     def restore(self, state: State) -> None:
         """Its values follow from the emissions."""
+
+
+@kernel
+def _find_moved(ids: Array, look: Array, spots: Array, moved: Array) -> int:
+    count = 0
+    for who in ids:
+        moved[count] = who
+        count += spots[who] != (look[who].spot if look[who].shows else -1)
+    return count
 
 
 @kernel

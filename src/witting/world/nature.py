@@ -1,6 +1,5 @@
 """A world's objects, living bodies and free speech. It is made, and imported, when first needed."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,7 +31,7 @@ class Nature:
         #: The objects that have appeared since the last step.
         self._placed: list[int] = []
         if LOOKS_LIKE not in engine.common.predicates:
-            engine.common.predicates.declare(LOOKS_LIKE, {"decay_time": math.inf})
+            engine.common.predicates.declare(LOOKS_LIKE, {})
             engine.knowledge.facts.predicates_changed()
 
     def equip(self, ids: Array, changes: "Changes") -> None:

@@ -36,8 +36,8 @@ READS = ("looks_like", "food_value", "water_level", "blocks_movement", "locked")
 OPINIONS = ("valence", "familiarity", "poison", "hurt", "trust")
 LOOKS, FOOD, WATER, BLOCKS, LOCKED, VALENCE, FAMILIARITY, POISON, HURT, TRUST = range(10)
 
-#: What a decision hands to Python: opinions to write, under their numbers above; these; and conflicts.
-NEWS = ("ate", "drank", "inspected", "was hurt by", "shied from", "fled", "sheltered", "answered", "vetoed")
+#: What a decision hands to Python: opinions to write, under their numbers above; these episodes; a veto; and conflicts.
+NEWS = ("ate", "drank", "inspected", "was hurt by", "shied from", "fled", "sheltered", "answered")
 ATE, DRANK, INSPECTED, WAS_HURT, SHIED, FLED, SHELTERED_IN, ANSWERED, VETO, TORN_BY = range(10, 20)
 TIDING = record(value="f8", subject="i4", what="i4")
 MOST_TIDINGS = 24

@@ -46,7 +46,7 @@ class Forager(Mind):
 
     def equipment(self, space: Any) -> dict[str, Any]:
         senses = [Sight(range=6 * space.cell_size), Hearing(range=20 * space.cell_size), Smell()]
-        return {"senses": senses, "memory": Memory(capacity=64, refresh=10), "vitals": {}}
+        return {"senses": senses, "memory": Memory(capacity=64, refresh=30), "vitals": {}}
 
     def doubts(self, character: Any, space: Any) -> Iterator[str]:
         if not any(isinstance(sense, Sight) for sense in character.senses):

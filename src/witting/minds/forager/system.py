@@ -49,12 +49,11 @@ from witting.space.astar import entry_masks
 from witting.space.cells import STEP_X, STEP_Y
 from witting.space.frontier import frontier_in, new_blocks
 
-_DAY = 86400
 #: Beyond this many steps, it takes nothing of an emission to arrive.
 _FARTHEST = 40
 _NO_WHIFFS = np.zeros((1, 0), WHIFF)
 #: The news that is also an event of the world, with the event's kind.
-_EVENTS = {SHIED: "shied", FLED: "fled"}
+_EVENTS = {SHIED: "shied", FLED: "fled"} | dict(enumerate(CONFLICTS, TORN_BY))
 
 
 class ForagerMinds(MindSystem):
@@ -65,9 +64,10 @@ class ForagerMinds(MindSystem):
         common = knowledge.common
         for name in OPINIONS:
             if name not in common.predicates:
-                common.predicates.declare(name, {"decay_time": _DAY, "sensed_by": (), "holds": "number"})
+                common.predicates.declare(name, {"decay_time": math.inf, "sensed_by": (), "holds": "number"})
                 knowledge.facts.predicates_changed()
         self._words = np.array([common.symbols.enter(word) for word in choosing.WORDS])
+        self._happenings = np.array([common.symbols.enter(words) for words in NEWS])
         self._mapped: tuple[Any, Land] | None = None
         self._learnt: tuple[Any, Lore] | None = None
         self._desks: dict[int, Desk] = {}
@@ -170,37 +170,36 @@ class ForagerMinds(MindSystem):
             roster.notes["noise"][heard["listener"]] = heard["spot"]
 
     def _take(self, ids: Array, tidings: Array) -> None:
-        knowledge, what = self.knowledge, tidings["what"]
+        """Turn tidings, which are in order of id, into facts, episodes and events."""
+        what, news = tidings["what"], self.knowledge.news
         if (held := what < ATE).any():
             self._write(ids[held], tidings["subject"][held], what[held], tidings["value"][held])
-        for kind in np.unique(what[what >= TRUST]).tolist():
-            whose, its = ids[what == kind], tidings[what == kind]
-            subjects, values = its["subject"], its["value"]
-            if kind >= TORN_BY:
-                knowledge.news.append((CONFLICTS[kind - TORN_BY], whose, subjects))
-            elif kind == VETO:
-                for reason in np.unique(values).tolist():
-                    details = {"reason": VETOES[int(reason)]}
-                    knowledge.news.append(
-                        ("vetoed", whose[values == reason], subjects[values == reason], details)
-                    )
-            elif kind == TRUST:
-                for who, subject, value in zip(
-                    whose[:, None], subjects[:, None], values.tolist(), strict=True
-                ):
-                    knowledge.news.append(("trusted", who, subject, {"trust": value}))
-            else:
-                if kind in _EVENTS:
-                    knowledge.news.append((_EVENTS[kind], whose, subjects))
-                knowledge.episodes.write(
-                    whose,
-                    NEWS[kind - ATE],
-                    source=Forager.keyword,
-                    value=values,
-                    salience=0.2 + np.abs(values) * np.where(values < 0, 1.5, 0.8),
-                    subjects=subjects,
-                    where=knowledge.selves.own.take(whose),
-                )
+        lived = np.flatnonzero(~held & (what < VETO))
+        while len(lived):
+            first = np.diff(ids[lived], prepend=-1) != 0
+            self._remember(ids[lived[first]], tidings.take(lived[first]))
+            lived = lived[~first]
+        for kind in sorted(_EVENTS.keys() & set(what.tolist())):
+            news.append((_EVENTS[kind], ids[what == kind], tidings["subject"][what == kind]))
+        for index in np.flatnonzero((what == VETO) | (what == TRUST)).tolist():
+            (value, _, kind), its = tidings.item(index), slice(index, index + 1)
+            event, data = (
+                ("vetoed", {"reason": VETOES[int(value)]}) if kind == VETO else ("trusted", {"trust": value})
+            )
+            news.append((event, ids[its], tidings["subject"][its], data))
+
+    def _remember(self, ids: Array, tidings: Array) -> None:
+        """What was bad stands out more than what was good."""
+        values = tidings["value"]
+        self.knowledge.episodes.write(
+            ids,
+            self._happenings[tidings["what"] - ATE],
+            source=Forager.keyword,
+            value=values,
+            salience=0.2 + np.maximum(0.8 * values, -1.5 * values),
+            subjects=tidings["subject"],
+            where=self.knowledge.selves.own.take(ids),
+        )
 
     def _write(self, ids: Any, subjects: Any, roles: Any, values: Any) -> None:
         common, facts = self.knowledge.common, np.full(np.size(ids), NO_FACT)
