@@ -1,9 +1,13 @@
 """Whole foragers against a Mesa model whose agents only look around and move, on one generated map.
 
-Ours see within 6 cells, hear, smell, remember, appraise, choose, act and live, among the bundled terrarium's
-objects at its density. Mesa's list what is within radius 6 of them on a ``MultiGrid`` with the same objects,
-and step to a random open cell. Its cache of neighbourhoods is filled beforehand.
+Ours see within 6 cells, hear, smell, remember, appraise, choose, act and live. Mesa's list what is within
+radius 6 on a ``MultiGrid`` that holds the same objects, and step to a random open cell. Both first run for the
+same number of steps, which fills our memories and Mesa's cache of neighbourhoods.
+
+The first map has an object for each forager. The second is as crowded as the bundled terrarium, with four.
 """
+
+import random
 
 import mesa
 import numpy as np
@@ -12,7 +16,8 @@ import witting as w
 from benchmarks.timing import Row, side_by_side
 from witting.scenario import Scenario
 
-SIZE, COUNT, RADIUS, TARGET = 256, 1000, 6, 5
+SIZE, COUNT, RADIUS = 256, 1000, 6
+TARGET, CROWDED_TARGET = 5, 2.5
 
 
 class Looker(mesa.Agent):
@@ -28,9 +33,6 @@ class Peer(mesa.Model):
         super().__init__(seed=0)
         self.grid = mesa.space.MultiGrid(SIZE, SIZE, torus=False)
         self.walkable = set(map(tuple, np.argwhere(world.space.walkable.T).tolist()))
-        for cell in self.walkable:
-            self.grid.get_neighborhood(cell, moore=True, radius=RADIUS)
-            self.grid.get_neighborhood(cell, moore=False)
         foragers = set(world.characters)
         for name in world.names:
             agent = (Looker if name in foragers else mesa.Agent)(self)
@@ -40,18 +42,26 @@ class Peer(mesa.Model):
         self.agents_by_type[Looker].shuffle_do("step")
 
 
-def terrarium(size: int = SIZE, count: int = COUNT) -> w.World:
-    """The bundled terrarium, larger, with every site filled, and no slow thought."""
-    overrides = {"space.generate": {"width": size, "height": size}, "script": []}
-    overrides["cast.creature"] = {"type": "creature", "thinker": None, "count": count, "at": "random"}
+def terrarium(crowded: bool) -> w.World:
+    """The bundled terrarium, larger, with no slow thought. Its sites are all filled, or as many as foragers."""
+    overrides = {"space.generate": {"width": SIZE, "height": SIZE}, "script": []}
+    overrides["cast.creature"] = {"type": "creature", "thinker": None, "count": COUNT, "at": "random"}
     for name, sites in (("hot_fruit", "risky"), ("crystal", "curiosity"), ("plush", "social")):
         overrides |= {f"cast.{name}.at": sites, f"cast.{name}.count": "auto"}
-    return Scenario("terrarium", overrides).build(threads=1)
+    world = Scenario("terrarium", overrides).build(threads=1)
+    objects = [name for name in world.names if world[name].description]
+    for name in [] if crowded else random.Random(0).sample(objects, len(objects) - COUNT):
+        world.remove(name)
+    return world
 
 
 def measure(quick: bool = False) -> list[Row]:
-    world = terrarium()
-    peer = Peer(world)
-    world.run(ticks=100 if quick else 400)
-    times = side_by_side([world.step, peer.step], 7, 4 if quick else 20)
-    return [Row(f"A step of {COUNT:,} foragers on {SIZE}x{SIZE}", "Mesa, looking and moving", *times, TARGET)]
+    rows = []
+    for crowded in (False,) if quick else (False, True):
+        world = terrarium(crowded)
+        steps = [world.step, Peer(world).step]
+        side_by_side(steps, 1, 50 if quick else 300)
+        work = f"{COUNT:,} foragers among {len(world.names) - COUNT:,} objects, {SIZE}x{SIZE}"
+        times = side_by_side(steps, 7, 4 if quick else 16)
+        rows.append(Row(work, "Mesa, looking and moving", *times, CROWDED_TARGET if crowded else TARGET))
+    return rows

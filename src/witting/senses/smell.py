@@ -130,16 +130,15 @@ def _exits(ways: Ways, spot: int) -> int:
 def _read_cells(
     whiff: Any, field: Array, squashed: bool, width: int, spot: int, node: int, exits: int
 ) -> None:
-    most = least = field[node]
-    whiff.towards = whiff.away = -1
+    most = least = field[unsigned(node)]
+    towards = away = -1
     for side in range(4):
         dx, dy = STEP_X[2 * side], STEP_Y[2 * side]
-        value = field[unsigned(node + (dy * width + dx) * (exits >> side & 1))]
+        value, near = field[unsigned(node + (dy * width + dx) * (exits >> side & 1))], spot + (dy << 16) + dx
         whiff.around[side] = _felt(value, squashed)
-        if value > most:
-            most, whiff.towards = value, spot + (dy << 16) + dx
-        if value < least:
-            least, whiff.away = value, spot + (dy << 16) + dx
+        towards, away = towards + (near - towards) * (value > most), away + (near - away) * (value < least)
+        most, least = max(most, value), min(least, value)
+    whiff.towards, whiff.away = towards, away
 
 
 @inline

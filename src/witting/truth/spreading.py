@@ -20,7 +20,7 @@ from witting.space.ways import Ways, flood
 from witting.truth.fields import Carrier, Fields
 
 #: A source's part ends where it is below this.
-FAINTEST = 0.005
+FAINTEST = 0.01
 #: Parts are whole multiples of one over this, so that lifting one leaves exactly what was there before.
 _GRAIN = 2.0**30
 

@@ -12,12 +12,13 @@ from witting.senses.light import FULL, Light
 from witting.senses.lines import LineKeeper
 from witting.space.spread import field
 from witting.truth.fields import BUILT_IN, ENGINES_OWN
+from witting.truth.spreading import FAINTEST
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
-#: The share of a sound that is shown after each cell, and the faintest that is.
-_ECHO, _FAINTEST = 0.78, 0.005
+#: The share of a sound that is shown after each cell.
+_ECHO = 0.78
 
 
 class FieldsView(Mapping[str, Array]):
@@ -58,7 +59,7 @@ class FieldsView(Mapping[str, Array]):
         loudness = truth.objects.sorts["cue"][truth.objects.sort, NOISE] if truth.objects else np.zeros(0)
         ids = np.flatnonzero(loudness)
         ids = ids[look["shows"][ids] != 0]
-        return field(truth.doors.toll, look["spot"][ids], loudness[ids], _ECHO, _FAINTEST)
+        return field(truth.doors.toll, look["spot"][ids], loudness[ids], _ECHO, FAINTEST)
 
     def _light(self) -> Array:
         light = Light(self._truth)
