@@ -18,8 +18,8 @@ from witting.space.gridground import Cells, first_wall, nearest_floor
 from witting.space.level.blockers import BLOCKER
 from witting.space.level.rays import ANKLE, cast, clear, rise
 from witting.space.level.surface import centre_of as middle_of
+from witting.space.level.surface import columns_near, headroom
 from witting.space.level.surface import floor_near as surface_near
-from witting.space.level.surface import headroom
 from witting.space.points import pace_of
 from witting.space.sightlines import blocker
 from witting.space.thin import SOLID
@@ -134,6 +134,26 @@ def _joined(geo: Any, one: int, other: int) -> bool:
     if geo is not None:
         return bool(geo.cells[one].region == geo.cells[other].region)
     return True
+
+
+@inline
+def joined_near(ground: Ground, spot: int, place: Any, reach: float) -> int:
+    """In a level, the nearest spot to a place, within ``reach``, that is joined to a given one; else -1."""
+    return _joined_near(ground.geo, spot, place, reach)
+
+
+@inline
+def _joined_near(geo: Any, spot: int, place: Any, reach: float) -> int:
+    found, least = -1, reach * reach
+    if geo is not None:
+        left, right, top, bottom = columns_near(geo, place.x, place.y, reach)
+        for row in range(top, bottom):
+            for other in range(geo.first[row * geo.across + left], geo.first[row * geo.across + right]):
+                x, y, z = middle_of(geo, other)
+                away = (x - place.x) ** 2 + (y - place.y) ** 2 + (z - place.z) ** 2
+                if away < least and geo.cells[other].region == geo.cells[spot].region:
+                    found, least = other, away
+    return found
 
 
 @inline

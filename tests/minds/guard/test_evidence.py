@@ -18,7 +18,7 @@ from tests.minds.guard.scenes import (
     scene,
     until,
 )
-from tests.space.level.shapes import storeys
+from tests.space.level.shapes import box, ground, level, storeys
 
 
 def field(**settings):
@@ -107,6 +107,26 @@ def test_a_noise_brings_an_approach_and_a_look_round_until_retention_is_up(kind)
     until(world, lambda status: quarters.add(guard.facing // 90) or status.reason)
     assert (len(quarters), world.time) == (4, pytest.approx(8.1))
     assert [each[0] for each in log] == ["searching", "gave_up"]
+
+
+@pytest.mark.parametrize("height", [1.3, 3])
+def test_it_goes_to_a_noise_whose_region_is_centred_on_a_solid(height):
+    world = w.World(level(ground(0, 30, 0, 10), box(4.8, 7.2, 0, height, 4.8, 7.2)))
+    guard = world.add("guard", at=(20, 0, 5), speed=4, mind=w.Guard())
+    world.sound(at=(7.8, 0, 7.8), kind="shot")
+    world.run(seconds=4)
+    assert math.dist(guard.position, (6, 0, 6)) < 3
+
+
+def test_it_comes_up_to_a_target_on_a_crate_and_searches_the_floor_round_it(search):
+    world = w.World(level(ground(0, 30, 0, 10), box(4.8, 7.2, 0, 1.3, 4.8, 7.2)))
+    guard = world.add("guard", at=(20, 0, 5), facing=180, speed=4, mind=w.Guard(search=search))
+    world.add("thief", at=(6, 1.3, 6), tags=["intruder"])
+    world.run(seconds=4)
+    assert guard.mind.status.phase == "engaged"
+    assert math.dist(guard.position, (6, 0, 6)) < 3
+    world.set("thief", at=(4.4, 0, 6), height=0.5)
+    assert ended(world).reason == "Reacquired"
 
 
 def test_evidence_goes_by_sight_then_memory_then_report_then_noise():

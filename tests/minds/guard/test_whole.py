@@ -63,6 +63,16 @@ def test_the_audit_finds_no_leak(kind):
     assert report.ok, str(report)
 
 
+def test_the_audit_counts_a_squadmates_message_as_input(search):
+    def build():
+        world, guard = scene(squad="watch", search=search)
+        world.add("mate", at=(0, 20), facing=180, squad="watch", mind=guard.mind.but())
+        return world
+
+    report = w.audit(build, seconds=2)
+    assert report.ok, str(report)
+
+
 def test_the_hidden_position_changes_nothing_until_it_is_sensed(kind, search):
     def log(hideout):
         world, guard = scene(NOOKS, kind, (1, 5), (9, 5), preset="persistent", search=search)

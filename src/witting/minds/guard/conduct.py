@@ -5,7 +5,7 @@ from typing import Any
 
 from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array, inline, kernel, wide
-from witting.core.intents import BLOCKED, DONE, FACE, GO, UNDER_WAY, WAIT
+from witting.core.intents import BLOCKED, DONE, FACE, FAILED, GO, UNDER_WAY, WAIT
 from witting.core.maths import bearing
 from witting.minds.guard import records as r
 from witting.minds.guard.evidence import best_lead, deadline_of
@@ -35,7 +35,11 @@ def review(guards: Guards, ids: Array, outcome: Array, now: int, planners: Array
         _follow(search, leads, best, now)
         if note.activity >= r.PREDICTING:
             _advance(search, leads[note.lead], outcome[who], now)
-        if note.activity >= r.APPROACHING:
+        note.baffled = note.activity == r.PURSUING and (note.baffled or outcome[who] == FAILED)
+        if note.baffled:
+            note.anchor.spot, planners[count] = -1, who
+            count += 1
+        elif note.activity >= r.APPROACHING:
             surveying = note.surveyed < note.viewpoints or rule.policy == r.THOROUGH
             unplaced = note.anchor.spot < 0 or note.activity in (r.PREDICTING, r.CHOOSING)
             planners[count] = who
@@ -176,12 +180,12 @@ def intend(
             route = stops[heads[who].start : heads[who].start + heads[who].count]
             _keep_watch(rule, own, note, route, outcome[who], now, intent)
         elif activity <= r.PURSUING:
-            anchor = note.anchor
+            lead = guards.leads[who, note.lead]
             intent.kind, intent.facing = FACE, own.facing
-            if anchor.x != note.x or anchor.y != note.y:
-                intent.facing = bearing(anchor.x - note.x, anchor.y - note.y)
-            if activity == r.PURSUING and apart(anchor, note) > 0.75 * rule.catch_range:
-                _go(intent, anchor)
+            if lead.x != note.x or lead.y != note.y:
+                intent.facing = bearing(lead.x - note.x, lead.y - note.y)
+            if activity == r.PURSUING and apart(note.anchor, note) > 0.75 * rule.catch_range:
+                _go(intent, note.anchor)
         elif activity <= r.LOOKING:
             _look_into(rule, own, note, outcome[who], now, intent)
         elif note.goal < 0:

@@ -23,7 +23,7 @@ from witting.minds.guard.viewpoints import (
     stand_here,
     survey_some,
 )
-from witting.space.ground import Ground, assume, centre, floor_near, revert
+from witting.space.ground import Ground, assume, centre, floor_near, joined, joined_near, revert
 
 #: The rings of viewpoints, as shares of their reach, in the order in which they take turns.
 _RINGS = (0.6, 1.0, 0.3, 0.8)
@@ -32,21 +32,31 @@ _GOLDEN_ANGLE = 137.50776405003785
 _LAPS, _SHRINKING = 8, 0.03
 #: In metres: how far from a region's centre, or from a target's feet, the floor that stands for it may be.
 _REGION, _FOOTING = 2.0, 1.0
+#: In metres: how far from a spot that it has no way to a guard will stand instead.
+_BESIDE = 4.0
 _EDGE = 1e-9
 
 
 @kernel
 def anchor_all(guards: Guards, ids: Array, ground: Ground) -> None:
-    """Put each new search's anchor on floor. A noise's centre may be in a wall, and a target in the air."""
+    """Put new anchors on floor. A noise's centre may be in a wall, and a target in the air or on a crate.
+
+    Only a search by viewpoints can work from an anchor that the guard has no way to.
+    """
     for who in ids:
         note, anchor = guards.notes[who], guards.notes[who].anchor
-        if anchor.spot < 0:
-            reach = ground.metre * (_REGION if note.evidence == r.NOISE else _FOOTING)
-            spot = floor_near(ground, anchor.x, anchor.y, anchor.z, reach, reach + ground.metre)
-            anchor.spot = guards.leads[who, note.lead].spot
-            if spot >= 0 and (spot != anchor.spot or note.evidence == r.NOISE):
-                anchor.x, anchor.y, anchor.z = centre(ground, spot)
-                anchor.spot = spot
+        if anchor.spot >= 0:
+            continue
+        reach = ground.metre * (_REGION if note.evidence == r.NOISE else _FOOTING)
+        spot = floor_near(ground, anchor.x, anchor.y, anchor.z, reach, reach + ground.metre)
+        walking = note.evidence != r.MEMORY or guards.rules[who].policy == r.THOROUGH
+        if walking and (spot < 0 or not joined(ground, spot, wide(note.spot))):
+            beside = joined_near(ground, wide(note.spot), anchor, _BESIDE * ground.metre)
+            spot = beside if beside >= 0 else spot
+        anchor.spot = guards.leads[who, note.lead].spot
+        if spot >= 0 and (spot != anchor.spot or note.evidence == r.NOISE):
+            anchor.x, anchor.y, anchor.z = centre(ground, spot)
+            anchor.spot = spot
 
 
 @kernel

@@ -154,7 +154,8 @@ CLAIM = record(**_WHERE, made="i8", until="i8", owner="i4")
 #: from ``observed``. It has ``points`` predictions or patches, of which it plans for ``targets``, and
 #: ``viewpoints``, of which it has ``surveyed`` some in the geometry ``signature``. ``goal`` is the one that
 #: it has committed to, or -1. ``timer`` is when the present dwell or pause began, and ``round_at`` when a
-#: thorough search may next plan. ``reviewed`` says that the choice under way has had its first step.
+#: thorough search may next plan. ``reviewed`` says that the choice under way has had its first step, and
+#: ``baffled`` that a pursuit has met with no way to its target.
 NOTE = record(
     **_WHERE,
     **dict.fromkeys(("travel", "total", "post_facing", "glance"), "f8"),
@@ -167,6 +168,7 @@ NOTE = record(
     **dict.fromkeys(("points", "targets", "viewpoints", "surveyed", "goal", "failed"), "i4"),
     **dict.fromkeys(("phase", "activity", "evidence", "reason", "news", "posted", "bumps"), "u1"),
     caught="?",
+    baffled="?",
     reviewed="?",
 )
 BLANKS = {

@@ -59,14 +59,34 @@ def deliver(
     marks: Array,
 ) -> None:
     """Bring the last step's messages to those of ``ids`` whom they reach."""
+    pairs = _pairs(knowledge, guards, ids, senders)
+    receipts, report_of = np.zeros(len(pairs), RECEIPT), np.full(len(guards.notes), -1, np.int32)
+    report_of[speech["speaker"]] = np.arange(len(speech))
+    if count := _hand_over(guards, senders, pairs, report_of, ground, marks, receipts):
+        knowledge.facts.take_in(speech, receipts[:count])
+
+
+def pending(knowledge: Knowledge, guards: Guards, who: int, senders: Array, speech: Array) -> list[Any]:
+    """What ``deliver`` would bring to one guard, as plain values."""
+    names, messages = knowledge.common.names.of, []
+    for sender in _pairs(knowledge, guards, np.array([who], np.uint32), senders)["sender"].tolist():
+        note, start = guards.notes[sender], guards.point_heads[sender]["start"]
+        rows = slice(start, start + note["points"] * bool(note["posted"] & r.CLAIMING))
+        claim = (
+            note["claim"][["x", "y", "z", "made", "until"]].item() if note["posted"] & r.CLAIMING else None
+        )
+        cleared = guards.points["spot"][rows][guards.beliefs["untold"][rows]].tolist()
+        said = speech[speech["speaker"] == sender][["subject", "x", "y", "z", "observed"]].tolist()
+        messages.append((names[sender], claim, cleared, [(names[subject], *rest) for subject, *rest in said]))
+    return messages
+
+
+def _pairs(knowledge: Knowledge, guards: Guards, ids: Array, senders: Array) -> Array:
     pairs, heard, now = np.zeros(4 * len(ids), _PAIR), knowledge.sensed.heard, knowledge.common.clock.now
     senders = senders[np.argsort(guards.selves["squad"][senders], kind="stable")]
     while (count := _reach(guards, ids, senders, heard, now, pairs)) > len(pairs):
         pairs = np.zeros(count, _PAIR)
-    receipts, report_of = np.zeros(count, RECEIPT), np.full(len(guards.notes), -1, np.int32)
-    report_of[speech["speaker"]] = np.arange(len(speech))
-    if count := _hand_over(guards, senders, pairs[:count], report_of, ground, marks, receipts):
-        knowledge.facts.take_in(speech, receipts[:count])
+    return pairs[:count]
 
 
 @kernel

@@ -164,6 +164,11 @@ class GuardMinds(MindSystem):
         """Advice can draw a guard from its rounds, but never from a chase or a search."""
         return np.where(self.roster.note["phase"][ids] == r.IDLE, 0.1, 1.0)
 
+    def inbox(self, who: int) -> list[Any]:
+        if not len(self._senders):
+            return []
+        return squad.pending(self.knowledge, self._catch_up(), who, self._senders, self._radio)
+
     def status(self, who: int) -> GuardStatus:
         return status_of(self.knowledge.common, self._catch_up(), who)
 
