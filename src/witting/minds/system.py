@@ -73,6 +73,10 @@ class MindSystem(ABC):
     def mind_of(self, who: int) -> Any:
         return self.roster.settings_of(who)
 
+    def inbox(self, who: int) -> list[Any]:
+        """The messages that one mind will take in as it next decides, which the audit counts as input."""
+        return []
+
     def status(self, who: int) -> Any:
         """What one mind is up to, for ``character.mind.status``."""
         return None

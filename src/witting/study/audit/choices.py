@@ -73,6 +73,7 @@ class Observer:
             [getattr(knower, question) for question in _QUESTIONS],
             known(knower),
             knower.advice,
+            system and system.inbox(who),
             knowledge.selves.own.item(who),
             [(name, level) for name, level in levels if level == level],
             self._state(who),
