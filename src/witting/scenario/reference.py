@@ -7,8 +7,8 @@ from witting.scenario.schema import Schema
 
 _HEAD = """# Settings
 
-The keys of a [scenario file](scenarios.md), which are also the keywords in Python. A time may be text, such as
-`2min`. `witting schema --markdown` prints this page from the schema."""
+The keys of a [scenario file](scenarios.md), which are also the keywords in Python. A time may be text, such
+as `2min`. `witting schema --markdown` prints this page from the schema."""
 _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
 
 
