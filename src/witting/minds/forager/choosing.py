@@ -134,14 +134,10 @@ def _take_stock(me: Self, lore: Lore, desk: Desk) -> None:
     for entry in me.shunned:
         in_mind[shunned] = entry.subject
         shunned += entry.until > me.now
-    in_mind[shunned], in_mind[shunned + 1], in_mind[shunned + 2] = (
-        me.notes.subject,
-        me.notes.caller,
-        me.advice.target,
-    )
-    me.mood.known = attend(
-        lore, desk, wide(me.mood.listed), wide(me.mood.spot), in_mind[: shunned + 3], shunned
-    )
+    count = shunned
+    for subject in (me.notes.subject, me.notes.caller, me.advice.target, me.mood.stung):
+        in_mind[count], count = subject, count + 1
+    me.mood.known = attend(lore, desk, wide(me.mood.listed), wide(me.mood.spot), in_mind[:count], shunned)
     appraise(me.mood, lore, desk)
     notice(me, lore, desk)
 

@@ -87,6 +87,7 @@ def hold(me: Self, desk: Desk, subject: int, role: int, value: float) -> None:
 @inline
 def learn(me: Self, lore: Lore, desk: Desk, impacts: Array, address: Any, outcome: int) -> None:
     _take_outcome(me, outcome)
+    me.mood.stung = impacts[NEARING].subject
     good, harm = outcome == DONE and me.notes.action == CONSUMES and me.notes.plain, False
     for how in range(len(impacts)):
         impact = impacts[how]

@@ -61,8 +61,8 @@ _FAR = 30.0
 #: Within this many steps, something that it is advised to avoid is backed away from, for so
 #: long. After that it is only walked round, as is all whose threat comes to ``RISKY``.
 CLOSE, _RECOIL, RISKY = 3, 3 * SECOND, 0.25
-#: A threat has to come to this before it runs.
-_NERVE = 0.25
+#: A threat has to come to this before it runs; and what running is worth once it has been hurt.
+_NERVE, _PAIN = 0.25, 0.9
 #: What staying in a shelter is worth, however comfortable it is.
 _COSY = 0.22
 
@@ -208,6 +208,9 @@ def _weigh_flight(me: Self, desk: Desk) -> None:
         subject, spot, threat = wide(menace.subject), wide(menace.spot), max(threat, menace.felt)
     if threat > 0:
         _offer(me, wide(FLEE), mood.wariness * threat - _NERVE, 0.0, subject, spot, wide(WAITS))
+    index = heeded(desk, wide(mood.listed), wide(mood.stung))
+    if index >= 0:
+        _offer(me, wide(FLEE), _PAIN, 0.0, wide(mood.stung), wide(desk.known[index].spot), wide(WAITS))
     index = heeded(desk, wide(mood.listed), wide(me.advice.target))
     if mood.pull and me.advice.directive == AVOID and index >= 0:
         thing = desk.known[index]

@@ -75,6 +75,7 @@ OPTION = record(
 
 #: How it stood at its last decision. ``menace`` is the worst threat's index among what it knew, or -1.
 #: ``listed``, ``known`` and ``snags`` count what is on its desk; ``snags`` is -1 until they are needed.
+#: ``stung`` is what has just hurt it by being near, or -1.
 #: ``instinct`` is the best score without advice, and ``misgiving`` its fear of the course that it was on.
 MOOD = record(
     want=("f8", len(NEEDS)),
@@ -82,7 +83,7 @@ MOOD = record(
         ("hunger", "thirst", "energy", "fear", "comfort", "health", "temperature", "boredom"), "f8"
     ),
     **dict.fromkeys(("wariness", "danger", "pull", "instinct", "misgiving"), "f8"),
-    **dict.fromkeys(("spot", "listed", "known", "menace", "snags"), "i4"),
+    **dict.fromkeys(("spot", "listed", "known", "menace", "snags", "stung"), "i4"),
 )
 
 #: What it carries from one decision to the next. ``path`` holds ``steps`` sides, two bits each, from
