@@ -25,6 +25,7 @@ _COMMON = ("noticed", "lost", "heard", "gone", "outcome", "told", "awareness", "
 #: Any other kind proves common once there have been this many, and one for each tick.
 _BURST = 500
 _MOST_ENTRIES, _MOST_SAMPLES, _MOST_SOUNDS = 4000, 600, 4000
+_MOST_BODIES = 40
 #: The ticks between samples grow so that no more characters than this are measured, on average, in each.
 _MEASURED_EACH_TICK = 100
 _Timed = TypeVar("_Timed", bound=tuple[object, ...])
@@ -48,6 +49,8 @@ class Chronicle:
         self.counts: Counter[str] = Counter()
         #: The measures, and how many events of each kind there had been.
         self.samples: list[tuple[int, dict[str, float]]] = []
+        #: At the same ticks: the first few characters' rows of the bodies' levels, by id.
+        self.bodies: list[tuple[int, dict[int, Array]]] = []
         self.sounds: list[tuple[int, Array]] = []
         self.kinds: list[str] = []
         self._stride, self._common = 5, set(_COMMON)
@@ -60,7 +63,7 @@ class Chronicle:
             {kind: len(self.entries[kind]) - len(kept) for kind, kept in twin.entries.items()}
         )
         twin.samples, twin.sounds = up_to(self.samples, tick), up_to(self.sounds, tick)
-        twin._stride = self._stride
+        twin.bodies, twin._stride = up_to(self.bodies, tick), self._stride
         return twin
 
     def follow(self, world: World) -> None:
@@ -113,9 +116,13 @@ class Chronicle:
         if not self.samples or (tick % self._stride == 0 and self.samples[-1][0] < tick):
             measures = {name: value for name, value in self._world.metrics().items() if math.isfinite(value)}
             self.samples.append((tick, measures | {f"{kind}_events": n for kind, n in self.counts.items()}))
+            bodies = self._world._engine.truth.bodies
+            ids = np.flatnonzero(bodies.has.any(axis=1))[:_MOST_BODIES].tolist()
+            self.bodies.append((tick, dict(zip(ids, bodies.level[ids].astype(np.float16), strict=True))))
             if len(self.samples) > _MOST_SAMPLES:
                 self._stride *= 2
                 self.samples = [sample for sample in self.samples if sample[0] % self._stride == 0]
+                self.bodies = [sample for sample in self.bodies if sample[0] % self._stride == 0]
 
     def latest(self, tick: int, kinds: list[str], each: int | None = None) -> list[Entry]:
         """The entries of some kinds up to a tick, newest first, with at most ``each`` of a kind."""

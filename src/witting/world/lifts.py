@@ -1,5 +1,6 @@
 """The doors, lifts and call buttons of rooms: the things themselves, and the lifts' journeys."""
 
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +53,7 @@ class Duty:
     due: int = 0
     #: In order: each room that has called it, and the id of who did.
     calls: list[list[Any]] = field(default_factory=list)
+    riders: list[int] = field(default_factory=list)
 
 
 class Lifts:
@@ -97,6 +99,7 @@ class Lifts:
         if (duty.bound, duty.left_at) != (goal, now):
             return False
         engine.change(np.array([who], np.uint32), {"at": name}, None)
+        duty.riders.append(who)
         self._keep_waiting([who], True)
         return True
 
@@ -104,7 +107,7 @@ class Lifts:
         now = self._engine.common.clock.now
         for name, duty in list(self.duties.items()):
             if not self._stops(name):
-                self._keep_waiting([who for _, who in duty.calls], False)
+                self._keep_waiting([*duty.riders, *(who for _, who in duty.calls)], False)
                 del self.duties[name]
             elif now >= duty.due and duty.bound is not None:
                 self._arrive(name, duty, now)
@@ -131,9 +134,9 @@ class Lifts:
         if len(riders):
             engine.place(riders, [at] * len(riders), None, len(riders))
         callers = [who for room, who in duty.calls if room == duty.bound]
-        self._keep_waiting([*riders.tolist(), *callers], False)
+        self._keep_waiting([*duty.riders, *callers], False)
         duty.calls = [call for call in duty.calls if call[0] != duty.bound]
-        duty.bound, duty.due = None, now + DWELL * SECOND
+        duty.bound, duty.due, duty.riders = None, now + DWELL * SECOND, []
 
     def _keep_waiting(self, ids: list[int], waiting: bool) -> None:
         """Nothing is learnt from this: it is no response."""
@@ -143,6 +146,4 @@ class Lifts:
         return [[name, asdict(duty)] for name, duty in self.duties.items()]
 
     def restore(self, state: list[Any]) -> None:
-        self.duties = {
-            name: Duty(**duty | {"calls": [list(each) for each in duty["calls"]]}) for name, duty in state
-        }
+        self.duties = {name: Duty(**deepcopy(duty)) for name, duty in state}

@@ -41,12 +41,21 @@ class Living:
             if engine.on["minds"]:
                 self.take_up_rewards(breed, ids)
                 if len(sleepers := ids.compress(~self._truth.things.traits["awake"][ids])):
-                    brains.dream(breed, sleepers)
+                    self._sleep(breed, sleepers)
             interval = round(breed.genome.interval * SECOND)
             if engine.on["bodies"] and (
                 updates := clock.now // interval - (clock.now - clock.dt) // interval
             ):
                 self._metabolise(breed, ids, updates)
+
+    def _sleep(self, breed: Breed, ids: Array) -> None:
+        """A sleeper dreams, senses nothing and does nothing, but still feels its drives."""
+        roster, bodies = self.brains.roster, self._truth.bodies
+        roster.conduct[ids], roster.notice[ids], roster.stimulus[ids] = NO_CONDUCT, 0, 0
+        roster.drive[ids, : len(breed.drives)] = bodies.level[
+            np.ix_(ids, list(map(bodies.index, breed.drives)))
+        ]
+        self.brains.dream(breed, ids)
 
     def _metabolise(self, breed: Breed, ids: Array, updates: int) -> None:
         bodies, life = self._truth.bodies, self.brains.roster.life
@@ -73,9 +82,8 @@ class Living:
     def _turn(self, ids: Array, awake: bool) -> None:
         """Only one that fell asleep by itself wakes by itself."""
         if len(ids):
-            roster = self.brains.roster
             self._engine.change(ids, {"awake": awake}, len(ids))
-            roster.life["dozing"][ids], roster.conduct[ids] = not awake, NO_CONDUCT
+            self.brains.roster.life["dozing"][ids] = not awake
             self._truth.announce("woke" if awake else "slept", ids, ids)
 
     def _signals(self, breed: Breed, ids: Array) -> Array:

@@ -68,10 +68,11 @@ def _choose(lobes: Lobes, tables: Tables, weights: Weights, who: int, now: int) 
 
 @inline
 def _is_free(lobes: Lobes, who: int, now: int) -> bool:
-    """Whether it may choose anew. What it tries at random, it sees through."""
+    """Whether it may choose anew. It sees through a random try, and a retreat that has got out of sight."""
     conduct = lobes.conduct[who]
-    if conduct.phase == ON_THE_WAY and conduct.exploring:
-        return bool(conduct.goal < 0 and lobes.stimulus[who, conduct.action >> VERB_BITS] <= 0)
+    if conduct.phase == ON_THE_WAY:
+        lost = lobes.stimulus[who, conduct.action >> VERB_BITS] <= 0
+        return bool(conduct.goal < 0 if lost else not conduct.exploring)
     return bool(conduct.phase != ACTING and (conduct.phase != PAUSING or now >= conduct.until))
 
 
