@@ -54,11 +54,13 @@ class PlacesSense(ViewingSense):
     def survey(self, awake: Array) -> None:
         super().survey(awake)
         truth, count = self.truth, len(self.truth.places)
-        # Compared as bytes, since a setting that is not given is NaN, which equals nothing.
-        settings = self.roster.settings
-        rows = settings.view(f"V{settings.itemsize}")[awake]
-        _, firsts, kind_of = np.unique(rows, return_index=True, return_inverse=True)
-        self._kinds = settings[awake[firsts]]
+        # Compared as bytes, with no padding, since a setting that is not given is NaN, which equals nothing.
+        settings = self.roster.settings[awake]
+        packed = settings.astype([(name, settings.dtype[name]) for name in settings.dtype.names or ()])
+        _, firsts, kind_of = np.unique(
+            packed.view(f"V{packed.itemsize}"), return_index=True, return_inverse=True
+        )
+        self._kinds = settings[firsts]
         self._kind = np.zeros(len(self.roster.member), np.int64)
         self._kind[awake] = kind_of
         surveyed = truth.common.space, repr(self._kinds.tolist()).encode()
