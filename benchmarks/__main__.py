@@ -23,14 +23,14 @@ def main() -> int:
         {module.name for module in pkgutil.iter_modules(benchmarks.__path__)} - {"__main__", "timing"}
     )
     parser = argparse.ArgumentParser(prog="scripts/benchmarks", description=benchmarks.__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; all by default")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; all but endurance by default")
     parser.add_argument("--quick", action="store_true", help="fewer maps and rounds")
     options = parser.parse_args()
     for name in set(options.names) - set(names):
         parser.error(f"there is no benchmark called {name}; choose from {', '.join(names)}")
     print("| Work | Witting | Peer | Its figure | Ratio | Target |\n|---|--:|---|--:|--:|--:|")
     missed = 0
-    for name in options.names or names:
+    for name in options.names or [name for name in names if name != "endurance"]:
         for row in (
             Row(*each) for each in importlib.import_module(f"benchmarks.{name}").measure(options.quick)
         ):
@@ -52,4 +52,5 @@ def main() -> int:
     return int(missed > 0)
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

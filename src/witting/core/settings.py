@@ -21,6 +21,8 @@ Number = Annotated[float, BeforeValidator(_plain), Field(allow_inf_nan=False)]
 Whole = Annotated[int, BeforeValidator(_plain)]
 #: A distance in the space's units, which may be ``math.inf``.
 Distance = Annotated[float, Field(ge=0), BeforeValidator(_plain)]
+#: A position in any space: coordinates, a place, or a room and a distance along it.
+Position = tuple[Number, ...] | tuple[str | Whole, Number] | str | Whole
 #: Seconds, or text such as ``"2h"``.
 Seconds = Annotated[Number, Field(ge=0, le=LONGEST), BeforeValidator(parse_seconds)]
 #: Seconds above zero, which may be ``math.inf``.
