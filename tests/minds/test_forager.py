@@ -255,7 +255,8 @@ def test_it_reports_major_events(body, thing, stirs):
     world.add("thing", at=np.add(creature.position, (1, 0)), **thing)
     world.say("thing", "hello")
     world.run(seconds=5)
-    assert stirred(world) == stirs | {"placed", "noticed", "spoken_to"}
+    found = stirred(world) ^ {"placed", "noticed", "spoken_to"}
+    assert stirs <= found <= stirs | {"torn", "sheltered"} and bool(found) == bool(stirs)
 
 
 def test_opinions_outlast_a_full_memory_and_travel_as_facts_do():

@@ -91,8 +91,8 @@ def _recollect(thing: Any, page: Any, desk: Desk, kind: int) -> None:
     )
     thing.novelty = 1 - min(max(opinion(desk, kind, wide(FAMILIARITY), 0.0), 0.0), 1.0) if thing.page else 0.0
     thing.uncertainty = max(thing.novelty / 2, page.mystery if math.isnan(thing.poison) else 0.0)
-    poisonous = min(2 * thing.poison, 0.7) if thing.poison > 0 else 0.0
-    thing.recalled = min(max(-thing.valence, 0.0) + poisonous, 1.0)
+    harm = (thing.poison if thing.poison > 0 else 0.0) + 3 * max(thing.hurt, 0.0)
+    thing.recalled = min(max(-thing.valence, 0.0) + min(2 * harm, 0.7), 1.0)
     stocked, thing.blocks = thing.sort & BARE == 0, thing.sort & BLOCKING != 0
     thing.edible = stocked & page.edible | (thing.sort & HOLDS_FOOD != 0)
     thing.drinkable = stocked & page.drinkable | (thing.sort & HOLDS_WATER != 0)
