@@ -11,6 +11,7 @@ from witting.minds.forager.records import CONFLICTS
 from witting.workbench import addons
 from witting.workbench.bench import Bench
 from witting.workbench.commands import COMMANDS
+from witting.workbench.shelf import Shelf
 from witting.workbench.source import Source
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -175,6 +176,18 @@ def test_the_run_pauses_when_its_last_creature_dies(tank):
     bench.submit(play).result()
     bench.close()
     assert bench.run.world.ticks < 10 and bench.run.world["pip"].body["health"] == 0
+
+
+def test_a_model_named_on_the_command_serves_each_world_that_is_opened(hall):
+    def model(prompt):
+        return "{}"
+
+    source = Source.open(hall)
+    source.connect = lambda world: world.use_model(model)
+    shelf = Shelf(source, ())
+    opened = shelf.find(shelf.open("terrarium")).run.head
+    shelf.close_all()
+    assert opened["creature"].thinker.diagnostics.model == "model"
 
 
 def test_the_commands_of_an_addon_are_refused_where_it_does_not_apply(hall):

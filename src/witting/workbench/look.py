@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from witting.core.names import Name
 from witting.memory.reading import Fact
+from witting.minds.system import Mind
 from witting.workbench.run import Run
 from witting.workbench.truth import Cast, cast_of
 from witting.world.handles import Entity
@@ -55,6 +56,11 @@ class Look:
             return self.world[self.view.character]
         names = sorted(self.world.characters[:2], key=lambda name: name == self.cast.player)
         return self.world[names[0]] if names else None
+
+    def character_with(self, mind: type[Mind]) -> Entity | None:
+        """The chosen character, if it has this kind of mind."""
+        me = self.character
+        return me if me and isinstance(getattr(me.mind, "settings", None), mind) else None
 
     @cached_property
     def facts(self) -> list[Fact]:

@@ -8,6 +8,7 @@ import numpy as np
 from witting.core.compile import Array
 from witting.core.percepts import THING
 from witting.core.predicates import BURNING, LIGHT_RADIUS
+from witting.minds.system import Mind
 from witting.workbench import levels
 from witting.workbench.ground import door_frames
 from witting.workbench.packing import encoded
@@ -52,6 +53,12 @@ def cast_of(world: World) -> Cast:
     if world not in _CASTS or _CASTS[world].revision != world._engine.truth.things.revision:
         _CASTS[world] = Cast(world)
     return _CASTS[world]
+
+
+def all_with(world: World, mind: type[Mind]) -> Array:
+    """The ids of those who have a kind of mind."""
+    system = world._engine.decision.minds.get(mind.keyword)
+    return system.roster.members if system else np.zeros(0, np.uint32)
 
 
 def poses(world: World) -> dict[str, str]:

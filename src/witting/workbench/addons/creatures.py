@@ -16,7 +16,7 @@ from witting.workbench.bench import Bench
 from witting.workbench.commands import change, position_at
 from witting.workbench.look import Look
 from witting.workbench.run import Run
-from witting.world.handles import Entity
+from witting.workbench.truth import all_with
 from witting.world.world import World
 
 #: The kinds of event that tell a creature's story, and those that show on the map for a few seconds.
@@ -37,24 +37,14 @@ _SHOWN, _SHOWN_FOR = ("said", "gestured", "thought", "harmed", "shied", "trusted
 _MOST_TOLD, _MOST_ROWS, _MOST_POSED = 12, 8, 12
 
 
-def _foragers(world: World) -> Any:
-    system = world._engine.decision.minds.get(Forager.keyword)
-    return system.roster.members if system else ()
-
-
-addon = Addon("creatures", lambda world: len(_foragers(world)) > 0)
+addon = Addon("creatures", lambda world: len(all_with(world, Forager)) > 0)
 addon.real_time = True
-
-
-def _chosen(look: Look) -> Entity | None:
-    me = look.character
-    return me if me and isinstance(getattr(me.mind, "settings", None), Forager) else None
 
 
 @addon.scenery
 def moods(world: World) -> list[dict[str, Any]]:
     """Each creature's name, and for the first few what shows of how it is."""
-    names = [world._engine.common.names.of[who] for who in _foragers(world).tolist()]
+    names = [world._engine.common.names.of[who] for who in all_with(world, Forager).tolist()]
     posed = [
         {"name": each.name, "action": each.mind.status.action, "awake": each.awake, "body": each.body}
         for each in map(world.__getitem__, names[:_MOST_POSED])
@@ -65,7 +55,7 @@ def moods(world: World) -> list[dict[str, Any]]:
 @addon.part
 def creature(look: Look) -> dict[str, Any] | None:
     """The chosen creature, at a glance."""
-    if (me := _chosen(look)) is None:
+    if (me := look.character_with(Forager)) is None:
         return None
     status, notebook = me.mind.status, me.thinker.notebook if me.thinker else []
     with look.run.reading():
@@ -95,7 +85,7 @@ def happenings(look: Look) -> list[dict[str, Any]]:
 @addon.panel
 def mind_lens(look: Look) -> dict[str, Any] | None:
     """One decision, from percepts to the action; and what has been learnt."""
-    if (me := _chosen(look)) is None:
+    if (me := look.character_with(Forager)) is None:
         return None
     status = me.mind.status
     percepts = {each.subject: asdict(each) for each in status.percepts}

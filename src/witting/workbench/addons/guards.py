@@ -9,31 +9,20 @@ from witting.space.points import pace_of
 from witting.workbench.addons import Addon
 from witting.workbench.ground import point_of
 from witting.workbench.look import Look
-from witting.world.handles import Entity
-from witting.world.world import World
+from witting.workbench.truth import all_with
 
 #: Of more guards than this, only the first and the chosen one are marked and listed.
 _MOST_MARKED = 60
 _MOST_CHANCES = 1500
 
 
-def _guards(world: World) -> Any:
-    system = world._engine.decision.minds.get(Guard.keyword)
-    return system.roster.members if system else ()
-
-
-addon = Addon("guards", lambda world: len(_guards(world)) > 0)
-
-
-def _chosen(look: Look) -> Entity | None:
-    me = look.character
-    return me if me and isinstance(getattr(me.mind, "settings", None), Guard) else None
+addon = Addon("guards", lambda world: len(all_with(world, Guard)) > 0)
 
 
 @addon.part
 def squad(look: Look) -> list[dict[str, Any]]:
-    world, me = look.world, _chosen(look)
-    names = [world._engine.common.names.of[who] for who in _guards(world)[:_MOST_MARKED]]
+    world, me = look.world, look.character_with(Guard)
+    names = [world._engine.common.names.of[who] for who in all_with(world, Guard)[:_MOST_MARKED]]
     statuses = {name: world[name].mind.status for name in (*names, *([me.name] if me else []))}
     return [
         {
@@ -49,7 +38,7 @@ def squad(look: Look) -> list[dict[str, Any]]:
 @addon.part
 def search(look: Look) -> dict[str, Any] | None:
     """What the chosen guard has in mind, for the map. Once a search has ended, it is ``over``."""
-    if (me := _chosen(look)) is None:
+    if (me := look.character_with(Guard)) is None:
         return None
     space, mind, status = look.space, me.mind, me.mind.status
     pace, route = pace_of(space), [point_of(space, stop) for stop in mind.route]
@@ -92,7 +81,7 @@ def _chances(space: Any, chances: Any) -> list[dict[str, Any]]:
 @addon.panel
 def guard(look: Look) -> dict[str, Any] | None:
     """The observation window."""
-    if (me := _chosen(look)) is None:
+    if (me := look.character_with(Guard)) is None:
         return None
     mind, status = me.mind, me.mind.status
     limited = mind.search != "thorough"

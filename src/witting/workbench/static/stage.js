@@ -19,7 +19,9 @@ export const panes = {
 const MAPS = { title: "Maps", legend };
 /** The milliseconds between paintings of a glide. */
 const REPAINT = 33;
-let fitted, repainting;
+/** The share of the way to a gliding character that a following camera has left after each. */
+const LAG = 0.92;
+let fitted, followed, repainting;
 
 new ResizeObserver(changed).observe(find("#stage"));
 
@@ -57,7 +59,7 @@ export function cutHeight() {
   return height ?? (feet ? feet[2] + state.frame.layout.stature : state.frame.layout.top + 0.1);
 }
 
-/** Keep the camera on whoever is steered, or else on the chosen character. */
+/** Find whom the camera goes by: whoever is steered, or else the chosen character. */
 function aim({ layout, status, belief }) {
   const shape = `${status.id} ${layout.width} ${layout.height}`;
   if (shape !== fitted) Object.assign(camera, { cut: {} }).fit(layout);
@@ -65,7 +67,7 @@ function aim({ layout, status, belief }) {
   const ground = groundOf(layout);
   if (!camera.following && !ground.deep) return;
   const { at } = (status.steered == null ? belief?.things.find(({ name }) => name === belief.name) : figuresOf(state.frame).find(({ name }) => name === status.steered)) ?? {};
-  if (at && camera.following) camera.moveTo(ground.point(at));
+  followed = at && ground.point(at);
   camera.cut.feet = at;
 }
 
@@ -123,6 +125,8 @@ export function drawStage() {
 function paintMaps() {
   clearTimeout(repainting);
   if (!state.frame.layout) return;
+  const lag = isAnimated(state.frame) ? LAG : 0;
+  if (camera.following && followed) camera.moveTo(followed.map((part, axis) => part + ([camera.x, camera.y, camera.z][axis] - part) * lag));
   for (const pane of Object.values(panes)) if (pane.canvas.offsetParent) pane.paint();
   if (state.connected && isAnimated(state.frame)) repainting = setTimeout(() => document.hidden || paintMaps(), REPAINT);
 }

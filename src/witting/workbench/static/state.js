@@ -102,7 +102,7 @@ export function connect() {
 setInterval(() => {
   const { status } = state.frame;
   if (document.hidden || !(looking || waiting.size || (status?.playing && !status.hosted))) heardAt = performance.now();
-  const kept = state.connected && performance.now() - heardAt > PATIENCE;
+  const kept = state.connected && performance.now() - heardAt > PATIENCE + 1000 * (status?.pace ?? 0);
   if (kept !== state.kept) changed();
   state.kept = kept;
 }, PATIENCE / 4);
