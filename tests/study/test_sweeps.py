@@ -163,7 +163,7 @@ def test_it_resumes_and_grows_without_making_a_run_twice(quick, monkeypatch):
         ({"overrides": {"dt": 1}}, "it has overrides"),
         ({"measures": cat_x}, "it has measures"),
         (("hall.yaml", SCENARIO.replace("3}", "4}")), "the scenario is not the same"),
-        (("hall.txt", "....\n....\n"), "the map hall.txt is not the same"),
+        (("hall.txt", "....\n....\n"), "hall.txt is not the same"),
     ],
 )
 def test_another_sweep_s_rows_are_neither_mixed_in_nor_lost(quick, change, cause):

@@ -60,18 +60,21 @@ class Plan:
             raise WittingError(f"{key} is both set and varied")
 
     def _try_settings(self) -> None:
-        """Read each map, for workers may not have the files. If no setting builds, a key or file is wrong."""
-        for settings in self.settings if any(key.startswith("space") for key in self.vary) else ():
-            with suppress(WittingError):
-                self.scenario.with_overrides(json.loads(settings)).read_map()
-        errors = []
-        for settings in self.settings:
+        """If no setting builds, a key or a file is wrong.
+
+        Building also reads the files that workers may lack, so each setting that could name others is built.
+        """
+        built, errors = set(), []
+        for settings in map(json.loads, self.settings):
+            naming = repr([each for key, each in settings.items() if _may_name_a_file(key, each)])
             try:
-                self.scenario.with_overrides(json.loads(settings)).build(self.seeds[0], plugins=self.plugins)
-                return
+                if naming not in built:
+                    self.scenario.with_overrides(settings).build(self.seeds[0], plugins=self.plugins)
+                    built.add(naming)
             except WittingError as error:
                 errors.append(error)
-        raise errors[0]
+        if not built:
+            raise errors[0]
 
     def describe(self) -> dict[str, Any]:
         """What is kept with the rows."""
@@ -82,15 +85,22 @@ class Plan:
             "overrides": self.fixed,
             "vary": self.vary,
             "measures": list(self.measures),
-            "sources": sources(self.scenario) | _code(self.plugins.functions | self.measures),
+            "sources": sources(self.scenario, self.scenario.document.files.paths)
+            | _code(self.plugins.functions | self.measures),
         }
 
 
-def sources(scenario: Scenario) -> dict[str, str]:
-    """A hash of a scenario and of each map that it has read, by what a message calls it."""
+def _may_name_a_file(key: str, value: Any) -> bool:
+    return key.startswith("space") or isinstance(value, str | dict | list)
+
+
+def sources(scenario: Scenario, paths: Iterable[Any]) -> dict[str, str]:
+    """A hash of a scenario, and by its path of each file that it names."""
     found = {"the scenario": _hashed(repr(scenario.document.data))}
-    for (name, options), space in scenario.document.maps.items():
-        found[f"the map {name} {options}".removesuffix(" {}")] = saves.digest(space.state())[:16]
+    for path in sorted(map(os.path.abspath, paths)):
+        if os.path.isfile(path) and os.access(path, os.R_OK):
+            with open(path, "rb") as file:
+                found[path] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     return found
 
 

@@ -111,13 +111,11 @@ class Sweep:
 
     def scenario(self, run: int) -> Scenario:
         """One row's scenario, read again from its file. It warns if that has changed since."""
-        whole = Scenario(self.about["scenario"])
-        scenario = whole.with_overrides(json.loads(self.row(run)["settings"]))
-        scenario.read_map()
-        for name, digest in sources(whole).items():
-            if self.about["sources"].get(name, digest) != digest:
+        scenario, before = Scenario(self.about["scenario"]), self.about["sources"]
+        for name, digest in sources(scenario, filter(os.path.isabs, before)).items():
+            if before[name] != digest:
                 logging.getLogger("witting").warning("Since the sweep was run, %s has changed.", name)
-        return scenario
+        return scenario.with_overrides(json.loads(self.row(run)["settings"]))
 
     def world(self, run: int) -> World:
         """One row's world, at time zero."""

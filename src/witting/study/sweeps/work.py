@@ -29,7 +29,7 @@ OWN_COLUMNS = ("run", "seed", "ticks", "digest", "error", "settings", "version")
 
 
 class Parcel(NamedTuple):
-    """The pickled scenario, with its maps, and the pickled plugins and measures."""
+    """The pickled scenario, with the files that it names, and the pickled plugins and measures."""
 
     version: str
     scenario: bytes

@@ -1,0 +1,69 @@
+"""The protocol's version, limits and errors, and its JSON."""
+
+from collections.abc import Collection
+from typing import Any
+
+import orjson
+
+from witting.core import checks
+from witting.core.errors import WittingError, brief, unknown
+
+VERSION = 1
+
+#: Bytes in an ``open``, which may hold a level, and in any other message.
+MOST_OPENING_BYTES, MOST_BYTES = 32_000_000, 1_000_000
+#: Messages sent and not yet answered, and errors in a row, beyond which a client is flooding.
+MOST_WAITING, MOST_ERRORS = 256, 100
+MOST_CONNECTIONS, MOST_WORLDS = 64, 16
+#: The cast that a game may bring, and the names and words that a world may come to have.
+MOST_CAST, MOST_NAMES = 20_000, 200_000
+#: Changes and sounds in one frame, and its seconds.
+MOST_CHANGES, LONGEST_FRAME = 2_000, 3600
+#: The seconds that a world waits for its client to come back, and that a new client has to name a world.
+KEPT_FOR, FIRST_MESSAGE_WITHIN = 600, 60
+
+Message = dict[str, Any]
+
+
+class Refusal(WittingError):
+    """An error with a ``code`` for programs. Any other error has the code ``bad_message``."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def decode(data: bytes, most: int) -> Message:
+    if len(data) > most:
+        raise Refusal("too_large", f"this message has {len(data):,} bytes, and the limit is {most:,}")
+    try:
+        message = orjson.loads(data)
+    except orjson.JSONDecodeError as error:
+        raise WittingError(f"this is not JSON: {error}") from None
+    if not isinstance(message, dict) or not isinstance(message.get("type"), str):
+        raise WittingError('a message is a JSON object with a type, such as {"type": "open", "protocol": 1}')
+    return message
+
+
+def encode(message: Message) -> bytes:
+    """Arrays become lists, and a number that is not finite becomes null."""
+    return orjson.dumps(message, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+
+
+def _plain(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple | set | frozenset) else str(value)
+
+
+def fields(given: Any, what: str, known: Collection[str]) -> Message:
+    """A JSON object that has no keys but these."""
+    if not isinstance(given, dict):
+        raise WittingError(f"{what} must be an object, not {brief(given)}")
+    for key in given:
+        if key not in known:
+            raise unknown(f"key of {what}", key, known)
+    return given
+
+
+def whole(value: Any, what: str) -> int:
+    """Some engines write every number with a point."""
+    return checks.whole(int(value) if isinstance(value, float) and value.is_integer() else value, what)
