@@ -39,6 +39,7 @@ from witting.world.world import World
 
 if TYPE_CHECKING:
     from witting.bridges.learning import array_env, gym_env, parallel_env
+    from witting.bridges.serving import serve
     from witting.memory.propositions import Belief, Proposition
     from witting.memory.rules.rule import Rule
     from witting.minds.psyche.settings import Culture, Psyche
@@ -63,8 +64,8 @@ _LAZY |= {"generate_map": "witting.scenario.generator", "map_faults": "witting.s
 _LAZY |= {"Vitals": "witting.truth.vitals"}
 _LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
 _LAZY |= dict.fromkeys(("array_env", "gym_env", "parallel_env"), "witting.bridges.learning")
-_LAZY |= {"sweep": "witting.study.sweeps"}
 _LAZY |= {"ChatModel": "witting.minds.thinker.chat", "describe_object": "witting.scenario.describing"}
+_LAZY |= {"serve": "witting.bridges.serving", "sweep": "witting.study.sweeps"}
 _LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
 _LAZY |= dict.fromkeys(("export_creature", "weigh_actions"), "witting.world.creatures")
 _LAZY |= dict.fromkeys(("Belief", "Proposition"), "witting.memory.propositions")
@@ -147,6 +148,7 @@ __all__ = [
     "rumour_tree",
     "save_creature",
     "sense",
+    "serve",
     "sweep",
     "watch",
     "weigh_actions",

@@ -13,12 +13,14 @@ from typing import Annotated
 
 import typer
 
+from witting.bridges.serving import PORT
 from witting.cli.checking import report_check
 from witting.cli.models import ModelCalls, ModelName, Models, ModelUrl, WaitForModel
 from witting.cli.opening import assignments, is_save, named, open_world
 from witting.cli.running import check_outputs, run_and_report
 from witting.cli.terminal import INTERRUPTED, LogToTerminal, say
 from witting.core.errors import UserCodeError, WittingError
+from witting.core.listening import LOOPBACK
 from witting.scenario import scenario_schema
 
 NOT_AS_EXPECTED, BAD_INPUT = 1, 2
@@ -308,6 +310,58 @@ def sweep(
     options = {"ticks": ticks, "out": out, "jobs": jobs, "scheduler": scheduler, "measures": measures or []}
     chosen = range(first_seed, first_seed + seeds)
     raise typer.Exit(sweep_and_report(what, chosen, vary or [], settings, characters, plugins or [], options))
+
+
+@app.command()
+def serve(
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[WHAT]", help="A scenario, a map or a save. Default: each game brings its own."
+        ),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 is any that is free.")
+    ] = PORT,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Another needs a token in WITTING_TOKEN.")
+    ] = LOOPBACK,
+    workbench: Annotated[
+        bool, typer.Option("--workbench", help="Watch each world in the workbench.")
+    ] = False,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
+    with_input: Annotated[
+        bool, typer.Option("--stop-with-input", help="Stop when standard input closes, as when a game ends.")
+    ] = False,
+    seed: Seed = None,
+    overrides: Overrides = None,
+    characters: Characters = None,
+    walls: Walls = None,
+    level: Level = None,
+    plugins: PluginFiles = None,
+    model_url: ModelUrl = None,
+    model: ModelName = None,
+    wait_for_model: WaitForModel = False,
+    model_calls: ModelCalls = None,
+) -> None:
+    """Serve worlds to a game engine, over a WebSocket."""
+    from witting.cli.serving import serve_until_stopped, stock_of
+
+    stock = stock_of(what, seed, assignments(overrides, walls, level), characters, plugins or [])
+    models = Models(model_url, model, wait_for_model, model_calls)
+    serve_until_stopped(stock, port, host, models, workbench, not no_browser, with_input)
+
+
+@app.command()
+def export(what: What, overrides: Overrides = None, plugins: PluginFiles = None) -> None:
+    """Print a scenario's settings as JSON, for a game to send to the bridge."""
+    from witting.scenario.exporting import as_json_text
+
+    with redirect_stdout(sys.stderr):
+        scenario = open_world(what, None, overrides or [], None, plugins or []).scenario
+    if scenario is None:
+        raise WittingError(f"{what} is a save, and only a scenario has settings to export")
+    say(as_json_text(scenario))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

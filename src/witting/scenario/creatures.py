@@ -14,7 +14,7 @@ from witting.core.genome import STANDARD, Genome
 from witting.minds.brain.settings import Brain
 from witting.scenario.document import Document
 from witting.scenario.shapes import mapping
-from witting.space.sources import referred_to
+from witting.space.sources import read_once, referred_to
 from witting.world.handles import Entity
 
 
@@ -105,6 +105,6 @@ def with_brain_files(keywords: dict[str, Any]) -> Any:
     """The keywords of ``add``, with any file that their brain names read in."""
     return _with_brain(
         keywords,
-        lambda file: load_creature(referred_to(Path(), file)),
-        lambda file: load_genome(referred_to(Path(), file)),
+        lambda file: read_once(Path(), file, load_creature, "creature"),
+        lambda file: read_once(Path(), file, load_genome, "genome"),
     )

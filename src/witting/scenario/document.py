@@ -14,6 +14,7 @@ from ruamel.yaml.reader import ReaderError
 
 from witting.core.errors import SettingError, UnknownNameError, WittingError, brief
 from witting.scenario.shapes import mapping, sequence
+from witting.space.sources import Files
 
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 32
@@ -49,8 +50,8 @@ class Document:
         self.base: Document | None = None
         #: The places in ``data`` whose values no longer come from the source.
         self.overridden: list[Keys] = []
-        #: The map files that have been read, by name and options. Copies of the document share them.
-        self.maps: dict[tuple[str, str], Any] = {}
+        #: The files that it names, as they were read. Copies of the document share them.
+        self.files = Files()
 
     @classmethod
     def parse(cls, source: str, content: bytes) -> "Document":

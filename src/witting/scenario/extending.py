@@ -43,7 +43,7 @@ def read_extended(path: Path, extending: tuple[Path, ...] = ()) -> Document:
     with document.blaming(("extends",)):
         base_path = _find_base(word(document.data.pop("extends"), "extends"), chain)
     document.base = read_extended(base_path, chain)
-    document.data = _laid_over(_seen_from(path.parent, base_path.parent, document.base.data), document.data)
+    document.data = laid_over(_seen_from(path.parent, base_path.parent, document.base.data), document.data)
     return document
 
 
@@ -72,7 +72,7 @@ def _seen_from(folder: Path, home: Path, data: dict[str, Any]) -> dict[str, Any]
     return data | {"space": space | {"file": str(home.absolute() / space["file"])}}
 
 
-def _laid_over(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+def laid_over(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     data = merged(base, over)
     if isinstance(data.get("space"), dict) and sum(form in data["space"] for form in FORMS) > 1:
         data["space"] = over.get("space", data["space"])

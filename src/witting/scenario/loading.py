@@ -21,6 +21,7 @@ from witting.scenario.settings import Setting, list_settings
 from witting.scenario.shapes import call, mapping
 from witting.scenario.spaces import build_space, furnish_places
 from witting.scenario.writing import dump
+from witting.space.sources import keeping
 from witting.world.world import World
 
 #: The crowd that a bare map is given.
@@ -54,6 +55,14 @@ class Scenario:
         self.document = _crowd_on(path) if self.is_bare_map else read_extended(path)
         self._override(overrides)
 
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """A scenario from data that is in no file."""
+        scenario = object.__new__(cls)
+        scenario.is_bare_map, scenario._folder, scenario.document = False, Path(), document
+        scenario._read_outline()
+        return scenario
+
     def with_overrides(self, overrides: Mapping[str, Any]) -> Self:
         """A copy with more values replaced, by dotted path. Their values are checked by ``build``."""
         twin = copy(self)
@@ -74,18 +83,19 @@ class Scenario:
         """Judge each entry of ``expect``, by running a world that ``build`` has just made."""
         return run_expectations(self.document, world, self.ticks)
 
-    def read_map(self) -> None:
-        """Read the map file now, if there is one. It is read once, and goes along with any copy."""
-        if self.document.value(("space", "file")) is not None:
-            build_space(self.document, self._folder)
+    def build(
+        self, seed: int | None = None, *, plugins: Any = (), threads: int | None = None, space: Any = None
+    ) -> World:
+        """A new world at time zero, in its own space or the one given. Files are read only the first time."""
+        with keeping(self.document.files):
+            return self._build(seed, plugins, threads, space)
 
-    def build(self, seed: int | None = None, *, plugins: Any = (), threads: int | None = None) -> World:
-        """A new world at time zero."""
+    def _build(self, seed: int | None, plugins: Any, threads: int | None, space: Any) -> World:
         document = self.document
         settings = {key: document.data[key] for key in WORLD_KEYS if key in document.data}
         if seed is not None:
             settings["seed"] = seed
-        space = build_space(document, self._folder, settings.get("seed", 0))
+        space = build_space(document, self._folder, settings.get("seed", 0)) if space is None else space
         with document.blaming(()):
             world = World(space, threads=threads, plugins=plugins, **settings)
         for keys, keywords in document.entries("predicates"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys
 from witting.scenario.rules import RecallRules
 from witting.scenario.shapes import mapping
-from witting.space.sources import referred_to
+from witting.space.sources import read_once
 from witting.world.world import World
 
 _BOOKS = ("rules", "retellings")
@@ -38,7 +39,8 @@ def set_culture(document: Document, world: World, folder: Path) -> None:
         for key in _BOOKS:
             if isinstance(given.get(key), str):
                 emotions = Culture.of({each: given[each] for each in given.keys() & {"emotions"}}).emotions
-                given[key] = RecallRules.load(referred_to(folder, given[key]), emotions=emotions)
+                reader = partial(RecallRules.load, emotions=emotions)
+                given[key] = read_once(folder, given[key], reader, repr(emotions))
         world.set_culture(given)
 
 

@@ -1,6 +1,7 @@
 """A scenario's ``space``: a map file, a drawn map, or places and links."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from witting.core.checks import word
@@ -13,7 +14,7 @@ from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.rooms import Rooms
-from witting.space.sources import referred_to
+from witting.space.sources import read_once
 from witting.world.world import World
 
 FORMS = ("file", "text", "places", "rooms", "generate")
@@ -48,11 +49,8 @@ def build_space(document: Document, folder: Path, seed: int = 0) -> Grid | Level
             if not isinstance(given, str) or (" " in given.strip() and "\n" not in given.strip()):
                 raise WittingError("write `text: |` and then the map, indented, with a row on each line")
             return call(Grid.from_text, given, keywords=options)
-        key = word(given, "file"), repr(options)
-        if key not in document.maps:
-            document.maps[key] = call(load_space, referred_to(folder, given), keywords=options)
-        space: Grid | Level = document.maps[key]
-        return space
+        reader = partial(call, load_space, keywords=options)
+        return read_once(folder, word(given, "file"), reader, repr(options))
 
 
 def furnish_places(document: Document, world: World) -> None:

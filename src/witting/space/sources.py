@@ -1,14 +1,29 @@
 """Reading a map's files, and finding the files that one file names."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar
 
-from witting.core.errors import WittingError
+from witting.core.errors import WittingError, brief
+
+_T = TypeVar("_T")
+
+
+@dataclass
+class Files:
+    """What was made of the files that one scenario names, by name and manner, and the ``paths`` looked at."""
+
+    made: dict[tuple[str, str], Any] = field(default_factory=dict)
+    paths: set[Path] = field(default_factory=set)
+
 
 _ONLY_IN: ContextVar[Path | None] = ContextVar("only_in", default=None)
+_KEPT: ContextVar[Files | None] = ContextVar("kept", default=None)
+_SEALED = ContextVar("sealed", default=False)
 
 
 class UnmarkedMapError(WittingError):
@@ -20,20 +35,46 @@ class UnmarkedMapError(WittingError):
 
 
 @contextmanager
-def only_in(folder: Path) -> Iterator[None]:
-    """Look for every file that a scenario or a map names in one folder, by its base name, as for uploads."""
-    token = _ONLY_IN.set(folder)
+def _setting(variable: ContextVar[_T], value: _T) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        _ONLY_IN.reset(token)
+        variable.reset(token)
+
+
+def only_in(folder: Path) -> AbstractContextManager[None]:
+    """Look for every file that a scenario or a map names in one folder, by its base name, as for uploads."""
+    return _setting(_ONLY_IN, folder)
+
+
+def keeping(files: Files) -> AbstractContextManager[None]:
+    """Have ``read_once`` keep what it reads in ``files``."""
+    return _setting(_KEPT, files)
+
+
+def no_files() -> AbstractContextManager[None]:
+    """Refuse to look for any file, as for data that came over a socket."""
+    return _setting(_SEALED, True)
 
 
 def referred_to(folder: Path, reference: str) -> Path:
     """The file that ``reference`` names, when it is written in a file in ``folder``."""
-    if (only := _ONLY_IN.get()) is not None:
-        return only / PureWindowsPath(reference).name
-    return folder / reference.replace("\\", "/")
+    if _SEALED.get():
+        raise WittingError(f"a message cannot name a file, such as {brief(reference)}; send its content")
+    only = _ONLY_IN.get()
+    path = folder / reference.replace("\\", "/") if only is None else only / PureWindowsPath(reference).name
+    if files := _KEPT.get():
+        files.paths.add(path)
+    return path
+
+
+def read_once(folder: Path, reference: str, reader: Callable[[Path], _T], manner: str) -> _T:
+    """What ``reader`` makes of a file that a scenario names, which nothing may then change."""
+    made: dict[tuple[str, str], _T] = (_KEPT.get() or Files()).made
+    if (reference, manner) not in made:
+        made[reference, manner] = reader(referred_to(folder, reference))
+    return made[reference, manner]
 
 
 def read_bytes(file: Path, most: int) -> bytes:

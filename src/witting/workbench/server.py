@@ -1,8 +1,6 @@
 """The web server. It listens on loopback, and answers only its own page."""
 
 import atexit
-import re
-import socket
 import threading
 import webbrowser
 from pathlib import Path
@@ -16,15 +14,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from witting.core import checks
-from witting.core.errors import WittingError
+from witting.core.listening import LOOPBACK, is_own_host, is_own_origin, listen
 from witting.workbench.shelf import MOST_BYTES, Shelf
 from witting.workbench.source import Source
 from witting.workbench.tab import Tab
 
-_LOOPBACK = "127.0.0.1"
-#: Any port will do, since the page may be reached through a forwarded one.
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
@@ -36,11 +30,8 @@ class Workbench:
     """A running workbench. It stops when it is closed, or when the program ends."""
 
     def __init__(self, source: Source, port: int, browser: bool, plugins: Any) -> None:
-        try:
-            listener = socket.create_server((_LOOPBACK, checks.whole(port, "the port", 0, 65535)))
-        except OSError as error:
-            raise WittingError(f"cannot listen on port {port}: {error.strerror}") from None
-        self.url = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        listener = listen(port)
+        self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         try:
             self._shelf = Shelf(source, plugins)
         except BaseException:
@@ -105,7 +96,7 @@ class _Site:
 
         headers = Headers(scope=scope)
         host = headers.get("host", "")
-        own = _OWN_HOST.fullmatch(host) and headers.get("origin") in (None, f"http://{host}")
+        own = is_own_host(host) and is_own_origin(headers.get("origin"), host)
         if scope["type"] == "websocket":
             line = WebSocket(scope, receive, send)
             await (Tab(line, self._shelf).serve() if own and scope["path"] == "/socket" else line.close())
