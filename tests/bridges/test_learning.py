@@ -45,14 +45,15 @@ def random_actions(masks, rng):
 
 @pytest.mark.parametrize("name", bundled_names())
 @pytest.mark.filterwarnings("error", "ignore:.*not having a spec", "ignore::DeprecationWarning")
-def test_each_bundled_scenario_passes_pettingzoo_s_tests_and_has_a_reward(name):
+def test_each_bundled_scenario_passes_pettingzoo_s_tests(name):
     env = w.parallel_env(name, ticks=20, render_mode="rgb_array")
     parallel_api_test(env, 30)
     parallel_seed_test([env, w.parallel_env(name, ticks=20)].pop)
     check_state(env)
     seen, *_ = env.step({})
     assert all(env.observation_space(agent).contains(each) for agent, each in seen.items())
-    assert env.render().shape[2] == 3 and Scenario(name).document.value(("learning", "reward"))
+    assert env.render().shape[2] == 3
+    assert len(env.possible_agents) > 1 or Scenario(name).document.value(("learning", "reward"))
 
 
 @pytest.mark.filterwarnings("error", "ignore:.*not having a spec")
@@ -156,6 +157,7 @@ def test_a_plugin_s_act_is_an_action_and_smells_can_be_followed(hall):
         ({"gives": 2}, [1, 1, 1, 1, 1]),
         ({"level": "hunger", "gives": -2}, [-0.5, -0.5, -0.5, -0.4, -0.3]),
         ({"level": "hunger", "at_most": 0.45, "once": True, "gives": 3}, [0, 0, 0, 3, 0]),
+        ({"level": "hunger", "change": True, "gives": -2}, [0, 0, 0, 0.2, 0.2]),
         ({"near": "food", "gives": 2}, [0, 1, 1, 1, 1]),
         ({"near": "cake", "within": 0.5, "once": True, "gives": 2}, [0, 0, 2, 0, 0]),
         ({"event": "consumed", "other": "food", "gives": 1}, [0, 0, 0, 1, 1]),
@@ -256,3 +258,20 @@ def test_bad_steps_are_refused_and_change_nothing(hall):
     env.reset()
     with pytest.raises(w.WittingError, match="reward must give a finite number"):
         env.step(0)
+
+
+def test_a_saga_s_hero_acts_by_its_choices_and_lives_one_life():
+    env = w.array_env("shrine")
+    masks, total = env.reset(0)[1], 0
+    start, offered = (
+        env.world.saga.hero.body,
+        [name for name, mask in zip(env.actions, masks[0], strict=True) if mask],
+    )
+    assert offered == ["wait", *(f"choose {offer.key}" for offer in env.world.saga.choices)]
+    chosen = []
+    while env.live[0]:
+        body, action = env.world.saga.hero.body, masks[0].nonzero()[0][-1]
+        _, masks, rewards, terminated, _ = env.step([action])
+        total, chosen = total + rewards[0], chosen + env.actions[action].split()[1:]
+    assert terminated[0] and env.world.saga.lives[0].choices == chosen
+    assert total == pytest.approx(sum(start.values()) - sum(body.values())) != 0

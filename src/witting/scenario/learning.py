@@ -14,7 +14,7 @@ MOST_KINDS = 32
 #: Each cause of a reward, and the keys that go only with it.
 _CAUSES = {
     "event": {"role", "other", "where"},
-    "level": {"at_least", "at_most"},
+    "level": {"at_least", "at_most", "change"},
     "near": {"within"},
     "perceived_by": set(),
 }
@@ -43,6 +43,8 @@ class Reward(Settings):
     """The level's lower bound."""
     at_most: Number | None = None
     """The level's upper bound."""
+    change: bool = False
+    """Pay for each unit that the level rises, and the opposite as it falls."""
     near: str | None = None
     """A tag or name of things that the agent is truly near to."""
     within: Distance = 1
@@ -55,7 +57,7 @@ class Learning(Settings):
     """How a scenario is an environment for reinforcement learning."""
 
     agents: list[str | int] | None = None
-    """Names or tags of those who are steered. By default, those tagged player or intruder, or else all."""
+    """Names or tags of those who are steered. By default a hero, a player or intruder, or else all."""
     ticks_per_action: Whole = Field(default=1, ge=1, le=10_000)
     """How many of the world's steps an action is held for."""
     kinds: list[str] | None = Field(default=None, max_length=MOST_KINDS)
@@ -88,5 +90,7 @@ def _check_reward(reward: Reward) -> None:
     if reward.event is not None and reward.event not in EVENTS:
         raise unknown("event", reward.event, EVENTS)
     bounded = reward.at_least is not None or reward.at_most is not None
+    if bounded and reward.change:
+        raise WittingError("change takes no at_least or at_most")
     if (reward.once or reward.ends) and (not causes or (causes == ["level"] and not bounded)):
         raise WittingError("once and ends need a cause that can fail to hold, such as a level with at_least")

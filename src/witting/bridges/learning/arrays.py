@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.bridges.learning import showing
+from witting.bridges.learning.choices import Choices
 from witting.bridges.learning.design import Design, find_agents
 from witting.bridges.learning.moves import find_moves
 from witting.bridges.learning.observing import Observer
@@ -84,8 +85,9 @@ class ArrayEnv:
         self.world = self._scenario.build(seed, plugins=self._plugins)
         self._begin()
         self.live, self._left = np.ones(len(self.names), np.bool_), self.ticks
-        # A step of no time, so that the agents have sensed what is about them.
-        self._steering.step(0)
+        # A step of no time, so that the agents have sensed what is about them. It would make an open choice.
+        if not (self._choices and self.world.saga and self.world.saga.choices):
+            self._steering.step(0)
         return self._observe()
 
     def _begin(self) -> None:
@@ -97,6 +99,7 @@ class ArrayEnv:
         )
         parts = self._settings.reward or []
         self._purses = [Purse(engine, self._ids, part) for part in parts if part.ends or not self._reward]
+        self._choices = Choices(self.world, self._design, self.names) if self._design.choices else None
         self._revision = engine.truth.things.revision
 
     def step(self, actions: Any) -> Step:
@@ -109,6 +112,8 @@ class ArrayEnv:
         live, rewards, ended = self.live, np.zeros(count), np.zeros(count, np.bool_)
         chosen = chosen.astype(np.int64)
         self._steering.choose(chosen, self._masks, live, self._observer, self._current_moves())
+        if self._choices:
+            self._choices.make(chosen, live)
         for _ in range(min(self._settings.ticks_per_action, self._left)):
             self._steering.step()
             self._left -= 1
@@ -145,6 +150,8 @@ class ArrayEnv:
     def _observe(self) -> tuple[Array, Array]:
         steering, time = self._steering, 1 - self._left / self.ticks
         seen, masks = self._observer.observe(self._current_moves(), steering.actions, steering.outcomes, time)
+        if self._choices:
+            self._choices.mark(masks)
         self._masks = masks.copy()
         if self.render_mode == "human":
             self.render()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds
+from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds, crowd_of
 from witting.bridges.learning.moves import move_names
 from witting.core import checks
 from witting.core.compile import Array
@@ -19,14 +19,16 @@ from witting.scenario.learning import MOST_KINDS, Learning
 from witting.truth.responses import PICK_UP
 from witting.world.world import World
 
-#: How an action finds what it is aimed at. ``which`` is then a way, a turn in degrees, a kind or a channel.
-PLAIN, MOVE, TURN, AT_KIND, AT_SMELL = range(5)
+#: What an action is aimed at. ``which`` is then a way, degrees, a kind, a channel or a choice.
+PLAIN, MOVE, TURN, AT_KIND, AT_SMELL, CHOICE = range(6)
 _STEERED_TAGS = ("player", "intruder")
 _USUAL_KINDS, _USUAL_ATTRIBUTES, _MOST_PLACES, _TURN = 8, 6, 64, 45
 #: Built-in acts that are offered only at kinds of thing with one of these predicates.
 _NEEDS = {"open": (CLOSED,), "close": (CLOSED,), "consume": (FOOD, WATER)}
 #: Those that moving covers, that need more than a target, or that come from what things respond to.
 _NOT_PLAIN = ("wait", "go", "face", "tell", "share", "use", "get", "drop")
+#: Those that do nothing in a world with no objects, which have affordances and effects.
+_FOR_OBJECTS = ("inspect", "rest")
 
 
 class Action(NamedTuple):
@@ -37,14 +39,14 @@ class Action(NamedTuple):
 
 
 def find_agents(world: World, wanted: list[Any] | None) -> list[Name]:
-    """The characters that these names and tags stand for."""
+    """The characters that these names, crowds' names and tags stand for."""
     if wanted is None:
         steered = [name for name in world.names if any(tag in world[name].tags for tag in _STEERED_TAGS)]
-        found = steered or world.characters
+        found = [world.saga.lives[0].name] if world.saga else steered or world.characters
     else:
         tagged: dict[Any, list[Name]] = {}
         for name in world.names:
-            for tag in world[name].tags:
+            for tag in {*world[name].tags, crowd_of(name)}:
                 tagged.setdefault(tag, []).append(name)
         for each in wanted:
             if each not in world and each not in tagged:
@@ -75,7 +77,19 @@ class Design:
         self.moves = move_names(space)
         given = [*self._usual_acts(), *self._handling()] if settings.acts is None else settings.acts
         acts = [self._act(keywords) for keywords in given]
-        self.actions = [*self._getting_about(), *acts]
+        self.hero = world.saga.lives[0].name if world.saga and world.saga.lives[0].name in agents else None
+        scenes = world.saga.settings.scenes.values() if world.saga and self.hero else ()
+        self.choices = list(
+            dict.fromkeys(each.key for beats in scenes for beat in beats for each in beat.choose)
+        )
+        wait = {"kind": "wait"}
+        self.actions = [Action("wait", wait)]
+        self.actions += [
+            Action(f"choose {key}", wait, CHOICE, index) for index, key in enumerate(self.choices)
+        ]
+        # A story moves its hero itself.
+        if agents != [self.hero]:
+            self.actions += [*self._getting_about(), *acts]
         self.features = list(self._features())
         del self._world, self._senses
 
@@ -83,11 +97,15 @@ class Design:
         return any(isinstance(sense, kind) for sense in self._senses)
 
     def _usual_kinds(self) -> list[str]:
-        """Tags count for what can be seen, and for what the script will add."""
+        """Tags count, of what can be seen and of what the script will add. A crowd with none has its name."""
         world = self._world
         guises = [world[name].appears for name in world.names]
         added = [cue.keywords for cue in world._engine.script.cues if cue.action == "add"]
         guises += [checks.words(each.get("appears") or each.get("tags") or (), "tags") for each in added]
+        crowds = Counter(crowd_of(name) for name in world.names)
+        for index, name in enumerate(world.names):
+            if not guises[index] and crowd_of(name) and crowds[crowd_of(name)] > 1:
+                guises[index] = (crowd_of(name),)
         counts = Counter(tag for guise in guises for tag in guise)
         kinds = sorted(sorted(counts, key=lambda tag: (-counts[tag], tag))[:_USUAL_KINDS])
         kinds += [OTHER] * any(not {*guise} & {*kinds} for guise in guises)
@@ -109,7 +127,7 @@ class Design:
 
     def _usual_acts(self) -> Iterator[dict[str, Any]]:
         for name, act in self._world._engine.arbiter.acts.items():
-            if name in _NOT_PLAIN:
+            if name in _NOT_PLAIN or (name in _FOR_OBJECTS and not self._world._engine.truth.objects):
                 continue
             if act.reach is None and not act.aims:
                 yield {"kind": name}
@@ -154,7 +172,6 @@ class Design:
 
     def _getting_about(self) -> Iterator[Action]:
         go = {"kind": "go"}
-        yield Action("wait", {"kind": "wait"})
         yield from (Action(name, go, MOVE, index) for index, name in enumerate(self.moves))
         if self.axes and any(isinstance(sense, Sight) and sense.fov < 360 for sense in self._senses):
             yield Action("turn left", {"kind": "face"}, TURN, -_TURN)

@@ -1,4 +1,4 @@
-"""Sorting subjects into kinds, by their names and by tags."""
+"""Sorting subjects into kinds, by their names, their crowds' names and their tags."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,11 @@ from witting.core.names import DOOR, SOUND
 DOORS, SOUNDS, OTHER = "door", "sound", "other"
 #: Marks a place, a door or a sound, which is never one of the ``OTHER`` things.
 NO_THING = 1 << 62
+
+
+def crowd_of(name: str | int) -> str:
+    """The name without its number, which a crowd's members share."""
+    return str(name).rstrip("0123456789")
 
 
 class Kinds:
@@ -31,7 +36,7 @@ class Kinds:
             self.tagged = np.append(self.tagged, [self._of_tags(value) for value in values])
 
     def _of_name(self, name: str | int) -> int:
-        bits, space = self._bits.get(str(name), 0), self._common.space
+        bits, space = self._bits.get(str(name), 0) | self._bits.get(crowd_of(name), 0), self._common.space
         for prefix, kind in ((DOOR, DOORS), (SOUND, SOUNDS)):
             if str(name).startswith(prefix):
                 return bits | self._bits.get(kind, 0) | NO_THING

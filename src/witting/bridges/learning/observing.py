@@ -332,6 +332,8 @@ def _write_subject(
         row[at + 2], row[at + 3] = fact.in_view, fact.gone != NEVER
         aim.gone = fact.gone != NEVER
         if shape.axes:
+            if not (fact.y or moves.entries.size) and shape.axes == 2:  # Only its room is known.
+                fact.x, fact.y, fact.z = point_of(moves, wide(fact.spot))
             dx, dy, dz = fact.x - own.x, fact.y - own.y, fact.z - own.z
             aim.distance = math.sqrt(dx * dx + dy * dy + dz * dz) / shape.pace
             scale = 1 / ((aim.distance + _HALF_FAR) * shape.pace)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from witting.bridges.learning.kinds import Kinds
+from witting.bridges.learning.kinds import Kinds, crowd_of
 from witting.core.checks import words
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, steady
@@ -21,7 +21,7 @@ from witting.world.world import World
 def check_parties(world: World, parts: list[Reward]) -> None:
     """Refuse a tag or name that nothing has or is scripted to have, for a slip would silently pay nothing."""
     cues = [cue.keywords for cue in world._engine.script.cues]
-    known = {str(each) for name in world.names for each in (name, *world[name].tags)}
+    known = {str(each) for name in world.names for each in (name, crowd_of(name), *world[name].tags)}
     known |= {str(each) for cue in cues for each in (cue.get("name"), *words(cue.get("tags") or (), "tags"))}
     for part in parts:
         party = part.other or part.near or part.perceived_by
@@ -39,7 +39,7 @@ class Purse:
         #: What has been paid for once: by agent, by the names in an event, and by agent and tagged thing.
         self._paid, self._met = np.zeros(len(ids), np.bool_), set[tuple[Any, Any]]()
         self._been_near = np.zeros((len(ids), 0), np.bool_)
-        self._whole = part.once or part.ends or part.event is not None
+        self._whole = part.once or part.ends or part.change or part.event is not None
         self._times: Callable[[], Array] = partial(np.ones, len(ids))
         if part.event is not None:
             self._agents = {engine.common.names.of[who]: agent for agent, who in enumerate(ids.tolist())}
@@ -48,7 +48,7 @@ class Purse:
         elif part.level is not None:
             if part.level not in engine.truth.bodies.names:
                 raise unknown("level", part.level, engine.truth.bodies.names)
-            self._times = self._level
+            self._times, self._before = self._level, self._levels()[0]
         elif part.near is not None:
             self._times = self._near
         elif part.perceived_by is not None:
@@ -85,6 +85,7 @@ class Purse:
             return
         if part.other is not None and part.other not in (
             str(other),
+            crowd_of(other),
             *(world[other].tags if other in world else ()),
         ):
             return
@@ -97,18 +98,25 @@ class Purse:
         counts, self._counts = self._counts, np.zeros(len(self._ids))
         return counts
 
-    def _level(self) -> Array:
-        bodies, part = self._engine.truth.bodies, self._part
+    def _levels(self) -> tuple[Array, Array]:
+        """Each agent's level, and whether it has one."""
+        bodies = self._engine.truth.bodies
         bodies.fit(len(self._engine.common.names))
-        index = bodies.names.index(str(part.level))
-        level: Array = bodies.level[:, index].take(self._ids)
+        index = bodies.names.index(str(self._part.level))
+        return bodies.level[:, index].take(self._ids), bodies.has[:, index].take(self._ids)
+
+    def _level(self) -> Array:
+        part, (level, has) = self._part, self._levels()
+        if part.change:
+            before, self._before = self._before, level
+            return np.where(has, level - before, 0)
         if part.at_least is part.at_most is None:
             return level
         low, high = (
             -np.inf if part.at_least is None else part.at_least,
             np.inf if part.at_most is None else part.at_most,
         )
-        return (level >= low) & (level <= high) & bodies.has[:, index].take(self._ids)
+        return (level >= low) & (level <= high) & has
 
     def _near(self) -> Array:
         things, space, others = self._engine.truth.things, self._engine.common.space, self._others()

@@ -115,7 +115,7 @@ def _in_threes(given: Any, what: str) -> Any:
 
 def _check_cast(document: Document) -> None:
     counts = [with_type(document, keys, entry)[0].get("count", 1) for keys, entry in document.entries("cast")]
-    size = sum(max(count, 0) if isinstance(count, int) else protocol.MOST_CAST // 2 for count in counts)
+    size = sum(max(count, 0) if isinstance(count, int) else protocol.MOST_CAST // 20 for count in counts)
     if size > protocol.MOST_CAST:
         raise Refusal("too_large", f"a cast may number at most {protocol.MOST_CAST:,}")
 
