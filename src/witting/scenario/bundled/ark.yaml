@@ -163,3 +163,15 @@ cast:
 expect:
   - {metric: used, at_least: 50}
   - {metric: characters, at_least: 4}
+
+learning:  # A pipkin pays for each second of hunger, boredom and pain.
+  agents: [pipkin]
+  ticks_per_action: 5
+  kinds: [food, fruit, seed, weed, dispenser, toy, pipkin, lift, button, door]
+  each: 1
+  reward:
+    - {level: hunger_protein, gives: -0.05}
+    - {level: hunger_carbohydrate, gives: -0.05}
+    - {level: hunger_fat, gives: -0.05}
+    - {level: boredom, gives: -0.05}
+    - {level: pain, gives: -0.2}

@@ -72,3 +72,11 @@ expect:
   - {time: 8s, who: sergeant, does_not_know: thief}
   - {time: 11s, who: osric, knows: thief}
   - {time: 30s, who: porter, does_not_know: thief}
+
+learning:  # Reach the ledger in the study uncaught, in the 27 s before the script takes it away.
+  ticks_per_action: 5
+  kinds: [guard, loot, sound]
+  reward:
+    - {near: loot, within: 1.5, gives: 10, ends: true}
+    - {event: caught, role: subject, gives: -5, ends: true}
+    - {perceived_by: guard, gives: -0.2}

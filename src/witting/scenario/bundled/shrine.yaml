@@ -1067,3 +1067,9 @@ saga:
       width: 4
       opacity: {wounded: 1.2, empiricist: -0.2, mystic: -0.2}
     - {path: "M-1.4 0a1.4 1.4 0 1 0 2.8 0a1.4 1.4 0 1 0-2.8 0", fill: "#ffeeb0", opacity: {mystic: 1}, motion: rise, scatter: {count: 30, box: [180, 220, 620, 450], scale: [0.5, 1.4]}}
+
+learning:  # In one life, meet the three drives.
+  reward:
+    - {level: closure, change: true, gives: -1}
+    - {level: recognition, change: true, gives: -1}
+    - {level: positioning, change: true, gives: -1}

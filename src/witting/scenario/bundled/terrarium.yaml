@@ -87,3 +87,12 @@ script:
 expect:
   - {metric: mean_health, at_least: 0.3}
   - {metric: food_eaten, at_least: 2}
+
+learning:  # The creature is paid for each second that it is fed, watered, unhurt and unafraid.
+  agents: [creature]
+  kinds: [berries, hot_fruit, toadstool, pond, nest, thorns, user, other]
+  reward:
+    - {level: health, gives: 0.2}
+    - {level: hunger, gives: -0.1}
+    - {level: thirst, gives: -0.1}
+    - {level: fear, gives: -0.05}
