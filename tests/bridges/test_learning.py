@@ -1,4 +1,5 @@
 import math
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,7 @@ def random_actions(masks, rng):
 def test_each_bundled_scenario_passes_pettingzoo_s_tests(name):
     env = w.parallel_env(name, ticks=20, render_mode="rgb_array")
     parallel_api_test(env, 30)
-    parallel_seed_test([env, w.parallel_env(name, ticks=20)].pop)
+    parallel_seed_test([env, pickle.loads(pickle.dumps(env))].pop)
     check_state(env)
     seen, *_ = env.step({})
     assert all(env.observation_space(agent).contains(each) for agent, each in seen.items())

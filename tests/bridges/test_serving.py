@@ -156,6 +156,8 @@ def test_exported_settings_give_the_same_world_where_witting_moves_everyone(name
         replies = [game.send("frame") for _ in range(3)]
         world.run(ticks=3)
         assert game.ask("digest") == world.digest() and replies[-1]["poses"]["names"] == world.characters
+        for what in ("status", "settings", "facts", "why"):
+            assert " object at 0x" not in json.dumps(game.ask(what, name=world.characters[0]))
 
 
 def test_orders_and_their_details(join):
@@ -249,6 +251,8 @@ def test_a_bad_message_gets_an_error_and_changes_nothing(join, text, cause):
         ({"scenario": {"extends": "SECRET.yaml"}}, "extends must be written in the file"),
         ({"scenario": {"cast": {"g1": {"mind": {"brain": "SECRET.yaml"}}}}}, "cannot name a file"),
         ({"scenario": {"cast": {"g1": {"mind": "os.system"}}}}, "unknown mind"),
+        ({"scenario": {"cast": {"g1": {"thinker": {"model": {"url": "http://127.0.0.1:1"}}}}}}, "model"),
+        ({"scenario": {"culture": {"rules": "SECRET.json"}}}, "cannot name a file"),
         ({"scenario": {"plugins": ["SECRET.py"]}}, "unknown key"),
         ({"scenario": {"cast": {"g1": {"count": 20_001}}}}, "at most 20,000"),
         ({"scenario": {"cast": {"g1": {"sped": 1}}}}, "cast.g1.sped: "),

@@ -110,7 +110,7 @@ def _cells(engine: Engine, look: Array) -> tuple[Array, Any]:
 
 
 def _floor(engine: Engine, look: Array) -> tuple[Array, Any]:
-    """A level's storeys lie over one another."""
+    """A level's storeys lie over one another. Its cells are small, so a thing is three across."""
     level = engine.common.space
     floor = level.floor[level.main_spots][:, [2, 0]]
     low, size = floor.min(axis=0), max(2 * level.cell_size, np.ptp(floor, axis=0).max() / _MOST_CELLS)
@@ -120,7 +120,9 @@ def _floor(engine: Engine, look: Array) -> tuple[Array, Any]:
         return tuple(((points - low) // size + 1).astype(int).clip(0, np.array(plan.shape) - 1).T)
 
     plan[cells(floor)] = _FLOOR
-    return plan, cells(np.column_stack([look["y"], look["x"]]))
+    around = np.mgrid[-1:2, -1:2].reshape(2, -1).T[:, None] * size
+    rows, columns = cells(np.column_stack([look["y"], look["x"]]) + around)
+    return plan, (rows.T, columns.T)
 
 
 def _boxes(engine: Engine, look: Array, side: int = 4) -> tuple[Array, Any]:

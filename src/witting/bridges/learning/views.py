@@ -8,6 +8,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 
 from witting.bridges.learning.arrays import ArrayEnv
 from witting.bridges.learning.showing import RENDER_MODES
@@ -52,10 +53,11 @@ def _for_each(function: Callable[[World, Name], Any]) -> Callable[[World, list[N
     return lambda world, names: [function(world, name) for name in names]
 
 
-class ParallelEnv(_View, pettingzoo.ParallelEnv):  # type: ignore[misc]
+class ParallelEnv(_View, pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     """An agent that is given no action waits."""
 
     def __init__(self, what: Any, **options: Any) -> None:
+        EzPickle.__init__(self, what, **options)
         super().__init__(what, **options)
         self.possible_agents: list[Name] = list(self.arrays.names)
         self.agents: list[Name] = []
@@ -110,10 +112,11 @@ class ParallelEnv(_View, pettingzoo.ParallelEnv):  # type: ignore[misc]
         return {name: {"observation": row, "action_mask": mask} for name, row, mask in rows}
 
 
-class GymEnv(_View, gymnasium.Env[Any, Any]):
+class GymEnv(_View, gymnasium.Env[Any, Any], EzPickle):
     """``agent`` is the name of the one who is steered."""
 
     def __init__(self, what: Any, agent: Name | None = None, **options: Any) -> None:
+        EzPickle.__init__(self, what, agent, **options)
         if "agents" in options:
             raise WittingError("a Gymnasium environment has one agent: give agent=")
         if agent is None:

@@ -31,6 +31,10 @@ class Session:
         self.frame, self.reply = 0, b""
         self.workbench: Any = None
 
+    @property
+    def expired(self) -> bool:
+        return self.client is None and monotonic() - self.left_at > protocol.KEPT_FOR
+
     def close(self) -> None:
         if self.workbench:
             self.workbench.close()
@@ -47,25 +51,25 @@ class Sessions:
         with self._lock:
             return [session.world for session in self._open.values()]
 
-    def _make_room(self) -> None:
-        """Of the worlds that nobody holds, the least played goes first: idle openings cannot oust a game."""
-        left = [each for each in self._open.values() if each.client is None]
-        for each in sorted(left, key=lambda each: each.frame):
-            if len(self._open) >= protocol.MOST_WORLDS or monotonic() - each.left_at > protocol.KEPT_FOR:
-                self._open.pop(each.id).close()
-        if len(self._open) >= protocol.MOST_WORLDS:
+    def check_room(self) -> None:
+        if sum(each.client is not None for each in list(self._open.values())) >= protocol.MOST_WORLDS:
             raise Refusal("full", f"the server has {protocol.MOST_WORLDS} worlds in play, which is its limit")
 
     def add(self, session: Session) -> None:
+        """Of the worlds that nobody holds, the least played goes first: idle openings cannot oust a game."""
         with self._lock:
-            self._make_room()
+            self.check_room()
+            left = [each for each in self._open.values() if each.client is None]
+            for each in sorted(left, key=lambda each: (not each.expired, each.frame)):
+                if each.expired or len(self._open) >= protocol.MOST_WORLDS:
+                    self._open.pop(each.id).close()
             self._open[session.id] = session
 
     def take(self, world: Any, client: "Client") -> Session:
         """Hand a world to a client, even if another still holds it: that one's line may be dead."""
         with self._lock:
             session = self._open.get(world) if isinstance(world, str) else None
-            if session is None or (not session.client and monotonic() - session.left_at > protocol.KEPT_FOR):
+            if session is None or session.expired:
                 raise Refusal("unknown_world", "there is no such world here now; open a new one")
             session.client = client
         return session
@@ -158,6 +162,7 @@ class Client:
     def _open(self, message: Message) -> Session:
         fields(message, "open", ("type", "protocol", "level", "scenario", "seed", "events"))
         sessions = self._sessions
+        sessions.check_room()
         world, document = sessions.stock.open(*map(message.get, ("level", "scenario", "seed")))
         session = Session(world, Frames(world, document, message.get("events")), self)
         session.workbench = sessions.adopt and sessions.adopt(world)
