@@ -38,6 +38,30 @@ def test_advice_draws_an_idle_mind_to_a_thing_or_away_unless_it_is_weak(mind):
         assert runs["weak"] == (distances(field(mind, seed)), "vetoed")
 
 
+def test_advice_draws_a_contented_brain_but_not_a_starving_one():
+    def nearest(seed, advised, **keywords):
+        world = field(w.Brain(), seed, speed=3, **keywords)
+        if advised:
+            world.advise("ann", "approach", "apple")
+        return min(distances(world, 8))
+
+    starving = {"body": {"hunger_fat": 0.95}}
+    assert [nearest(seed, True) for seed in SEEDS] == [0] * len(SEEDS)
+    assert sum(nearest(seed, False) == 0 for seed in SEEDS) <= 2
+    assert all(nearest(seed, True, **starving) == nearest(seed, False, **starving) for seed in SEEDS)
+
+
+def test_advice_is_followed_in_a_level_too():
+    floor = w.Level([(0, 0, 0), (0, 0, 24), (24, 0, 24), (24, 0, 0)], [(0, 1, 2), (0, 2, 3)])
+    world = w.World(floor, dt=0.5, threads=1)
+    world.add("apple", at=(14, 0, 12))
+    ann = world.add("ann", at=(12, 0, 12), senses=[w.Sight()], mind=lambda me: None)
+    world.step()
+    world.advise("ann", "avoid", "apple")
+    world.run(seconds=8)
+    assert math.dist(ann.position, (14, 0, 12)) > 9
+
+
 def test_each_directive_has_its_act():
     def after(directive, target=None, ticks=12):
         world = field(lambda me: None, body={"hunger": 0.5})

@@ -128,10 +128,9 @@ def test_without_the_extra_the_lexicon_serves_and_says_so(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.setattr(meanings, "load", meanings.load.__wrapped__)
     truth = w.describe_object("ice")
-    assert (properties(truth), truth.reader) == (
-        {"cold"},
-        "the lexicon alone (install witting[words] for unusual words)",
-    )
+    assert properties(truth) == {"cold"}
+    assert truth.reader.startswith("the lexicon alone")
+    assert 'pip install ".[words]"' in truth.reader
 
 
 def test_a_named_model_reads_it_and_the_lexicon_stands_in_if_that_fails():

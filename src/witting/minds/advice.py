@@ -32,6 +32,8 @@ LEAST_PRIORITY, MOST_PRIORITY = 0.5, 1.5
 #: The levels of a body that stand for a need.
 LEVELS = {"hunger": "hunger", "thirst": "thirst", "fear": "safety", "pain": "safety", "cold": "comfort"}
 LEVELS |= {"tiredness": "rest", "sleepiness": "rest", "boredom": "curiosity", "loneliness": "company"}
+LEVELS |= dict.fromkeys(("hunger_protein", "hunger_carbohydrate", "hunger_fat"), "hunger")
+LEVELS |= {"coldness": "comfort", "hotness": "comfort"}
 
 #: The major events, which bring a thought forward.
 STIRS: tuple[str, ...] = ("placed", "noticed", "consumed", "harmed", "frightened", "spoken_to", "failing")

@@ -15,7 +15,7 @@ from witting.minds.situation import Situation
 from witting.minds.thinker import rules
 from witting.minds.thinker.asking import Prompt, label_of
 from witting.minds.thinker.cadence import overhear, review
-from witting.minds.thinker.calls import Call, Switchboard
+from witting.minds.thinker.calls import Switchboard
 from witting.minds.thinker.notebook import VERDICTS, Diagnostics, Thought
 from witting.minds.thinker.question import Question
 from witting.minds.thinker.settings import Model, Thinker
@@ -81,7 +81,7 @@ class Thinking:
                 if self.switchboard.model_of(who) is not None:
                     self._ask(who)
             self._use_rules(due)
-        if self.switchboard.under_way:
+        if self.switchboard.under_way and self.switchboard.ringing:
             self._collect()
         if self._quiet_until != math.inf and time.monotonic() >= self._quiet_until:
             while self._put_through() and self.switchboard.wait:
@@ -167,6 +167,7 @@ class Thinking:
         """Make the calls that the budget allows, and return whether there were any."""
         board, clock = self.switchboard, self._clock
         if not board.has_room(clock.now, clock.dt):
+            self._quiet_until = math.inf if board.is_busy else self._quiet_until
             return False
         calls, self._quiet_until = board.calls, math.inf
         waiting = self._active[self.thinkers.roster.notes["waiting"][self._active]]
@@ -187,18 +188,14 @@ class Thinking:
         return board.calls > calls
 
     def _place(self, who: int, model: Model) -> None:
-        now = self._clock.now
+        now, common = self._clock.now, self._engine.common
         try:
             question = self.question(who)
         except Exception as error:  # The model's own count_tokens has failed.
-            self._engine.common.faults.add(
-                f"the prompt of {self._engine.common.names.of[who]!r}", None, error
-            )
-            self._receive(
-                who, {"asked": now, "model": label_of(model), "verdict": "failed", "error": "no prompt"}
-            )
+            common.faults.add(f"the prompt of {common.names.of[who]!r}", common.names.of[who], error)
+            self._receive(who, {"asked": now, "model": label_of(model), "verdict": "failed"})
         else:
-            self.switchboard.place(Call(who, model, question, now), now)
+            self.switchboard.place(who, model, question, now)
 
     def _collect(self) -> None:
         for call in self.switchboard.ended():
@@ -239,11 +236,8 @@ class Thinking:
         replies = zip(VERDICTS, roster.verdicts[ids].sum(axis=0).tolist(), strict=True)
         fates = zip(FATES, self._knowledge.advice.tally(ids).tolist(), strict=True)
         found = {f"thoughts_{verdict}": count for verdict, count in replies}
-        return (
-            found
-            | {f"directives_{fate}": count for fate, count in fates}
-            | {"model_calls": self.switchboard.calls}
-        )
+        found |= {f"directives_{fate}": count for fate, count in fates}
+        return found | {"model_calls": self.switchboard.calls}
 
     def state(self, count: int) -> State:
         return self.thinkers.state(count) | {"history": self.switchboard.state()}

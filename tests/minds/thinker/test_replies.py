@@ -35,7 +35,10 @@ def test_all_eight_parts_take_effect(model):
     assert (advice.directive, advice.target, advice.until - advice.since) == ("approach", "apple", 10)
     assert advice.priorities == {"hunger": 1.25}
     assert [each.subjective_overlay for each in ann.episodes()] == ["I saw an apple."]
-    assert page.beliefs == {"apple": "Apples are sweet."}
+    assert [(each.identifier, each.rhetoric) for each in ann.beliefs()] == [
+        ("opinion.apple", "Apples are sweet.")
+    ]
+    assert "Apples are sweet." in ann.thinker.prompt
     assert "good for me" in ann.thinker.prompt
     assert "I saw an apple." in ann.thinker.prompt
 
@@ -96,7 +99,7 @@ def test_a_bad_reply_is_counted_and_nothing_of_it_is_written(reply):
     assert found.failed == isinstance(reply, BaseException)
     assert found.last_error
     assert "sk-secret" not in found.last_error
-    assert (ann.advice, ann.episodes()) == (None, [])
+    assert (ann.advice, ann.episodes(), ann.beliefs()) == (None, [], [])
     assert "good for me" not in ann.thinker.prompt
 
 

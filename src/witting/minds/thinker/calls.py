@@ -26,9 +26,9 @@ class Call(Thread):
     It is a daemon, so that a model which never answers cannot keep a program from ending.
     """
 
-    def __init__(self, who: int, model: Model, question: Question, asked: int) -> None:
+    def __init__(self, who: int, model: Model, question: Question, asked: int, board: "Switchboard") -> None:
         super().__init__(name="witting-thinker", daemon=True)
-        self.who, self.model, self._question = who, model, question
+        self.who, self.model, self._question, self._board = who, model, question, board
         self.result: dict[str, Any] = {"asked": asked, "model": one_line(label_of(model), 200)}
         #: False once its character, or that one's Thinker, is gone.
         self.wanted = True
@@ -46,6 +46,7 @@ class Call(Thread):
             self.complaint = one_line(f"{type(error).__name__}: {error}", 300)
             result |= {"verdict": "failed", "error": f"the model raised {type(error).__name__}"}
         result["latency"], self.over = time.monotonic() - started, True
+        self._board.ringing = True
 
     def _ask(self) -> None:
         prompt, result = self._question.prompt, self.result
@@ -70,6 +71,8 @@ class Switchboard:
         self.own: dict[int, Model] = {}
         self.wait, self.budget = False, Budget.model_construct()
         self.under_way: dict[int, Call] = {}
+        #: Whether a call may have ended since ``ended`` last looked.
+        self.ringing = False
         #: The calls made, and the part of the rate that was used up as of ``_spent_at``.
         self.calls, self._spent, self._spent_at = 0, 0.0, 0
         #: By the ``id`` of a model: its failures in a row, and the real time from which it may be called.
@@ -81,16 +84,19 @@ class Switchboard:
     def connect(self, model: Model | None, wait: bool, budget: Budget | None) -> None:
         """Every model gets a fresh start."""
         self.model, self.wait, self.budget = model, wait, budget or self.budget
+        self.ringing = True
         self._troubles.clear()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether no more calls can be made until one ends, or the budget changes."""
+        budget = self.budget
+        spent = budget.most_calls is not None and self.calls >= budget.most_calls
+        return spent or len(self.under_way) >= budget.at_once
 
     def has_room(self, now: int, dt: int) -> bool:
         """Whether the budget allows one more call. Unused calls do not pile up beyond a step's worth."""
-        budget = self.budget
-        if len(self.under_way) >= budget.at_once:
-            return False
-        if budget.most_calls is not None and self.calls >= budget.most_calls:
-            return False
-        return self._owed(now) + 1 <= budget.at_once + self._earned(dt)
+        return not self.is_busy and self._owed(now) + 1 <= self.budget.at_once + self._earned(dt)
 
     def _earned(self, span: int) -> float:
         return self.budget.calls_per_minute * span / (60 * SECOND)
@@ -102,13 +108,14 @@ class Switchboard:
         """The real time from which a model may be called, as by ``time.monotonic``."""
         return self._troubles.get(id(model), (0, -math.inf))[1]
 
-    def place(self, call: Call, now: int) -> None:
+    def place(self, who: int, model: Model, question: Question, now: int) -> None:
         self.calls, self._spent, self._spent_at = self.calls + 1, self._owed(now) + 1, now
-        self.under_way[call.who] = call
-        call.start()
+        self.under_way[who] = Call(who, model, question, now, self)
+        self.under_way[who].start()
 
     def ended(self) -> Iterator[Call]:
         """The calls that are over, in the order that they were made."""
+        self.ringing = False
         for made in list(self.under_way.values()):
             if self.wait:
                 made.join()
@@ -121,8 +128,8 @@ class Switchboard:
         failures = self._troubles.pop(id(made.model), (0,))[0]
         if made.complaint:
             if not failures or made.pause == math.inf:
-                ending = " It will not be asked again." * (made.pause == math.inf)
-                _log.warning("The model %s failed: %s.%s", made.result["model"], made.complaint, ending)
+                ending = ", and will not be asked again" * (made.pause == math.inf)
+                _log.warning("The model %r failed%s: %s", made.result["model"], ending, made.complaint)
             backoff = min(_FIRST_PAUSE * 2 ** min(failures - 1, 16), _LONGEST_PAUSE) if failures else 0.0
             pause = made.pause if self.wait else max(made.pause, backoff)
             self._troubles[id(made.model)] = failures + 1, time.monotonic() + pause, made.model

@@ -31,6 +31,8 @@ from witting.space.points import WHERE
 
 _USAGE = record(latency="f8", calls="i8", prompt_tokens="i8", reply_tokens="i8", longest_prompt="i8")
 _MOST_VALENCES, _MOST_RECALLED = 32, 5
+#: The strength of a belief that a thought gives, and the salience in a prompt of one at full strength.
+_CONVICTION, _BELIEF_SALIENCE = 0.7, 0.6
 
 
 class Delivery(Settings):
@@ -120,6 +122,9 @@ class Thinkers:
         labels = labels_of(situation.things)
         for episode, prominence in self._knowledge.episodes.weighed(who, _MOST_RECALLED):
             situation.memories.append((prominence, episode_sentence(episode, labels)))
+        if beliefs := self._knowledge.beliefs_if_any:
+            held = beliefs.held_by(who)[:_MOST_RECALLED]
+            situation.memories += [(_BELIEF_SALIENCE * each.strength, each.rhetoric) for each in held]
         return situation
 
     def deliver(self, who: int, mind: MindSystem | None, delivery: Delivery, awake: bool) -> Thought:
@@ -168,6 +173,8 @@ class Thinkers:
         for name, change in reply.objects.items():
             if not (mind and mind.reappraise(who, find(name), change)):
                 self._reappraise(who, find(name), change)
+        for name, words in reply.beliefs.items():
+            knowledge.beliefs.adopt(who, f"opinion.{name}", words, _CONVICTION)
         if reply.memory:
             episode = Episode(
                 event="thought", subjective_overlay=reply.memory, source="thinker", salience=0.4

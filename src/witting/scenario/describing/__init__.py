@@ -47,16 +47,16 @@ def describe_object(text: str, model: Model | None = None, *, embeddings: bool =
             return truth
         except WittingError as error:
             failure = f", since the model failed: {error}"
-    found = meanings.load() if checks.flag(embeddings, "embeddings") else None
-    reading = read(text, None if isinstance(found, str) else found)
+    helper, reader = None, "the lexicon alone"
+    if checks.flag(embeddings, "embeddings"):
+        if isinstance(found := meanings.load(), str):
+            reader += f" ({found})"
+            _say_once(f"Descriptions are read by {reader}.")
+        else:
+            helper, reader = found, "the lexicon with sentence embeddings"
+    reading = read(text, helper)
     truth = truth_of(text, reading, reading.properties)
-    if isinstance(found, str):
-        _say_once(f"Descriptions are read by the lexicon alone; {found}.")
-    helped = isinstance(found, meanings.Meanings)
-    truth.reader = "the lexicon " + (
-        "with sentence embeddings" if helped else f"alone ({found})" if found else "alone"
-    )
-    truth.reader += failure
+    truth.reader = reader + failure
     return truth
 
 

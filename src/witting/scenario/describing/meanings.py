@@ -11,7 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
+from witting.core import extras
 from witting.core.compile import Array
+from witting.core.errors import WittingError
 from witting.scenario.describing.lexicon import PROPERTIES, Kind, Quality, kinds, qualities
 
 MODEL, _FILES = "Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model.onnx")
@@ -116,11 +118,11 @@ def _as_a_thing(words: str) -> str:
 def load() -> Meanings | str:
     """The model, which is fetched once; or why there is none."""
     try:
-        import onnxruntime  # noqa: F401
-        import tokenizers  # noqa: F401
-        from huggingface_hub import cached_assets_path, hf_hub_download, try_to_load_from_cache
-    except ImportError:
-        return "install witting[words] for unusual words"
+        extras.need("words", "reading unusual words", "huggingface_hub", "onnxruntime", "tokenizers")
+    except WittingError as hint:
+        return str(hint)
+    from huggingface_hub import cached_assets_path, hf_hub_download, try_to_load_from_cache
+
     try:
         paths = [try_to_load_from_cache(MODEL, name) for name in _FILES]
         if not all(isinstance(path, str) for path in paths):
