@@ -18,14 +18,13 @@ def validity(threads: int) -> list[Finding]:
     """The bundled creature lives for as long as it takes to use up its calls."""
     world = w.load_scenario("terrarium")
     recording, thinker = world.record(), world["creature"].thinker
+    world.on("thought", lambda event: print(f"{event.time:5g} s  {event}", flush=True))
     with serving("135M", threads) as model:
         world.use_model(model, wait=True, budget=w.Budget(most_calls=CALLS))
         while thinker.diagnostics.calls < CALLS and world.ticks < 50 * CALLS:
             world.step()
     found, rebuilt = thinker.diagnostics, w.load_scenario("terrarium")
     recording.replay(rebuilt)
-    for thought in thinker.notebook:
-        print(f"{thought.time:5g} s  {thought}")
     longest, same = (
         max(thought.reply_tokens for thought in thinker.notebook),
         rebuilt.digest() == world.digest(),
