@@ -38,3 +38,13 @@ def test_the_mesh_is_what_its_script_builds(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["build_level.py", str(tmp_path / "villa.obj")])
     runpy.run_path(str(Path(__file__).parents[3] / "examples" / "build_level.py"), run_name="__main__")
     assert (tmp_path / "villa.obj").read_text() == (BUNDLED / "patrol.obj").read_text()
+
+
+def test_the_squad_is_fair_while_it_chases_and_radios():
+    def build():
+        world = w.load_scenario("patrol")
+        world.run(seconds=8.5)
+        return world
+
+    report = w.audit(build, seconds=2)
+    assert report.ok, report.findings
