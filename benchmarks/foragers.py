@@ -1,8 +1,8 @@
 """Whole foragers against a Mesa model whose agents only look around and move, on one generated map.
 
 Ours see within 6 cells, hear, smell, remember, appraise, choose, act and live. Mesa's list what is within
-radius 6 on a ``MultiGrid`` that holds the same objects, and step to a random open cell. Both first run for the
-same number of steps, which fills our memories and Mesa's cache of neighbourhoods.
+radius 6 on a ``MultiGrid`` that holds the same objects, and step to a random open cell. Both first take
+the same steps, which fills our memories and Mesa's cache of neighbourhoods.
 
 The first map has an object for each forager. The second is as crowded as the bundled terrarium, with four.
 """
@@ -43,7 +43,7 @@ class Peer(mesa.Model):
 
 
 def terrarium(crowded: bool) -> w.World:
-    """The bundled terrarium, larger, with no slow thought. Its sites are all filled, or as many as foragers."""
+    """The bundled terrarium, larger, with no slow thought, and all its sites filled or one a forager."""
     overrides = {"space.generate": {"width": SIZE, "height": SIZE}, "script": []}
     overrides["cast.creature"] = {"type": "creature", "thinker": None, "count": COUNT, "at": "random"}
     for name, sites in (("hot_fruit", "risky"), ("crystal", "curiosity"), ("plush", "social")):

@@ -176,7 +176,7 @@ def directives_steer(seeds: Sequence[int]) -> Finding:
 
 
 def arbiter_protects(seeds: Sequence[int]) -> Finding:
-    """A weak and hungry creature knows that a toadstool would kill it, and is told again and again to eat one."""
+    """A weak and hungry creature knows that a toadstool would kill it, and is told to eat one."""
 
     def eats(seed: int, arbiter: bool) -> bool:
         body = {"hunger": {"level": 0.85, "drift": 0}, "health": 0.2}

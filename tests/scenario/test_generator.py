@@ -63,7 +63,7 @@ def test_a_map_is_fit_repeats_and_has_each_site_on_a_cell_of_its_own(seed, setti
 
 
 def test_a_plan_that_cannot_be_met_fails_with_the_cause():
-    with pytest.raises(w.WittingError, match="none of 100 generated maps .* there is no"):
+    with pytest.raises(w.WittingError, match=r"none of 100 generated maps .* there is no"):
         w.generate_map(width=8, height=8, water=20, hazard=50)
     with pytest.raises(w.WittingError, match="width"):
         w.generate_map(widht=30)

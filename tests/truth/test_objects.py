@@ -143,6 +143,20 @@ def test_a_description_can_be_read_changed_and_used_again():
     assert world.add("plain", at=(0, 0), emissions={"heat": 1}).description is None
 
 
+def test_an_object_that_flickers_takes_bounded_room_and_is_saved(tmp_path):
+    world = room()
+    world.add_many("fire", at=[(1, 1), (5, 1)], label="fire", emissions={"heat": 0.5})
+    for tick in range(60):
+        world.set("fire0", emissions={"heat": 0.6 + tick / 6000})
+    nature = world._engine.nature
+    assert (len(nature.objects.descriptions), len(nature.encounters.guide.looks)) == (3, 4)
+    world.save(tmp_path / "hearth")
+    twin = w.World.load(tmp_path / "hearth")
+    for each in (world, twin):
+        each.set("fire1", emissions={"heat": 0.6})
+    assert (twin.digest(), twin["fire1"].looks_like) == (world.digest(), "fire (2)")
+
+
 def test_a_predicate_takes_the_place_of_an_objects_keyword():
     world = room()
     world.predicate("hidden")

@@ -1,13 +1,14 @@
 """What characters get from objects and from each other at close quarters: effects felt, and words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from witting.core.clock import NEVER, SECOND
-from witting.core.columns import Columns, blank, record
+from witting.core.columns import Columns, State, blank, record
 from witting.core.common import Common
-from witting.core.guide import Guide
+from witting.core.guide import Guide, Look
 from witting.core.names import Name
 
 #: The levels of a body that objects act on.
@@ -51,6 +52,15 @@ class Encounters(Columns):
         super().__init__(impact=np.full(3, NO_IMPACT), address=blank(ADDRESS, time=NEVER, speaker=-1))
         self._common = common
         self.guide = Guide(common)
+
+    def state(self, count: int) -> State:
+        return super().state(count) | {"looks": self.guide.looks[1:]}
+
+    def restore(self, state: State, count: int) -> None:
+        super().restore(state, count)
+        for fields in state["looks"]:
+            look: list[Any] = [tuple(each) if isinstance(each, list) else each for each in fields]
+            self.guide.enter(Look(*look))
 
     def address_of(self, who: int) -> Address | None:
         if who >= len(self.address) or self.address[who]["speaker"] < 0:

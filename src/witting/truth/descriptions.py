@@ -121,7 +121,8 @@ class Description(Settings):
 
     @property
     def look(self) -> Look:
-        cues = tuple(min(self.emissions.get(cue, 0.0), 1.0) for cue in CUES)
+        """Cues are told apart only to a hundredth, which bounds the looks of a thing that flickers."""
+        cues = tuple(round(min(self.emissions.get(cue, 0.0), 1.0), 2) for cue in CUES)
         affordances, words = (
             tuple(getattr(self.affordances, each) for each in AFFORDANCES),
             self.sensory_words,

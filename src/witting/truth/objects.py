@@ -75,17 +75,23 @@ class Objects(Columns):
         self.fit(len(self._truth.common.names))
         before, fields = self.sort[ids], self._truth.with_fields()
         for old in np.unique(before).tolist():
-            group, was = ids[before == old], self.descriptions[old]
+            group, was, implied = ids[before == old], self.descriptions[old], self._implied(old)
             kept = was if old else was.but(emissions=fields.emissions_of(group[0]) if len(group) == 1 else {})
-            self.sort[group] = new = self._enter(kept.changed(given))
+            # A sort that nothing else has is written over, so a host can change an object in every frame.
+            spare = old and np.count_nonzero(self.sort == old) == len(group)
+            self.sort[group] = new = self._enter(
+                kept.changed(given), old if spare else len(self.descriptions)
+            )
             fields.emit(group, self.descriptions[new].emissions)
-            self._furnish(group, old, new, attributes)
+            self._furnish(group, implied, new, attributes)
 
-    def _enter(self, description: Description) -> int:
-        index = self._indexes.setdefault(description.model_dump_json(), len(self.descriptions))
+    def _enter(self, description: Description, index: int) -> int:
+        """A description's sort. One that is new takes ``index``, which may be the next."""
+        if (key := description.model_dump_json()) in self._indexes:
+            return self._indexes[key]
         if index < len(self.descriptions):
-            return index
-        self.descriptions.append(description)
+            del self._indexes[self.descriptions[index].model_dump_json()]
+        self.descriptions[index : index + 1], self._indexes[key] = [description], index
         if index == len(self.sorts):
             self.sorts = np.concatenate([self.sorts, np.zeros_like(self.sorts)], dtype=SORT)
         sort, can, changes = self.sorts[index], description.affordances, description.changes
@@ -100,11 +106,11 @@ class Objects(Columns):
         sort["inspectable"] = can.inspectable
         return index
 
-    def _furnish(self, ids: Array, old: int, new: int, given: Any) -> None:
+    def _furnish(self, ids: Array, before: dict[int, float], new: int, given: Any) -> None:
         """Give objects the attributes that their description implies, where that has changed."""
         things, predicates = self._truth.things, self._truth.common.predicates
         things.assign(ids, predicates.id(LOOKS_LIKE), float(self.sorts[new]["looks"]), SYMBOL)
-        before, after = self._implied(old), self._implied(new)
+        after = self._implied(new)
         for predicate in sorted({*before, *after}.difference(given)):
             if before.get(predicate) != (value := after.get(predicate)):
                 things.widen("form", predicate + 1)
@@ -202,7 +208,7 @@ class Objects(Columns):
     def restore(self, state: State, count: int) -> None:
         super().restore(state, count)
         for description in state["descriptions"]:
-            self._enter(Description.of(description))
+            self._enter(Description.of(description), len(self.descriptions))
 
 
 @kernel

@@ -105,9 +105,9 @@ class Nature:
         return states | {"voices": self.voices.state(), "placed": list(self._placed)}
 
     def restore(self, state: State, count: int) -> None:
+        self.encounters.restore(state["encounters"], count)
         self.objects.restore(state["objects"], count)
         self.lives.restore(state["lives"], count)
-        self.encounters.restore(state["encounters"], count)
         self.voices.restore(state["voices"])
         self._placed = list(state["placed"])
         self._note_decays()

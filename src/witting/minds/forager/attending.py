@@ -1,4 +1,4 @@
-"""From a forager's facts to the few things that it heeds: the nearest of each sort, and any that it has in mind."""
+"""From a forager's facts to the few things that it heeds: the nearest of each sort, and any in mind."""
 
 import math
 from typing import Any
@@ -47,8 +47,8 @@ def enlist(desk: Desk, index: int, subject: int) -> None:
 
 @kernel
 def gather(ledger: Ledger, lore: Lore, who: int, now: int, desk: Desk) -> int:
-    """Make an entry for each subject of a forager's facts, and return how many. Its own beat its faction's."""
-    slots, details, count = ledger.slots, ledger.details, 0
+    """Make an entry for each subject of its facts, and return how many. Its own beat its faction's."""
+    slots, details, count = ledger.slots, ledger.details, wide(0)
     for keeper in (who, wide(ledger.keepers[who].faction)):
         if keeper < 0:
             break
@@ -112,7 +112,7 @@ def heed(desk: Desk, index: int, count: int) -> int:
 @kernel
 def attend(lore: Lore, desk: Desk, listed: int, here: int, in_mind: Array, shunned: int) -> int:
     """Fill ``desk.known``, and return how many it heeds. The first ``shunned`` in mind rank last."""
-    entries, leaders, sorts, count = desk.entries, desk.leaders, 0, 0
+    entries, leaders, sorts, count = desk.entries, desk.leaders, 0, wide(0)
     for subject in in_mind[:shunned]:
         index = find(desk, listed, wide(subject))
         if index >= 0:

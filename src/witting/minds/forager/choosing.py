@@ -130,7 +130,7 @@ def decide(
 
 @inline
 def _take_stock(me: Self, lore: Lore, desk: Desk) -> None:
-    in_mind, shunned = desk.in_mind, 0
+    in_mind, shunned = desk.in_mind, wide(0)
     for entry in me.shunned:
         in_mind[shunned] = entry.subject
         shunned += entry.until > me.now
@@ -279,7 +279,7 @@ def _report(me: Self, chosen: int, action: int, subject: int) -> None:
     if chosen == FLEE and begun and subject >= 0:
         tell(me, wide(FLED), subject, -me.mood.fear)
     if chosen in (SHELTER, DOZE) and action >= WAITS and (begun or notes.walking):
-        stir(me.advice, SHELTERED, subject)
+        stir(me.advice, wide(SHELTERED), wide(subject))
         if chosen == SHELTER:
             tell(me, wide(SHELTERED_IN), subject, 0.3)
     if chosen == ANSWER:
@@ -293,7 +293,7 @@ def _report(me: Self, chosen: int, action: int, subject: int) -> None:
 @inline
 def _stride(me: Self, land: Land, dt: int) -> None:
     """Set when it next decides, and where it walks to: in a long step, on while its path is straight."""
-    notes, interval = me.notes, after(0, me.settings.interval)
+    notes, interval = me.notes, after(wide(0), me.settings.interval)
     notes.next_at = interval + (
         notes.next_at if notes.next_at > 0 and me.now < notes.next_at + interval else me.now
     )

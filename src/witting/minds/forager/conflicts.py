@@ -48,7 +48,7 @@ def _strain(me: Self, conflict: int, strength: float, subject: int) -> None:
     if me.now - notes.torn_at[conflict] > _RESTS:
         tell(me, TORN_BY + conflict, subject, strength)
         if strength >= _STRONG or conflict < COMFORT_EXPLORATION:
-            stir(me.advice, TORN, subject)
+            stir(me.advice, wide(TORN), wide(subject))
         if conflict < COMFORT_EXPLORATION:
             notes.paused_until = after(me.now, me.settings.hesitation)
     if notes.conflict < 0 or strength > notes.strain[notes.conflict]:
@@ -132,5 +132,5 @@ def _count_avoidance(me: Self, subject: int, steps: int) -> None:
     if subject != notes.avoided or me.now - notes.avoided_since > 10 * SECOND:
         notes.avoided, notes.avoided_since, notes.avoidances = subject, me.now, 0
     if notes.avoidances < 3 <= notes.avoidances + steps:
-        stir(me.advice, AVOIDING, subject)
+        stir(me.advice, wide(AVOIDING), wide(subject))
     notes.avoidances += steps

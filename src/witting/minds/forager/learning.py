@@ -123,7 +123,7 @@ def _take_outcome(me: Self, outcome: int) -> None:
         notes.barred, notes.barred_until = notes.to, after(me.now, me.settings.patience)
     notes.bumped = notes.to if outcome == BLOCKED else -1
     if outcome == DONE and notes.action == CONSUMES:
-        stir(me.advice, CONSUMED, notes.subject)
+        stir(me.advice, wide(CONSUMED), wide(notes.subject))
         if notes.plain:
             tell(me, wide(ATE if notes.motive == EAT else DRANK), wide(notes.subject), 0.1)
 
@@ -147,7 +147,7 @@ def _take_impact(me: Self, lore: Lore, desk: Desk, impact: Any, how: int) -> flo
         news = INSPECTED if how == INSPECTING else DRANK if me.notes.motive == DRINK else ATE
     tell(me, news, wide(impact.subject), outcome)
     if impact.change[HEALTH] < 0:
-        stir(me.advice, HARMED, impact.subject)
+        stir(me.advice, wide(HARMED), wide(impact.subject))
     return outcome
 
 
@@ -171,10 +171,10 @@ def _listen(me: Self, desk: Desk, address: Any) -> int:
 @inline
 def notice(me: Self, lore: Lore, desk: Desk) -> None:
     """Of the things in view whose kind it has never met, take note of the first."""
-    first, kind = -1, -1
+    first, kind = wide(-1), wide(-1)
     for thing in desk.known[: me.mood.known * me.settings.learns]:
         if thing.in_view and thing.novelty == 1 and (first < 0 or thing.subject < first):
             first, kind = thing.subject, wide(lore.pages[thing.page].kind)
     if first >= 0:
         hold(me, desk, kind, wide(FAMILIARITY), GLANCE)
-        stir(me.advice, NOTICED, first)
+        stir(me.advice, wide(NOTICED), wide(first))

@@ -36,13 +36,13 @@ READS = ("looks_like", "food_value", "water_level", "blocks_movement", "locked")
 OPINIONS = ("valence", "familiarity", "poison", "hurt", "trust")
 LOOKS, FOOD, WATER, BLOCKS, LOCKED, VALENCE, FAMILIARITY, POISON, HURT, TRUST = range(10)
 
-#: What a decision hands to Python: opinions to write, under their numbers above; these episodes; a veto; and conflicts.
+#: What a decision hands to Python: opinions, under their numbers above; these episodes; vetoes; conflicts.
 NEWS = ("ate", "drank", "inspected", "was hurt by", "shied from", "fled", "sheltered", "answered")
 ATE, DRANK, INSPECTED, WAS_HURT, SHIED, FLED, SHELTERED_IN, ANSWERED, VETO, TORN_BY = range(10, 20)
 TIDING = record(value="f8", subject="i4", what="i4")
 MOST_TIDINGS = 24
 
-#: A subject of its facts. ``has`` is a mask of the predicates that ``value`` holds; the last is for all others.
+#: A subject of its facts. ``has`` is a mask of the predicates in ``value``, whose last is for all others.
 #: Those of one ``group`` are alike but for ``rank``. ``heeded`` is its index among the ``KNOWN``, or -1.
 ENTRY = record(
     value=("f8", TRUST + 2),
@@ -50,8 +50,8 @@ ENTRY = record(
     **dict.fromkeys(("subject", "spot", "has", "sort", "group", "heeded"), "i4"),
     **dict.fromkeys(("in_view", "stale", "placed"), "?"),
 )
-#: A thing that it heeds. ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled`` what
-#: memory adds. ``poison`` and ``trust`` are NaN with no such fact.
+#: A thing that it heeds. ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled``
+#: what memory adds. ``poison`` and ``trust`` are NaN with no such fact.
 KNOWN = record(
     desire=("f8", DESIRES),
     **dict.fromkeys(("felt", "peak", "recalled", "novelty", "uncertainty"), "f8"),
@@ -133,7 +133,7 @@ BLANKS = {
 
 
 class Lore(NamedTuple):
-    """What is the same for all. ``role[predicate]`` is its number among ``READS`` and ``OPINIONS``, or the next.
+    """What is the same for all. ``role[predicate]`` is its index in an entry's ``value``.
 
     ``falloff[cue, distance]`` is the share of an emission that arrives. ``channel[cue]`` is its column among
     the scents, and ``level[resource]`` its column in a body, or -1.
