@@ -104,7 +104,7 @@ def test_it_finds_its_way_round_walls_hazards_blockers_and_locked_doors():
 
 
 def test_it_gives_up_on_what_it_cannot_reach():
-    world, creature = room({"hunger": 0.8})
+    world, _ = room({"hunger": 0.8})
     world.edit([(4, 3), (4, 5), (3, 4), (5, 4)], walkable=False)
     world.add("behind_glass", at=(4, 4), **BERRIES)
     world.add("berries", at=(2, 8), **BERRIES)
@@ -272,6 +272,15 @@ def test_opinions_outlast_a_full_memory_and_travel_as_facts_do():
     assert creature.knows("kind:berries", "poison").chain == ["elder", "creature"]
 
 
+def test_an_opinion_is_neither_true_nor_false():
+    world, creature = room()
+    world.add("user", at=(3, 4), label="visitor")
+    creature.learn("user", "trust", 0.9)
+    world.step()
+    assert {w.is_true(world, fact) for fact in creature.facts()} == {True, None}
+    assert world.metrics()["share_true"] == 1
+
+
 def test_it_goes_by_its_factions_facts():
     world, _ = room({"hunger": 0.8})
     world.set("creature", faction="herd")
@@ -299,7 +308,7 @@ def test_it_is_refused_by_name_off_a_grid():
     places.add("den")
     level = w.Level([(0, 0, 0), (9, 0, 0), (0, 0, 9)], [(0, 1, 2)])
     for space, at in ((places, "den"), (level, (1, 0, 1))):
-        with pytest.raises(w.WittingError, match="Forager .* only on a grid"):
+        with pytest.raises(w.WittingError, match=r"Forager .* only on a grid"):
             w.World(space).add("creature", at=at, mind="forager")
 
 

@@ -33,6 +33,8 @@ class Predicate(Settings):
     """How far a number has to move to count as changed."""
     holds: Literal["anything", "number", "flag"] = "anything"
     """What its values may be. Anything means numbers, flags, text, or lists of those."""
+    opinion: bool = False
+    """Whether it is only someone's view, and so never counts as true or false."""
 
 
 _BUILT_IN: dict[str, dict[str, Any]] = {
@@ -57,7 +59,7 @@ _BUILT_IN: dict[str, dict[str, Any]] = {
     "width": {"holds": "number"},
     "depth": {"holds": "number"},
     "height": {"holds": "number"},
-    BELIEF: {"decay_time": math.inf, "sensed_by": ()},
+    BELIEF: {"decay_time": math.inf, "sensed_by": (), "opinion": True},
 }
 LOCATION, DANGER, FOOD, WATER, FUEL, TEMPERATURE, AMBIENT, BLOCKS, CLOSED, LOCKED = range(10)
 BURNING, REGROWS_TO, REGROW_EVERY, LIGHT_RADIUS, BRIGHTNESS, CONCEALMENT, COVER = range(10, 17)

@@ -12,7 +12,7 @@ from witting.core.clock import NEVER
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import SOUND, Name
-from witting.core.predicates import BELIEF, LOCATION, NUMBER, SYMBOL
+from witting.core.predicates import LOCATION, NUMBER, SYMBOL
 from witting.memory.reading import Fact, Telling, to_tellings
 from witting.memory.stories import PROVENANCES
 from witting.world.accuracy import Accuracy, assess, located_rightly, valued_rightly
@@ -126,14 +126,17 @@ def accuracy(
 
 
 def is_true(world: World, fact: Fact) -> bool | None:
-    """Whether a fact matches the world as it is now; ``None`` for a sound, which is over, or a belief.
+    """Whether a fact matches the world as it is now; ``None`` for a sound, which is over, or an opinion.
 
     A location is true if its subject is in that cell or place, or with ``gone_at`` if it is not.
     """
     engine = _engine(world)
     if not isinstance(fact, Fact):
         raise WittingError(f"is_true takes a Fact, as knows gives one, not {brief(fact)}")
-    if str(fact.subject).startswith(SOUND) or fact.predicate == BELIEF:
+    if (
+        str(fact.subject).startswith(SOUND)
+        or engine.common.predicates.specs[engine.common.predicates.id(fact.predicate)].opinion
+    ):
         return None
     common, things = engine.common, engine.truth.things
     subject, predicate = common.names.id(fact.subject), common.predicates.id(fact.predicate)

@@ -6,9 +6,9 @@ import numpy as np
 
 from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array
-from witting.core.names import KIND, SOUND
+from witting.core.names import SOUND
 from witting.core.percepts import GONE
-from witting.core.predicates import ABSENT, BELIEF, FLAG, LOCATION, NUMBER
+from witting.core.predicates import ABSENT, FLAG, LOCATION, NUMBER
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -50,14 +50,14 @@ def assess(
     predicate: int | None = None,
     provenance: int | None = None,
 ) -> Accuracy:
-    """These characters' own facts, or those that pass each filter given. Not sounds, kinds or beliefs."""
+    """These characters' own facts, or those that pass each filter given. Not sounds or opinions."""
     facts, names = engine.knowledge.facts, engine.common.names
     slots, details = facts.slots.columns, facts.details.columns
     engine.truth.things.fit(len(names))
     wanted = np.full(len(names), subject is None)
     wanted[[] if subject is None else subject] = True
     for absent in np.flatnonzero(engine.truth.things.traits["kind"][: len(names)] == 0).tolist():
-        wanted[absent] &= not str(names.of[absent]).startswith((SOUND, KIND))
+        wanted[absent] &= not str(names.of[absent]).startswith(SOUND)
 
     def passing(table: dict[str, Array], rows: Array, subjects: Array, predicates: Any) -> Array:
         kept: Array = wanted[subjects] & (table["observed"][rows] != NEVER)
@@ -77,7 +77,7 @@ def assess(
     starts = np.repeat(facts.slots.heads["start"][ids], facts.details.heads["count"][ids])
     subjects = slots["subject"][starts + details["slot"][rows]]
     kept = passing(details, rows, subjects, details["predicate"][rows])
-    kept &= details["predicate"][rows] != engine.common.predicates.id(BELIEF)
+    kept &= ~np.array([spec.opinion for spec in engine.common.predicates.specs])[details["predicate"][rows]]
     rows, subjects = rows[kept], subjects[kept]
     claims = (details[column][rows] for column in ("predicate", "value", "form"))
     right += np.count_nonzero(valued_rightly(engine, subjects, *claims))

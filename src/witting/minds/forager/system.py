@@ -64,7 +64,9 @@ class ForagerMinds(MindSystem):
         common = knowledge.common
         for name in OPINIONS:
             if name not in common.predicates:
-                common.predicates.declare(name, {"decay_time": math.inf, "sensed_by": (), "holds": "number"})
+                common.predicates.declare(
+                    name, {"decay_time": math.inf, "sensed_by": (), "holds": "number", "opinion": True}
+                )
                 knowledge.facts.predicates_changed()
         self._words = np.array([common.symbols.enter(word) for word in choosing.WORDS])
         self._happenings = np.array([common.symbols.enter(words) for words in NEWS])
@@ -209,7 +211,7 @@ class ForagerMinds(MindSystem):
         self.knowledge.facts.write(facts)
 
     def appraisals(self, who: int) -> tuple[Array, Array]:
-        """One's ``ENTRY`` records, and a ``KNOWN`` for each that has a place, in the mood of its last decision."""
+        """One's ``ENTRY`` records, and a ``KNOWN`` for each with a place, in its last decision's mood."""
         facts, mood, lore = self.knowledge.facts, self.roster.mood[who : who + 1].copy()[0], self.lore
         desk, here = self._desk(0, len(facts.room_to_recall(who))), int(mood["spot"])
         mood["listed"] = listed = gather(facts.ledger, lore, who, self.knowledge.common.clock.now, desk)
