@@ -1,11 +1,15 @@
 """What every test shares."""
 
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 NO_REAL_MAPS = "needs the real maps in ../shared/data, which is absent"
+
+# A job started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # No deadline, because the first example of a test may have to compile a kernel.
 settings.register_profile(
