@@ -130,7 +130,7 @@ def _revision(revision: Revision) -> list[str]:
 
 def why_believes(knowledge: Knowledge, who: int, identifier: str) -> WhyBelieves:
     name, beliefs = knowledge.common.names.of[who], knowledge.beliefs
-    belief = next((each for each in beliefs.of(who) if each.identifier == identifier), None)
+    belief = next(iter(beliefs.of(who, identifier)), None)
     if belief is None:
         raise WittingError(f"{brief(name)} has no belief {brief(identifier)}")
     hops, root, first_words = _hops(knowledge, who, belief)

@@ -9,6 +9,7 @@ from typing import Any
 
 from witting.core.columns import State
 from witting.core.common import Common
+from witting.core.compile import Array
 from witting.core.predicates import BELIEF
 from witting.memory.facts import NO_FACT, Facts
 from witting.memory.propositions import FICTION, HELD, Belief, Proposition, Twist, Wording
@@ -18,7 +19,8 @@ from witting.memory.stories import INFERRED
 
 #: Past these, a belief's oldest wording is let go, and a wording notes no further way to reach it.
 _MOST_WORDINGS, _MOST_TWISTS = 256, 16
-_BLANK = Proposition.model_construct()
+_BLANK, _PLAIN = Proposition.model_construct(), Wording.model_construct()
+_NO_FACTS = NO_FACT.reshape(1)[:0]
 
 
 class Beliefs:
@@ -44,8 +46,8 @@ class Beliefs:
         if found := self._wordings.get(identifier, {}).get(rhetoric):
             return found
         its = self.proposition(identifier)
-        return Wording.model_construct(
-            motifs=tuple(its.motifs), valence=its.valence, supports=tuple(its.supports)
+        return _PLAIN.model_copy(
+            update={"motifs": tuple(its.motifs), "valence": its.valence, "supports": tuple(its.supports)}
         )
 
     def word(self, identifier: str, rhetoric: str, wording: Wording) -> None:
@@ -91,11 +93,20 @@ class Beliefs:
         if (subject := self._common.names.find(identifier)) >= 0:
             self._facts.forget(who, subject, self.predicate)
 
-    def of(self, who: int) -> list[Belief]:
-        """All that a character believes or knows of, the strongest first."""
-        if not self._facts.has(who) or not self._facts.written >> self.predicate & 1:
-            return []
-        records = self._facts.recall(who, ANY, 1 << self.predicate)
+    def _records(self, who: int, identifier: str | None) -> Array:
+        facts, subject = self._facts, ANY if identifier is None else self._common.names.find(identifier)
+        if not facts.has(who) or not facts.written >> self.predicate & 1 or (identifier and subject < 0):
+            return _NO_FACTS
+        return facts.recall(who, subject, 1 << self.predicate)
+
+    def strength(self, who: int, identifier: str) -> float:
+        """How sure a character is of one belief; 0 if it has no such."""
+        records = self._records(who, identifier)
+        return float(records["confidence"][0]) if len(records) else 0.0
+
+    def of(self, who: int, identifier: str | None = None) -> list[Belief]:
+        """All that a character believes or knows of, the strongest first; or just the one named."""
+        records = self._records(who, identifier)
         found = [self._read(who, fact) for fact in to_facts(self._common, self._facts, who, records)]
         return sorted(found, key=lambda belief: (-belief.strength, belief.identifier))
 

@@ -134,6 +134,11 @@ class Episodes:
         rows = self._rows(who)
         return [(self._read(who, rows[index]), prominence.item(index)) for index in order[:limit].tolist()]
 
+    def motifs(self, who: int) -> set[str]:
+        """Every motif in a character's episodes."""
+        plain = (self._common.symbols[each] or () for each in self._rows(who)["motif"].tolist())
+        return set[str]().union(*plain, *(each.motif for each in self._rich.get(who, {}).values()))
+
     def writes(self, ids: Array) -> Array:
         """How many episodes each of these characters has written."""
         self._fit()
@@ -179,7 +184,7 @@ class Episodes:
         for index in np.flatnonzero(rows["number"] == episode.number).tolist():
             row = rows[index]
             row["rich"], row["value"], row["weight"] = True, episode.value, episode.recall_weight
-            row["stamp"] = self._keepers.writes[who]
+            row["motif"], row["stamp"] = 0, self._keepers.writes[who]
             self._rich.setdefault(who, {})[episode.number] = episode.changed()
 
     def bequeath(self, who: int, heir: int) -> None:

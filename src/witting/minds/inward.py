@@ -42,8 +42,8 @@ class Inward:
 
     def believes(self, identifier: str) -> bool:
         """Whether it holds a belief."""
-        checks.word(identifier, "a belief's identifier")
-        return any(each.held and each.identifier == identifier for each in self.beliefs())
+        found = self._knowledge.beliefs.of(self._who, checks.word(identifier, "a belief's identifier"))
+        return bool(found and found[0].held)
 
     @property
     def receptions(self) -> list["Reception"]:

@@ -72,6 +72,7 @@ def idle_rules(world: World) -> Iterator[tuple[Keys, str]]:
         for group in groups
         if isinstance(group, Reaction) and isinstance(draft := group.remember, Draft)
     ]
+    at_odds = any(each.contradicts for each in culture.beliefs.values())
     for key in _BOOKS:
         rules, found = culture.rulebook(key), {}
         if prospects:
@@ -79,6 +80,6 @@ def idle_rules(world: World) -> Iterator[tuple[Keys, str]]:
                 index: f"{cause}, unless by your own code or a mind"
                 for index, cause in unreachable(rules, prospects, given, felt)
             }
-        found |= dict(self_defeating(rules)) if key == "rules" else {}
+        found |= dict(self_defeating(rules, at_odds)) if key == "rules" else {}
         yield from ((("culture", key, index), found[index]) for index in sorted(found))
         prospects += [Prospect(set(each.motifs), {each.valence or ""}) for each in culture.beliefs.values()]

@@ -30,14 +30,17 @@ class Prospect:
                 self.motifs.update(*(operation.on((motif,)) for motif in [*self.motifs, ""]))
 
 
-def self_defeating(rules: Iterable[Rule]) -> Iterator[tuple[int, str]]:
-    """The index of each rule that no character could fire, or that would do nothing, and why."""
-    most = dissonance_of(False, 1, 2)
+def self_defeating(rules: Iterable[Rule], contradictions: bool = True) -> Iterator[tuple[int, str]]:
+    """The index of each rule that no character could fire, or that would do nothing, and why.
+
+    Without ``contradictions``, no belief is at odds with another.
+    """
     for index, rule in enumerate(rules):
         before, after = rule.emotional_state_shift
-        if before == after != ANY and rule.conflict_threshold > most:
-            cause = f"with no shift from {before}, dissonance is at most {most}, which is below its threshold"
-            yield index, _never(rule, cause)
+        shifts = before != after or before == ANY
+        if rule.conflict_threshold > (most := dissonance_of(shifts, contradictions, 2)):
+            lack = "no beliefs at odds" if shifts else f"no shift from {before}"
+            yield index, _never(rule, f"with {lack}, dissonance is at most {most}, below its threshold")
         elif not rule.operations:
             yield index, f"rule {rule.name!r} changes nothing"
 

@@ -72,7 +72,7 @@ class Rule(Nested):
         found = []
         for key, calls in self.mutation.items():
             try:
-                found += [parse(key, call) for call in calls]
+                found += [parse(key, call) for call in calls or [""]]
             except WittingError as error:
                 raise SettingError(str(error), ("mutation", key)) from None
         return tuple(found)

@@ -51,38 +51,51 @@ def take_in(psyches: "Psyches", speech: Array, receipts: Array) -> None:
     if len(others := receipts[~judged]):
         facts.take_in(speech, others)
         receipts[~judged] = others
-    for index in np.flatnonzero(judged).tolist():
-        receipts["verdict"][index] = _hear(psyches, speech.take([said[index]]), receipts.take([index]))
+    receipts["verdict"][judged] = _hear(psyches, speech.take(said[judged]), receipts[judged])
 
 
-def _hear(psyches: "Psyches", said: Array, receipt: Array) -> int:
-    """Weigh a copy of one speech, which is changed to what the listener takes it for. Returns the verdict."""
-    knowledge, who = psyches.knowledge, int(receipt["listener"][0])
-    common, facts, beliefs = knowledge.common, knowledge.facts, knowledge.beliefs
-    identifier, rhetoric = (
-        str(common.names.of[said["subject"][0]]),
-        str(common.symbols[int(said["value"][0])]),
-    )
-    known = beliefs.of(who)
-    held = [belief for belief in known if belief.held]
-    reception = _judge(psyches, who, identifier, rhetoric, held, common.names.of[said["speaker"][0]])
-    became, words = reception.became
-    before = next((belief for belief in known if belief.identifier == became), None)
-    credit = _CREDIT[reception.stance]
-    if before and not before.held and credit > HELD:
-        # It has come round, and what it once contested must not make this pass for an echo.
-        beliefs.drop(who, became)
-    said["subject"], said["value"] = beliefs.enter(became), common.symbols.enter(words)
-    receipt["speech"], receipt["credit"] = 0, receipt["credit"] * credit
+def _hear(psyches: "Psyches", copies: Array, receipts: Array) -> Array:
+    """Change each listener's copy of a speech to what it takes that for, and return the verdicts."""
+    common, facts, beliefs = psyches.knowledge.common, psyches.knowledge.facts, psyches.knowledge.beliefs
+    names, listeners, taken = common.names.of, receipts["listener"].tolist(), []
+    for who, (subject, value, speaker) in zip(
+        listeners, copies[["subject", "value", "speaker"]].tolist(), strict=True
+    ):
+        identifier, rhetoric = str(names[subject]), str(common.symbols[int(value)])
+        taken.append(
+            _settled(psyches, who, identifier, rhetoric)
+            or _weigh(psyches, who, identifier, rhetoric, names[speaker])
+        )
+    copies["subject"] = [beliefs.enter(each.became[0]) for each in taken]
+    copies["value"] = [common.symbols.enter(each.became[1]) for each in taken]
+    receipts["speech"] = np.arange(len(copies))
+    receipts["credit"] *= [_CREDIT[each.stance] for each in taken]
     # Only while it is in the air does a speech keep up with its story.
-    facts.air.append(said)
-    facts.take_in(said, receipt)
+    facts.air.append(copies)
+    facts.take_in(copies, receipts)
     facts.air.pop()
-    verdict = int(receipt["verdict"][0])
-    if verdict in (BELIEVED, CONFIRMED):
-        beliefs.own(who, became)
+    for who, each, verdict in zip(listeners, taken, receipts["verdict"].tolist(), strict=True):
+        if verdict in (BELIEVED, CONFIRMED):
+            beliefs.own(who, each.became[0])
+    return receipts["verdict"]
+
+
+def _settled(psyches: "Psyches", who: int, identifier: str, rhetoric: str) -> Reception | None:
+    """Words that were taken in before, and are still held, are not weighed again."""
+    for each in psyches.receptions(who):
+        if (each.identifier, each.rhetoric) == (identifier, rhetoric) and _CREDIT[each.stance] > HELD:
+            return each if psyches.knowledge.beliefs.strength(who, each.became[0]) >= HELD else None
+    return None
+
+
+def _weigh(psyches: "Psyches", who: int, identifier: str, rhetoric: str, speaker: Name) -> Reception:
+    beliefs = psyches.knowledge.beliefs
+    reception = _judge(psyches, who, identifier, rhetoric, beliefs.held_by(who), speaker)
+    if _CREDIT[reception.stance] > HELD > beliefs.strength(who, reception.became[0]) > 0:
+        # It has come round, and what it once contested must not make this pass for an echo.
+        beliefs.drop(who, reception.became[0])
     psyches.note_reception(who, reception)
-    return verdict
+    return reception
 
 
 def _judge(
@@ -112,7 +125,7 @@ def _judge(
 def _overlap(psyches: "Psyches", who: int, wording: Wording, held: list[Belief]) -> float:
     """The share of a belief's motifs that the hearer has met; a half if either has none."""
     met = {motif for belief in held for motif in belief.motifs}.union(psyches.settings_of(who).motifs)
-    met.update(motif for episode in psyches.knowledge.episodes.of(who) for motif in episode.motif)
+    met |= psyches.knowledge.episodes.motifs(who)
     return len(met.intersection(wording.motifs)) / len(wording.motifs) if met and wording.motifs else 0.5
 
 

@@ -33,11 +33,11 @@ class Watch:
     def __init__(self, psyches: "Psyches", ids: Array) -> None:
         self._psyches, self._ids = psyches, ids
         self._knowledge, self._common = psyches.knowledge, psyches.knowledge.common
+        self._details: dict[int, tuple[Array, Array]] = {}
 
     def met(self, when: When, among: Array) -> Array:
         """The pairs for which the conditions hold, in order. ``among`` is a mask of ids."""
-        pairs = self._signalled(when)
-        if len(pairs):
+        if len(pairs := self._signalled(when)):
             pairs = pairs[among[pairs >> 32]]
         return np.unique(pairs[self.allows(when, pairs >> 32)]) if len(pairs) else _NO_PAIRS
 
@@ -76,7 +76,7 @@ class Watch:
         heard, agenda = knowledge.sensed.heard, knowledge.agenda
         if when.sees:
             return self._matching(when.sees, in_view=True)
-        if when.told:
+        if when.told and len(heard):
             said = heard[heard["speaker"] >= 0]
             said = said[said["predicate"] == self._common.predicates.id(when.told.predicate)]
             told = pair(said["listener"], said["subject"])
@@ -93,7 +93,7 @@ class Watch:
             done = self._psyches.columns.done[ids]
             kept = done["kind"] == agenda.kinds.index(when.does)
             return pair(ids[kept], done["target"][kept])
-        return _NO_PAIRS if when.hears or when.event or when.does else pair(ids, -1)
+        return _NO_PAIRS if when.told or when.hears or when.event or when.does else pair(ids, -1)
 
     @cached_property
     def _lived(self) -> tuple[Array, Array]:
@@ -105,10 +105,14 @@ class Watch:
         slots = self._knowledge.facts.slots
         return np.repeat(self._ids, slots.heads["count"][self._ids]), slots.rows(self._ids)
 
-    @cached_property
-    def _details(self) -> tuple[Array, Array]:
-        details = self._knowledge.facts.details
-        return np.repeat(self._ids, details.heads["count"][self._ids]), details.rows(self._ids)
+    def _details_of(self, predicate: int) -> tuple[Array, Array]:
+        """The same for their facts of one predicate."""
+        if predicate not in self._details:
+            details = self._knowledge.facts.details
+            who, rows = np.repeat(self._ids, details.heads["count"][self._ids]), details.rows(self._ids)
+            kept = details.columns["predicate"][rows] == predicate
+            self._details[predicate] = who[kept], rows[kept]
+        return self._details[predicate]
 
     def _matching(self, sought: Sought, in_view: bool) -> Array:
         facts, common = self._knowledge.facts, self._common
@@ -116,10 +120,10 @@ class Watch:
         if (predicate := common.predicates.id(sought.predicate)) == LOCATION:
             who, at = self._slots
         else:
-            who, rows = self._details
-            kept = details["predicate"][rows] == predicate
-            who, rows = who[kept], rows[kept]
-            if sought.value is not None and len(rows):
+            who, rows = self._details_of(predicate)
+            if not len(rows):
+                return _NO_PAIRS
+            if sought.value is not None:
                 kept = self._valued(details["value"][rows], details["form"][rows], sought)
                 who, rows = who[kept], rows[kept]
             at = facts.slots.heads["start"][who] + details["slot"][rows]
