@@ -78,6 +78,7 @@ def test_each_profile_makes_something_else_of_the_caretakers_story(world):
         stances[profile] = saga.hero.receptions[0].stance
         assert saga.hero.lens.dominant == profile and max(saga.hero.lens.shares.values()) < 0.95
     assert stances == {"mystic": "absorbed", "wounded": "reframed", "empiricist": "contested"}
+    assert "It means nothing to you." in play(twin, "reject", "ask")
 
 
 def test_the_caretaker_reads_silence_and_a_blow_by_what_was_said_before(world):

@@ -233,8 +233,9 @@ def clear(engine: "Engine", who: int) -> None:
     """Drop the inner life of one who is removed."""
     knowledge = engine.knowledge
     knowledge.episodes.clear(who)
-    if knowledge.psyches:
+    if knowledge.psyches and knowledge.psyches.has(who):
         knowledge.psyches.dismiss(who)
+    if knowledge.beliefs_if_any:
         knowledge.beliefs.clear(who)
 
 

@@ -71,7 +71,8 @@ class Rulebook:
                 raise SettingError(
                     f"{'' if named else f'rule {index + 1}: '}{error}", (index, *error.path)
                 ) from None
-        self._index = Index(list(self._rules.values()))
+        self._listed = list(self._rules.values())
+        self._index = Index(self._listed)
 
     def _enter(self, given: Any) -> None:
         rule = Rule.of(given)
@@ -84,7 +85,10 @@ class Rulebook:
         return len(self._rules)
 
     def __iter__(self) -> Iterator[Rule]:
-        return iter(self._rules.values())
+        return iter(self._listed)
+
+    def __getitem__(self, index: int) -> Rule:
+        return self._listed[index]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self):,} rules>"

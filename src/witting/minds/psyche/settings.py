@@ -105,6 +105,21 @@ class Culture(Written):
     words: dict[Word, Word] = Field(default={})
     """The plain word for each ``{slot}``, for one whose beliefs give it no other."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _one_ranking(cls, given: Any) -> Any:
+        """Only the rules are taken from ``RecallRules``, so a ranking of their own would be lost unseen."""
+        for key in ("rules", "retellings") if isinstance(given, dict) else ():
+            book = given.get(key)
+            if isinstance(book, Rulebook) and book.ranking not in (
+                Ranking(),
+                Ranking.of(given.get("ranking")),
+            ):
+                raise SettingError(
+                    f"these {key} have a ranking of their own; give the culture the same", (key,)
+                )
+        return given
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         check_references(self, self.vocabulary)

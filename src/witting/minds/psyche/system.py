@@ -50,6 +50,7 @@ class Psyches:
         numbers = dict.fromkeys(("manner", "emotion", "pinned", "mood", "noted"), np.int32(0))
         self.columns = Columns(**numbers, stream=blank(STREAM), done=blank(_FINISHED))
         self._settings = [Psyche()]
+        self._manners: dict[str, int] = {}
         self._notes: dict[int, _Notes] = {}
         #: By trigger, the pairs that met its conditions in the last step.
         self._met: dict[str, Array] = {}
@@ -82,15 +83,19 @@ class Psyches:
         new = ids[columns.manner[ids] == 0]
         columns.stream[new] = streams(common.seed, (common.names.of[who] for who in new.tolist()), "psyche")
         columns.noted[new] = self.knowledge.episodes.writes(new)
-        if psyche not in self._settings[1:]:
-            self._settings.append(psyche)
-        columns.manner[ids] = self._settings.index(psyche, 1)
+        columns.manner[ids] = self._enter(psyche)
         emotion = psyche.emotion or word_for(0, self.culture.emotions)
         columns.emotion[ids if psyche.emotion else new] = common.symbols.enter(emotion)
         columns.mood[ids if psyche.state != "start" else new] = common.symbols.enter(psyche.state)
         for who in ids.tolist() if psyche.beliefs else ():
             for identifier in psyche.beliefs:
                 self.knowledge.beliefs.adopt(who, identifier)
+
+    def _enter(self, psyche: Psyche) -> int:
+        manner = self._manners.setdefault(psyche.text, len(self._settings))
+        if manner == len(self._settings):
+            self._settings.append(psyche)
+        return manner
 
     def dismiss(self, ids: Ids) -> None:
         self.fit()
@@ -125,9 +130,11 @@ class Psyches:
         self.fit()
         watch, manners, met, firings = Watch(self, ids), self.columns.manner, {}, []
         for manner in [0, *np.flatnonzero(np.bincount(manners[ids])).tolist()]:
+            if not (triggers := self.triggers(manner)):
+                continue
             among = np.zeros(len(manners), np.bool_)
             among[ids] = manners[ids] == manner if manner else True
-            for key, trigger in self.triggers(manner):
+            for key, trigger in triggers:
                 if len(pairs := watch.met(trigger.when, among)):
                     met[key] = pairs
                     lasting = key in self._met and not trigger.when.is_momentary
@@ -230,7 +237,8 @@ class Psyches:
 
     def restore(self, state: State, count: int) -> None:
         self.follow(Culture.from_text(state["culture"]))
-        self._settings += [Psyche.from_text(text) for text in state["settings"]]
+        for text in state["settings"]:
+            self._enter(Psyche.from_text(text))
         self.columns.restore(state["columns"], count)
         self._met = {key: np.array(pairs, np.int64) for key, pairs in state["met"].items()}
         for who, applied, fired, heard in state["notes"]:

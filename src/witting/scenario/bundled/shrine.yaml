@@ -92,6 +92,7 @@ cast:
         - name: witnessing
           when: {sees: {predicate: doing, value: ritual}}
           feel: reverence
+          cue: breaking
           remember:
             event: performed the rite
             subjective_overlay: "A traveller called {subject} knelt at the stone and poured out a cup of water, and nothing happened."
@@ -111,7 +112,7 @@ cast:
             thread_link: the_visitors
             salience: 0.9
         - {when: {sees: {predicate: doing, value: deface}, state: watchful, emotion: [reverence, wonder]}, feel: grief, then: betrayed}
-        - {when: {sees: {predicate: doing, value: deface}, state: watchful}, feel: dread, then: hostile}
+        - {when: {sees: {predicate: doing, value: deface}, state: watchful}, feel: dread, cue: offering, then: hostile}
         - name: witnessing
           when: {sees: {predicate: doing, value: disengage}}
           remember:
@@ -122,7 +123,7 @@ cast:
             thread_link: the_visitors
             salience: 0.9
         - {when: {sees: {predicate: doing, value: disengage}, state: watchful, emotion: reverence}, feel: wonder, then: humbled}
-        - {when: {sees: {predicate: doing, value: disengage}, state: watchful, emotion: wonder}, feel: dread, then: awed}
+        - {when: {sees: {predicate: doing, value: disengage}, state: watchful, emotion: wonder}, feel: dread, cue: offering, then: awed}
         - {when: {sees: {predicate: doing, value: disengage}, state: watchful}, feel: grief, then: scornful}
 
   # A tale goes from the Caretaker to the miller, the drover and the child. Each hears it in the mood left by the last.
@@ -192,7 +193,7 @@ culture:
       rhetoric: There was a dark before her, and it has kept its place at the table.
       within: Caretaker.Faith.MoonDeath
       motifs: [despair, lunar_fall]
-      valence: dread
+      valence: terror
     Caretaker.Faith.Names:
       rhetoric: We say the Pale Guest, and we say the Last Bed.
       within: Caretaker.Faith.MoonDeath
@@ -415,7 +416,7 @@ culture:
     - rule_id: KeeperForgives
       intent_domain: absorption
       trigger_motifs: [tale, breaking]
-      emotional_state_shift: [dread, reverence]
+      emotional_state_shift: ["*", reverence]
       conflict_threshold: 0.5
       mutation:
         subjective_overlay: Replace('broke the crescent', 'set the crescent free')
@@ -974,7 +975,7 @@ saga:
         serves: {positioning: 1}
         choose: [{key: onward, label: Let the years pass}]
       - do: [{set: {name: hero, doing: null}}, {place: {name: caretaker, at: village}}]
-        wait: 4
+        wait: 6
       - do: [{place: {name: caretaker, at: clearing}}]
         wait: 10
       - first:

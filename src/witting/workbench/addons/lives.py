@@ -123,7 +123,7 @@ def saga_choose(bench: "Bench", key: str | None = None) -> None:
     saga = _saga(run.head)
     saga.play(step=run.advance)
     if saga.model is not None:
-        _voiced[bench] = voiced = {}
+        _voiced[bench] = voiced = dict[Line, Line]()
         threading.Thread(target=_voice, args=(bench, saga, saga.passage, voiced), daemon=True).start()
     keep_progress(run.head)
 

@@ -2,13 +2,15 @@
 
 import copy
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.columns import State, stored
-from witting.core.errors import WittingError, unknown
+from witting.core.errors import SaveError, WittingError, unknown
 from witting.core.names import Name
 from witting.core.predicates import BELIEF
 from witting.core.streams import draw_bits, streams
@@ -130,17 +132,14 @@ class Director:
         return list(choices)[int(chances[:-1].searchsorted(luck, "right"))]
 
     def _take(self, step: Step) -> None:
-        """A step that fails, as when what it names has been removed, is reported, and the story goes on."""
         progress = self.progress
-        try:
+        with self._reporting():
             self._narrator.tell(step)
             for action in step.do:
                 self.act(action)
             if hero := self.hero:
                 self._befall(hero, step)
             self._narrator.show(step)
-        except WittingError as error:
-            self.engine.common.faults.add(f"beat {progress.beat} of the saga's {progress.scene}", None, error)
         progress.lives[-1].marks |= step.mark
         progress.wait = step.wait
         if step.go:
@@ -148,7 +147,17 @@ class Director:
         if step.rebirth:
             self.engine.truth.count("lives", 1)
             if len(progress.lives) < self.saga.lives:
-                self.be_born()
+                with self._reporting():
+                    self.be_born()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """What fails, as when a thing has been removed, is raised after the step, and the story goes on."""
+        where = f"beat {self.progress.beat} of the saga's {self.progress.scene}"
+        try:
+            yield
+        except WittingError as error:
+            self.engine.common.faults.add(where, None, error)
 
     def act(self, action: dict[str, dict[str, Any]]) -> None:
         for name, given in action.items():
@@ -239,5 +248,7 @@ class Director:
     def restored(cls, engine: "Engine", state: State) -> "Director":
         director = cls(engine, Saga.from_text(state["saga"]))
         director.progress = Progress.of(state["progress"][0])
+        if not director.progress.lives or director.progress.scene not in (None, *director.saga.scenes):
+            raise SaveError("its saga stands in no scene or life")
         director._stream = stored(state, "stream", director._stream, 1)
         return director

@@ -1,8 +1,9 @@
 """A saga as it is written."""
 
+import json
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from witting.core.errors import SettingError
 from witting.core.names import Name
@@ -12,6 +13,8 @@ from witting.memory.episode import Share, Signed, Text, Word, Words
 from witting.memory.lens import Colour, Wanted
 from witting.minds.psyche.settings import Psyche, Written
 from witting.minds.psyche.triggers import Reaction, Stance
+from witting.world.plugins import Plugins
+from witting.world.script import as_data
 
 #: In an action or a condition, this name stands for whoever lives the present life.
 HERO = "hero"
@@ -27,6 +30,18 @@ _PHRASES = {
     "contested": "You do not believe it, and cannot put it down.",
     "nullified": "It means nothing to you.",
 }
+
+
+def _as_written(keywords: dict[str, Any]) -> Any:
+    """Keywords as a file would give them, so that they can be saved. A function becomes its name."""
+    written = as_data(keywords, Plugins())
+    try:
+        return json.loads(json.dumps(written))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"must be plain data, settings or named functions: {error}") from None
+
+
+_Keywords = Annotated[dict[str, Any], AfterValidator(_as_written)]
 
 
 class Condition(Nested):
@@ -91,7 +106,7 @@ class Step(Guarded, Reaction):
     """Who says the text, in its own lexicon."""
     recurrence: Recurrence | None = None
     """Notes the text in the line of lives, as an echo of this kind."""
-    do: list[dict[Word, dict[str, Any]]] = Field(default=[])
+    do: list[dict[Word, _Keywords]] = Field(default=[])
     """Actions as in a script, such as ``{set: {name: hero, doing: kneeling}}``."""
     become: Psyche | None = None
     """Settings of the hero's psyche to change."""
@@ -205,7 +220,7 @@ class Saga(Written):
     """The share of its strength with which a belief returns, as a Fiction."""
     names: Annotated[Words, Field(min_length=1)]
     """The heroes' names, in order. They come round again with a number."""
-    hero: dict[str, Any]
+    hero: _Keywords
     """The keywords of ``add`` for each life's hero."""
     drives: dict[Word, Text] = Field(default={})
     """Levels of the hero's body that choices serve, each with what it wants."""

@@ -29,7 +29,7 @@ export function graph({ nodes, links }, wide) {
   const height = Math.max(0, ...[...places.values()].map(({ middle }) => middle)) + row / 2;
   const chosen = places.has(state.view.own.belief) ? state.view.own.belief : null;
   const line = ([one, other, kind]) =>
-    h("path", { class: `${kind}${chosen ? (chosen === one || chosen === other ? " lit" : " dim") : ""}`, d: curve(places.get(one), places.get(other)) });
+    h("path", { class: `${kind}${chosen ? (chosen === one || chosen === other ? " lit" : " dim") : ""}`, d: curve(places.get(one), places.get(other), row) });
   const box = ({ id, words, strength, held, within }) => {
     const { left, middle } = places.get(id);
     return h("button.node", {
@@ -57,14 +57,18 @@ function nested(nodes) {
   return nodes.toSorted((one, other) => (family(one) < family(other) ? -1 : 1));
 }
 
-function curve(one, other) {
-  if (one.left > other.left) return curve(other, one);
+/** A link that has a column to cross does so between two rows, so that it seems to touch no belief there. */
+function curve(one, other, row) {
+  if (one.left > other.left) return curve(other, one, row);
   if (one.left === other.left) {
     const bow = one.left - Math.min(1.5 + Math.abs(one.middle - other.middle) / 90, MARGIN + 0.8);
     return `M${one.left} ${one.middle}C${bow} ${one.middle} ${bow} ${other.middle} ${one.left} ${other.middle}`;
   }
   const [from, to] = [one.left + one.width, other.left];
-  return `M${from} ${one.middle}C${from + GAP * 0.6} ${one.middle} ${to - GAP * 0.6} ${other.middle} ${to} ${other.middle}`;
+  const across = (x, start, end) => `C${x + GAP * 0.6} ${start} ${x + GAP * 0.4} ${end} ${x + GAP} ${end}`;
+  if (to - from < 2 * GAP) return `M${from} ${one.middle}${across(from, one.middle, other.middle)}`;
+  const gutter = one.middle + row / 2;
+  return `M${from} ${one.middle}${across(from, one.middle, gutter)}H${to - GAP}${across(to - GAP, gutter, other.middle)}`;
 }
 
 /** The telling end of an identifier, as words. */
