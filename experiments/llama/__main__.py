@@ -15,13 +15,15 @@ CALLS, SEEDS = 30, 3
 
 
 def validity(threads: int) -> list[Finding]:
-    """The bundled creature lives for as long as it takes to use up its calls."""
+    """The bundled creature is kept alive, whatever it is told to eat, until its calls are used up."""
     world = w.load_scenario("terrarium")
     recording, thinker = world.record(), world["creature"].thinker
     world.on("thought", lambda event: print(f"{event.time:5g} s  {event}", flush=True))
     with serving("135M", threads) as model:
         world.use_model(model, wait=True, budget=w.Budget(most_calls=CALLS))
         while thinker.diagnostics.calls < CALLS and world.ticks < 50 * CALLS:
+            if world["creature"].body["health"] < 0.5:
+                world.set("creature", body={"health": 1})
             world.step()
     found, rebuilt = thinker.diagnostics, w.load_scenario("terrarium")
     recording.replay(rebuilt)
