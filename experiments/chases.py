@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,7 +127,7 @@ def _draw(space: Any, rng: random.Random, habit: str) -> Chase | None:
         return None
     if habit == "vanishes":
         return Chase(post, start, [stop], seen_at, True)
-    if habit == "crosses" and not (start := pick(space, rng, seen_at, (3, 5), hidden)):
+    if habit == "crosses" and not (start := pick(space, rng, seen_at, (3, 8), hidden)):
         return None
     stops, glimpses = [stop], _glimpses(space, post, start, stop)
     if len(glimpses) != 1 or (
@@ -144,7 +144,7 @@ def _draw(space: Any, rng: random.Random, habit: str) -> Chase | None:
 def _is_crossing(space: Any, start: Position, by: Position, stop: Position, glimpse: float) -> bool:
     """Whether a run is all but straight, and shows only for a moment."""
     straight = math.dist(start, by) + math.dist(by, stop) <= 1.1 * math.dist(start, stop)
-    return straight and 1 <= glimpse <= 3 and space.route(start, stop).length <= 1.15 * math.dist(start, stop)
+    return straight and 1 <= glimpse <= 6 and space.route(start, stop).length <= 1.15 * math.dist(start, stop)
 
 
 def stages(
@@ -152,10 +152,8 @@ def stages(
 ) -> Iterator[Stage]:
     """So many chases for each seed, on the seed's own one of ``maps`` unless a space is given."""
     for seed in seeds:
-        rng, ground, chases = random.Random(f"{habit} {seed}"), space or maps(seed), []
-        for _ in range(1000 * each):
-            if len(chases) < each and (chase := _draw(ground, rng, habit)):
-                chases.append(chase)
+        rng, ground = random.Random(f"{habit} {seed}"), space or maps(seed)
+        chases = list(islice(filter(None, (_draw(ground, rng, habit) for _ in range(500 * each))), each))
         if len(chases) < each:
             raise ValueError(f"{ground} has nowhere for a thief who {habit} to hide")
         for first in range(0, each, _TOGETHER):

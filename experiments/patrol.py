@@ -10,7 +10,18 @@ from statistics import mean
 from typing import Any
 
 import witting as w
-from experiments.chases import GUARD_SPEED, Chase, Stage, hidden_from, pick, play, set_up, stages, streets
+from experiments.chases import (
+    GUARD_SPEED,
+    WARNING,
+    Chase,
+    Stage,
+    hidden_from,
+    pick,
+    play,
+    set_up,
+    stages,
+    streets,
+)
 from experiments.harness import Finding
 
 #: Chases for each seed, which makes 200 in a full run.
@@ -40,7 +51,8 @@ def _logs(stage: Stage, hideouts: Sequence[Any], told: bool) -> list[list[Any]]:
     while going and world.time < 14:
         intents = world.step()
         for n, (guard, mind) in list(going.items()):
-            if f"thief{n}" in guard.perceived and len(logs[n]) > 1:
+            fact = guard.knows(f"thief{n}")
+            if fact and fact.provenance == "observed" and fact.observed_at > WARNING:
                 del going[n]
             else:
                 logs[n].append((intents[guard.name], guard.position, guard.facing, mind.status))
@@ -53,7 +65,7 @@ def _far_hideout(space: Any, chase: Chase, rng: random.Random) -> Any:
     def fits(spot: Any) -> bool:
         return math.dist(spot, chase.stops[0]) > 8 and hidden(spot)
 
-    return pick(space, rng, chase.start, (6, 20), fits) or pick(space, rng, chase.start, (3, 20), hidden)
+    return pick(space, rng, chase.start, (6, 20), fits) or chase.stops[0]
 
 
 def the_unseen_changes_nothing(seeds: Sequence[int], space: Any = None) -> Finding:
@@ -97,8 +109,11 @@ def planning_helps(seeds: Sequence[int], space: Any = None) -> Finding:
 
 
 def direction_helps(seeds: Sequence[int], space: Any = None, preset: str = "weak") -> Finding:
-    """Against a thief who is glimpsed as it crosses a street, and keeps going. The guard has one look."""
-    staged = list(stages(seeds, "crosses", CHASES, space, streets))
+    """Against a thief who is glimpsed as it crosses a street, and keeps going. The guard has one look.
+
+    A space that is given may have no such crossing, and there the thief just runs.
+    """
+    staged = list(stages(seeds, "runs" if space else "crosses", CHASES, space, streets))
     led = found(staged, w.Guard(preset))
     blind = found(staged, w.Guard(preset, direction_weight=0, prediction_time=0))
     return Finding(
@@ -182,7 +197,7 @@ def _faults(stage: Stage, rng: random.Random) -> int:
             count += world.time >= deadline + 1e-6
             if name in searching and (intent := intents[name]).kind == "go":
                 count += intent.to in failed
-                if rng.random() < 0.03 and intent.to != path[-1]:
+                if rng.random() < 0.03 and math.dist(intent.to, path[-1]) > 1e-3:
                     failed.append(intent.to)
                     world.report(intent, "blocked")
     return count

@@ -4,6 +4,7 @@ import math
 import os
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,6 +13,11 @@ import witting as w
 from experiments import chases, patrol
 from tests.minds.guard.scenes import NOOKS, SCREEN, at, built, ended, lost, scene, until
 from tests.space.level.shapes import MESHES
+
+
+@cache
+def mesh(path):
+    return w.load_space(path, agent_radius=0.6, agent_height=2, climb=0.9)
 
 
 def manor(kind, **keywords):
@@ -157,7 +163,14 @@ def test_a_level_far_from_the_origin_gives_the_same_search(search):
 
 @pytest.mark.parametrize("name", MESHES)
 def test_persistent_finds_nine_in_ten_on_real_meshes(shared_data, name):
-    level = w.load_space(shared_data / "levels3d" / MESHES[name], agent_radius=0.6, agent_height=2, climb=0.9)
-    staged = list(chases.stages(range(4), "vanishes", 8, level))
+    staged = list(chases.stages(range(4), "vanishes", 8, mesh(shared_data / "levels3d" / MESHES[name])))
     assert all(math.dist(each.start, each.stops[0]) <= 4.5 for stage in staged for each in stage.chases)
     assert patrol.found(staged, w.Guard("persistent")) >= 0.9
+
+
+@pytest.mark.parametrize(
+    "experiment", [patrol.the_unseen_changes_nothing, patrol.planning_helps, patrol.limits_hold]
+)
+def test_the_experiments_hold_on_a_real_mesh(shared_data, experiment):
+    finding = experiment(range(3), mesh(shared_data / "levels3d" / MESHES["nav_test"]))
+    assert finding.passed, finding

@@ -96,20 +96,14 @@ def plan(
             _weigh(search, count, to_anchor, barred, signature, ground, desk, now)
             best, reason = _pick(search, count, streams, who)
             if best >= 0:
-                if search.rule.policy == r.RANDOM and not to_anchor:
-                    _face_anchor(search.viewpoints[best], note.anchor)
+                if search.rule.policy == r.RANDOM:
+                    search.viewpoints[best].facing = 360.0 * draw(streams, who)
                 commit(search, who, best, now)
                 note.reviewed = False
             elif not opening:
                 lead.spent = True
                 end_search(search, reason, now)
         revert(ground, opened)
-
-
-@inline
-def _face_anchor(viewpoint: Any, anchor: Any) -> None:
-    """A search at random does not aim by weight either."""
-    viewpoint.facing, viewpoint.aimed = bearing(anchor.x - viewpoint.x, anchor.y - viewpoint.y), 0
 
 
 @inline

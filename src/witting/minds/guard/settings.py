@@ -31,7 +31,7 @@ _TUNINGS: dict[str, tuple[float, float, float]] = {
     "max_inspections": (1, 3, 6),
     "max_travel": (10, 30, 60),
     "max_candidates": (8, 16, 32),
-    "min_gain": (0.2, 0.1, 0.05),
+    "min_gain": (0.2, 0.1, 0.03),
 }
 #: The settings in which the presets differ, by preset.
 PRESETS = {
