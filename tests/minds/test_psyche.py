@@ -117,14 +117,18 @@ def spaces():
     for name in "abcd":
         places.add(name)
 
+    rooms = w.Rooms()
+    for deck, name in enumerate("abcd"):
+        rooms.add(name, width=2, deck=deck)
     return [
+        (rooms, [(name, 1) for name in "abcd"]),
         (w.Grid.from_text("." * 40), [(x, 0) for x in (0, 10, 20, 30)]),
         (places, list("abcd")),
         (level(ground(0, 40, 0, 4)), [(x + 1, 0, 2) for x in (0, 10, 20, 30)]),
     ]
 
 
-@pytest.mark.parametrize("kind", range(3), ids=["grid", "places", "level"])
+@pytest.mark.parametrize("kind", range(4), ids=["rooms", "grid", "places", "level"])
 def test_a_glimpse_drifts_into_a_tale_that_is_traced_back_in_any_space(kind, tmp_path):
     space, (stair, kitchen, yard, _) = spaces()[kind]
     world = w.World(space, dt=1)

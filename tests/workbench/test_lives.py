@@ -2,6 +2,8 @@
 
 import pytest
 
+from witting.workbench.source import Source
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 #: Keeps each sound context that is made.
@@ -30,14 +32,14 @@ def choose(tab, *labels):
 
 def purple(tab):
     """How much more blue than green the sky has. Each canvas is read once, or the browser warns."""
-    canvas = tab.page.locator(".story .tableau").last.locator("canvas").first
+    canvas = tab.page.locator(".saga .tableau").last.locator("canvas").first
     _, green, blue, _ = canvas.evaluate("(it) => [...it.getContext('2d').getImageData(300, 90, 1, 1).data]")
     return blue - green
 
 
 def test_a_life_is_played_seen_three_ways_traced_and_taken_up_again(serve, visit):
     tab = visit(serve("shrine"), still)
-    page, story = tab.page, tab.page.locator(".story article")
+    page, story = tab.page, tab.page.locator(".saga article")
     expect(story).to_contain_text("What sort of person")
     assert not tab.read("frame.status.playing") and page.evaluate("sounds.length") == 0
 
@@ -85,7 +87,7 @@ def test_a_life_is_played_seen_three_ways_traced_and_taken_up_again(serve, visit
 
     again = visit(serve("shrine"), still)
     choose(again, "Go on as Maren, in life 2")
-    expect(again.page.locator(".story article")).to_contain_text("not quite as before")
+    expect(again.page.locator(".saga article")).to_contain_text("not quite as before")
 
 
 def test_a_world_with_no_saga_keeps_its_maps_and_shows_words_as_text(serve, visit, tmp_path):
@@ -100,3 +102,11 @@ def test_a_world_with_no_saga_keeps_its_maps_and_shows_words_as_text(serve, visi
     panel = tab.panel("Beliefs")
     panel.get_by_role("button", name="Ghost").click()
     expect(panel.get_by_role("region", name="Trace")).to_contain_text("<img src=x onerror=alert(1)>")
+
+
+def test_a_model_voices_the_passage_after_it_is_shown(serve, visit):
+    source = Source.open("shrine")
+    source.world.use_model(lambda prompt: {"line": "It is <b>very</b> tall."})
+    tab = visit(serve(source), still)
+    choose(tab, "One who measures")
+    expect(tab.page.locator(".said-look")).to_have_text("It is <b>very</b> tall.")

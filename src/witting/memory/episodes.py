@@ -90,7 +90,7 @@ class Episodes:
             valence=valence or word_for(value, self.emotions),
             value=value,
             position=position,
-            location=position if episode.location is None and not common.space.dims else episode.location,
+            location=self._place(where[0]) if episode.location is None else episode.location,
         )
         self._rich.setdefault(who, {})[number] = kept
         return kept.changed()
@@ -112,6 +112,11 @@ class Episodes:
         self._facts.cover_names()
         for part in (self._blocks, self._keepers):
             part.fit(len(self._common.names))
+
+    def _place(self, spot: int) -> Any:
+        """The name of a spot, in a space whose spots have names."""
+        space = self._common.space
+        return None if space.dims or spot < 0 else space.names[spot]
 
     def _rows(self, who: int) -> Array:
         column = self._blocks.columns["row"]
@@ -164,7 +169,7 @@ class Episodes:
         subject, when = common.names.of[about] if about >= 0 else None, time / SECOND
         return _BLANK.changed(
             event=symbols[event],
-            location=None if common.space.dims else position,
+            location=self._place(spot),
             valence=word_for(value, self.emotions),
             motif=list(symbols[motif]),
             value=value,

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 addon = Addon("lives", applies=lambda world: world.saga is not None)
 addon.turn_based = True
 _MOST_INFLUENCES = 9
-#: By bench, the present passage as a model has voiced it so far.
-_voiced: "WeakKeyDictionary[Bench, dict[Line, Line]]" = WeakKeyDictionary()
+#: By run, the present passage as a model has voiced it so far.
+_voiced: WeakKeyDictionary[Run, dict[Line, Line]] = WeakKeyDictionary()
 
 
 def _saga(world: World) -> Play:
@@ -47,7 +47,7 @@ def saga_art(look: Look) -> dict[str, Any]:
 
 @addon.part
 def saga_now(look: Look) -> dict[str, Any]:
-    saga, voiced = _saga(look.world), _voiced.get(look.bench, {})
+    saga, voiced = _saga(look.world), _voiced.get(look.run, {})
     lives = saga.lives
     return {
         "life": dataclasses.asdict(lives[-1]) | {"number": len(lives)},
@@ -123,7 +123,7 @@ def saga_choose(bench: "Bench", key: str | None = None) -> None:
     saga = _saga(run.head)
     saga.play(step=run.advance)
     if saga.model is not None:
-        _voiced[bench] = voiced = dict[Line, Line]()
+        _voiced[run] = voiced = dict[Line, Line]()
         threading.Thread(target=_voice, args=(bench, saga, saga.passage, voiced), daemon=True).start()
     keep_progress(run.head)
 
@@ -131,7 +131,7 @@ def saga_choose(bench: "Bench", key: str | None = None) -> None:
 def _voice(bench: "Bench", saga: Play, lines: list[Line], voiced: dict[Line, Line]) -> None:
     """The passage is shown at once as written, and each line is replaced as the model's comes."""
     for line in lines:
-        if _voiced.get(bench) is not voiced:
+        if _voiced.get(bench.run) is not voiced:
             return
         try:
             voiced[line] = saga.voiced(line)

@@ -66,7 +66,7 @@ function story({ saga_art: art, saga_now: { life, passage, choices, over }, stat
   if (pictures.at(-1)?.mark !== now.mark) pictures = [...pictures.slice(-1).filter(({ id }) => id === now.id), now];
   const button = ({ key, label, hint }, index) =>
     h("button.choice", { key, onclick: () => choose(key) }, h("kbd", { "aria-hidden": true }, index + 1), h("span", {}, label, hint && h("small", {}, hint)));
-  return h("section.story", { key: "story", "aria-label": art.title },
+  return h("section.saga", { key: "story", "aria-label": art.title },
     h("div.scenery", {}, pictures.map(({ life }) => tableau(`${art.site}, as ${life.name} sees it`, art, life.shapes, life.lens, true))),
     h("div.folio", {}, h("b", {}, art.title), ` · life ${life.number} of ${art.lives}`, blend(art, life.lens)),
     h("article", { key: `${status.run} ${life.number} ${life.choices.length}`, tabindex: 0, "aria-live": "polite", paint: (node) => noteMore(node), onscroll: ({ target }) => noteMore(target) },
