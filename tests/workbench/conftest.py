@@ -11,6 +11,7 @@ from witting.workbench.source import Source
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 #: With no graphics card, WebGL is drawn in software, which has to be asked for.
 SOFTWARE_GL = "--enable-unsafe-swiftshader"
+LAPTOP = {"width": 1366, "height": 768}
 
 #: Ann faces a lit hall. The thief is in her cone, and Bob is behind a shut door.
 HALL = """\
@@ -41,13 +42,14 @@ cast:
 
 @pytest.fixture(scope="session")
 def browser():
+    """One window for all the tests, since a new one costs more than most of them do."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
     with playwright.sync_playwright() as driver:
         launched = driver.chromium.launch(executable_path=chromium, args=[*QUIET, SOFTWARE_GL])
         playwright.expect.set_options(timeout=15_000)
-        yield launched
+        yield launched.new_context(viewport=LAPTOP, reduced_motion="reduce")
         launched.close()
 
 
@@ -75,13 +77,10 @@ def serve():
 
 @pytest.fixture
 def visit(serve, browser):
-    """Open a tab on a workbench. It closes before the workbench does."""
+    """Open a tab on a workbench. It leaves before the workbench closes."""
     from tests.workbench.driver import Tab
 
-    context, faults = (
-        browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce"),
-        [],
-    )
+    faults, used = [], []
 
     def note_address(request):
         if urlsplit(request.url.removeprefix("blob:")).hostname != "127.0.0.1":
@@ -92,18 +91,27 @@ def visit(serve, browser):
         if line.type in ("error", "warning") and "GPU stall due to ReadPixels" not in line.text:
             faults.append(line.text)
 
+    listeners = {"console": note_line, "request": note_address, "websocket": note_address}
+    listeners["pageerror"] = lambda error: faults.append(error.stack)
+
     def visiting(workbench, prepare=lambda page: None):
-        page = context.new_page()
-        page.on("console", note_line)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", note_address)
-        page.on("websocket", note_address)
+        used.append(page := browser.pages[0] if browser.pages and not used else browser.new_page())
+        for event, listener in listeners.items():
+            page.on(event, listener)
         prepare(page)
         page.goto(workbench if isinstance(workbench, str) else workbench.url)
         return Tab(page)
 
     yield visiting
-    context.close()
+    for page in browser.pages[1:]:
+        page.close()
+    for page in browser.pages if used else ():
+        page.goto("about:blank")
+        page.unroute_all()
+        page.emulate_media(reduced_motion="reduce")
+        page.set_viewport_size(LAPTOP)
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
     assert faults == []
 
 

@@ -28,7 +28,7 @@ class Tab:
             if self.read(f"frame.status && Boolean({condition})"):
                 self.page.evaluate("new Promise(requestAnimationFrame)")
                 return
-            self.page.wait_for_timeout(30)
+            self.page.wait_for_timeout(50)
         raise AssertionError(f"never true: {condition}")
 
     def button(self, name):

@@ -301,5 +301,5 @@ def test_one_call_watches_a_loop_and_the_page_never_changes_it(visit, hall):
         tab.until("frame.status.tick === 2")
         tab.move("thief", (1, 1))
         assert tab.read("frame.status.hosted") is False
-        tab.page.close()
+        tab.page.goto("about:blank")
     assert world.digest() == control.digest()

@@ -66,14 +66,15 @@ function chooser(url, name, chosen) {
   const send = async (settings) => edit({ problem: (await ask("choose_model", settings)).error });
   const onsubmit = (event) => {
     event.preventDefault();
-    send({ url: typed.url.trim(), name: typed.name.trim() });
+    const [address, model] = [...event.target.querySelectorAll("input")].map(({ value }) => value.trim());
+    send({ url: address, name: model });
   };
   const box = (key, words, placeholder) => h("input.wide", { "aria-label": words, placeholder, value: typed[key], spellcheck: "false", oninput: ({ target }) => edit({ [key]: target.value }) });
   return h("form.chooser", { onsubmit },
     h("div.group.wrap", {}, Object.entries(SERVERS).map(([server, address]) => h("button.tag", { type: "button", onclick: () => edit({ url: address }) }, server))),
     box("url", "Server address", "An OpenAI-compatible server’s address"),
     box("name", "Model name", "The model’s name, such as llama3.2"),
-    h("div.group", {}, h("button.primary", { disabled: !typed.url.trim() }, "Use this model"), h("button", { type: "button", disabled: !chosen, onclick: () => send({ url: null }) }, "Use rules")),
+    h("div.group", {}, h("button.primary", {}, "Use this model"), h("button", { type: "button", disabled: !chosen, onclick: () => send({ url: null }) }, "Use rules")),
     form.problem && h("p.problem", { role: "alert" }, form.problem),
     h("small", {}, "No server is contacted until you name one. It is sent the key in WITTING_API_KEY, if there is one."));
 }

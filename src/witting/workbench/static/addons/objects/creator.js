@@ -38,7 +38,7 @@ export function create(chosen, { cast }) {
   return [
     h("form.group", { key: "words", onsubmit },
       h("input.wide", { "aria-label": "Describe an object", placeholder: "Describe anything", maxlength: 500, value: draft.text, oninput: ({ target }) => edit({ text: target.value }) }),
-      h("button.primary.fixed", { disabled: draft.busy || !draft.text.trim() }, "Describe")),
+      h("button.primary.fixed", { disabled: draft.busy }, "Describe")),
     draft.busy && hint("Reading the words… The first time may take a minute."),
     !draft.truth && h("div.group.wrap", { key: "examples" }, EXAMPLES.map((text) => h("button.tag", { disabled: draft.busy, onclick: () => describe(text) }, text))),
     chosen && onTheMap(chosen),
