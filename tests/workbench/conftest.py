@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from witting.workbench import start
+from witting.workbench import shelf, start
 from witting.workbench.source import Source
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -47,7 +47,9 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
     with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=chromium, args=[*QUIET, SOFTWARE_GL])
+        launched = driver.chromium.launch(
+            executable_path=chromium, args=[*QUIET, SOFTWARE_GL, "--disable-gpu-compositing"]
+        )
         playwright.expect.set_options(timeout=15_000)
         yield launched.new_context(viewport=LAPTOP, reduced_motion="reduce")
         launched.close()
@@ -76,10 +78,12 @@ def serve():
 
 
 @pytest.fixture
-def visit(serve, browser):
+def visit(serve, browser, monkeypatch):
     """Open a tab on a workbench. It leaves before the workbench closes."""
     from tests.workbench.driver import Tab
 
+    # Drawing the whole gallery for each upload would take longer than the rest of a test.
+    monkeypatch.setattr(shelf, "gallery_names", lambda: [])
     faults, used = [], []
 
     def note_address(request):
@@ -118,7 +122,9 @@ def visit(serve, browser):
 @pytest.fixture
 def tab(serve, visit, hall):
     """The hall, paused at tick 3, by when Ann has told Bob of the thief."""
-    return visit(serve(hall)).restart(3)
+    workbench = serve(hall)
+    workbench._shelf.find(None).playing = False
+    return visit(workbench).restart(3)
 
 
 @pytest.fixture(autouse=True)

@@ -57,7 +57,8 @@ class Tab:
 
     def restart(self, ticks):
         """Pause a new run at an exact tick."""
-        self.pause()
+        if self.read("frame.status.playing"):
+            self.pause()
         self.press("r")
         self.until("frame.status.tick === 0 && frame.status.run > 1")
         self.step(ticks)

@@ -193,10 +193,12 @@ def test_a_setting_is_replayed_with_the_same_inputs_compared_and_saved(tab, tmp_
     )
 
 
-def test_the_gallery_opens_a_world_of_places(tab):
+def test_the_gallery_opens_a_world_of_places(tab, monkeypatch):
+    monkeypatch.setattr("witting.workbench.shelf.gallery_names", gallery_names)
     tab.button("Open a world…").click()
     expect(tab.page.locator("button.card b")).to_have_count(len(gallery_names()), timeout=120_000)
-    tab.page.locator("button.card", has_text="Village").click()
+    expect(tab.page.locator(".card small", has_text="…")).to_have_count(0, timeout=240_000)
+    tab.page.get_by_role("button", name=re.compile("^Village")).click()
     tab.until("frame.layout?.kind === 'places' && frame.status.tick > 2")
     tab.pause()
     assert not tab.figure("hazel_bush", "belief")["wrong"]

@@ -62,16 +62,20 @@ export function acceptDrops() {
   });
 }
 
-function card({ name, description }) {
-  const picture = pictures.get(name);
-  const paint = (canvas) => {
-    if (!picture || !load(picture.addons, draw)) return;
+function painterOf(picture) {
+  return (canvas) => {
     const own = Object.create(camera);
     own.fit(picture.layout);
     own.cut = {};
     const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
     drawTruth(penOf(canvas, lens), lens, picture);
   };
+}
+
+/** A card keeps one painter, and so is painted once. */
+function card({ name, description }) {
+  const picture = pictures.get(name);
+  const paint = picture && load(picture.addons, draw) ? (picture.paint ??= painterOf(picture)) : null;
   return h("button.card", { key: name, title: description, disabled: busy, onclick: () => open(ask("open", { name })) },
     h("div.canvas", {}, h("canvas"), h("canvas", { paint })), h("b", {}, label(name)), h("span", {}, description), h("small", {}, picture?.contents ?? "…"));
 }
