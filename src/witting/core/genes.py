@@ -17,6 +17,8 @@ SCRIPTS = ("use", "take", "approach", "look", "retreat", "get", "drop", "express
 SIGNALS = ("always", "activity", "asleep", "company", "mate", "temperature")
 #: What a receptor can set besides a level.
 FUNCTIONS = ("sleep", "wake", "death")
+#: The chemicals that a brain takes up, and what each is worth.
+REINFORCERS = {"reward": 1.0, "punishment": -1.0}
 
 
 class Category(Settings):

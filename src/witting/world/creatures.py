@@ -7,12 +7,13 @@ import numpy as np
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
+from witting.core.genes import REINFORCERS
 from witting.core.threads import share
 from witting.minds.brain.records import NO_ACTION, NO_CONDUCT, VERB_BITS, VERB_MASK
 from witting.minds.brain.settings import Brain
 from witting.minds.brain.weights import find_winners
 from witting.world.handles import Crowd, Entity
-from witting.world.living import REINFORCERS, Living
+from witting.world.living import Living
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine

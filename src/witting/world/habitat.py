@@ -8,7 +8,9 @@ import numpy as np
 from witting.core.columns import Ids, State
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
+from witting.core.genes import REINFORCERS
 from witting.space.points import pinpoint
+from witting.space.rooms import WAYS
 from witting.truth.responses import Responses, read_responses
 from witting.world.lifts import Lifts
 from witting.world.script import as_data
@@ -97,6 +99,12 @@ class Habitat:
             living.affect(ids[brained], word, guise, changes)
             ids = ids[~brained]
         self.change_bodies(ids, changes)
+
+    def stray_levels(self, who: int) -> list[str]:
+        """The levels that a thing's responses change, and that no body in the world has."""
+        table = self.responses.of(self.responses.table.item(who)) if who < len(self.responses.table) else {}
+        named = {name for each in table.values() for name in (*each.changes, *each.inflicts)}
+        return sorted(named - {*self._engine.truth.bodies.names, *WAYS, *REINFORCERS})
 
     def state(self, count: int) -> State | None:
         if not (self.responses.table.any() or self.responses.ready.any() or self.lifts.duties):

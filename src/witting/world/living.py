@@ -1,12 +1,15 @@
 """The lives of creatures with brains: chemistry, sleep, dreams, death, and what they are taught."""
 
+import logging
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.compile import Array
-from witting.core.genes import FUNCTIONS, SIGNALS
+from witting.core.errors import unknown
+from witting.core.genes import FUNCTIONS, REINFORCERS, SIGNALS
 from witting.core.intents import GO
 from witting.core.predicates import TEMPERATURE
 from witting.minds.brain.breed import Breed
@@ -14,16 +17,23 @@ from witting.minds.brain.records import NO_ACTION, NO_CONDUCT, RESTING, VERB_MAS
 from witting.minds.brain.settings import Brain
 from witting.minds.brain.system import Brains
 from witting.space.points import pace_of
+from witting.space.rooms import WAYS
 from witting.truth.chemistry import Recipe, metabolise, recipe_of
 from witting.world import cast
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
-#: The chemicals that a brain takes up, and what each is worth.
-REINFORCERS = {"reward": 1.0, "punishment": -1.0}
 #: The signal ``company`` is 1 with this many others in touch, and ``temperature`` at this many degrees.
 _CROWD, _HOT, _MILD = 4, 40.0, 20.0
+
+
+@cache
+def _warn_of(levels: tuple[str, ...], drives: tuple[str, ...]) -> None:
+    """It is no error, since a thing may be meant for another breed, but it is most often a slip."""
+    logging.getLogger("witting").warning(
+        "A response did nothing to a creature: %s", unknown("drive", levels[0], drives)
+    )
 
 
 class Living:
@@ -125,6 +135,8 @@ class Living:
             verb, total = breed.genome.verbs.get(self._engine.common.symbols[word]), dict(changes)
             for name, change in verb.changes.items() if verb else ():
                 total[name] = min(max(total.get(name, 0) + change, -1), 1)
+            if changes and not changes.keys() & {*breed.genome.levels, *REINFORCERS, *WAYS}:
+                _warn_of(tuple(changes), tuple(breed.drives))
             actions = self.brains.credited(breed, group, word, guise)
             # One under orders has chosen nothing, and is rewarded for what it was made to do.
             ordered = self._engine.knowledge.agenda.ordered[group]

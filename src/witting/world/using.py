@@ -78,8 +78,11 @@ class _Handling(Act):
             truth.sounds.append(sounds)
         if response.leads_to is not None:
             self._engine.place(ids, [response.leads_to] * len(ids), None, len(ids))
-        for target in targets.tolist() if response.used_up else ():
-            cast.remove(self._engine, target)
+        if response.used_up:
+            # Out of all hands at once, which spares each removal a search for what is held.
+            self._let_go(targets.astype(ids.dtype))
+            for target in targets.tolist():
+                cast.remove(self._engine, target)
 
     def _served(self, ids: Array, response: Response) -> Array:
         """A mask. Where a thing cannot serve all who use it in one step, the lowest ids come first."""

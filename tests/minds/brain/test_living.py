@@ -3,6 +3,7 @@
 import pytest
 
 import witting as w
+from witting.scenario.doubts import doubts
 
 EAT = {"eat": {"changes": {"hunger": -0.4}, "used_up": True}}
 MAZE = """
@@ -93,6 +94,22 @@ def test_no_progress_for_twenty_seconds_disappoints(pen):
     assert times == [20.2]
 
 
+def test_a_homesick_creature_goes_home():
+    world = w.load_scenario("ark")
+    world.set("tansy", body={"homesickness": 1, "boredom": 0, "hunger_carbohydrate": 0, "hunger_protein": 0})
+    while world["tansy"].body["homesickness"] > 0.9 and world.time < 60:
+        world.step()
+    assert world["tansy"].position[0] == "cabin"
+
+
+def test_a_response_that_names_no_level_of_the_creature_is_warned_of(pen, caplog):
+    world = pen({"eat food": {"hunger": 0.4}}, {"hunger": 1})
+    world.add("bun", at=("pen", 20), tags=["food"], responses={"eat": {"changes": {"hungre": -0.4}}})
+    world.run(5)
+    assert caplog.text.count("unknown drive 'hungre'; did you mean 'hunger'?") == 1
+    assert doubts(world) == ["bun has a response that changes hungre, which no body has"]
+
+
 def test_the_host_can_do_the_moving(genes):
     world = hunt("rooms", genes({"eat food": {"hunger": -0.4}}), move=False)
     for _ in range(20):
@@ -141,6 +158,7 @@ def test_saves_forks_and_recordings_go_on_alike_in_the_middle_of_a_ride(tmp_path
     while not world["lift"].contents:
         world.step()
         world.sound(world["tansy"].position, kind="toy"), world.slap("tansy")
+    world.step()
     world.save(tmp_path / "ark.witting"), recording.save(tmp_path / "run.witting")
     copies = [world.fork(), w.World.load(tmp_path / "ark.witting")]
     copies.append(w.Recording.load(tmp_path / "run.witting").at(world.ticks))

@@ -31,7 +31,7 @@ NOTICE = record(**dict.fromkeys(("x", "y", "vision", "smell", "noun", "stale"), 
 #: for ``told_verb``, and of ``told_category`` or with -1 of any. ``issued`` is its last intent's kind.
 CONDUCT = record(
     **dict.fromkeys(("x", "y", "z", "was_x", "was_y", "nearest", "told"), "f8"),
-    **dict.fromkeys(("since", "until", "need_until", "stepped", "decided"), "i8"),
+    **dict.fromkeys(("since", "until", "need_until", "stepped"), "i8"),
     **dict.fromkeys(("action", "target", "goal", "need", "need_spot", "saying", "luck"), "i4"),
     **dict.fromkeys(("told_verb", "told_category"), "i2"),
     issued="u2",
@@ -39,7 +39,7 @@ CONDUCT = record(
     unfinished="u1",
     **dict.fromkeys(("exploring", "curious", "let_down"), "?"),
 )
-NO_CONDUCT = blank(CONDUCT, stepped=-1, decided=-1, action=NO_ACTION, target=-1, goal=-1, need=-1)
+NO_CONDUCT = blank(CONDUCT, stepped=-1, action=NO_ACTION, target=-1, goal=-1, need=-1)
 
 #: ``dreamt`` counts the instincts that it has had. ``dozing`` says that it fell asleep by itself.
 LIFE = record(born="i8", breed="i4", dreamt="i4", male="?", dozing="?")

@@ -1,6 +1,5 @@
 """The settings of a brain."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -96,10 +95,6 @@ class Brain(Temper):
         pace = pace_of(space)
         senses = [Sight(range=self.range or USUAL_RANGE * pace), Hearing(range=16 * pace), Smell()]
         return {"senses": senses, "body": {name: each.level for name, each in self.genes.levels.items()}}
-
-    def doubts(self, character: Any, space: Any) -> Iterator[str]:
-        if character.memory is not None and not character.memory.capacity:
-            yield "has a Brain and a memory of capacity 0, so it can attend to nothing that it sees"
 
     @classmethod
     def system(cls, knowledge: Knowledge) -> MindSystem:

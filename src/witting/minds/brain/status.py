@@ -170,13 +170,13 @@ def _sum(choice: Choice) -> str:
 
 
 def deliberation_of(brains: "Brains", who: int) -> Deliberation | None:
-    if (decided := int(brains.roster.conduct[who]["decided"])) < 0:
+    if (decided := int(brains.roster.conduct[who]["stepped"])) < 0:
         return None
     now = status_of(brains, who)
     chosen = [each for each in now.options if each.action == now.action]
     rivals = [each for each in now.options if each.action != now.action and each.score][:_MOST_RIVALS]
     if now.action is None:
-        remarks = ["No drive is high enough to act on." if max(now.drives.values()) else "It wants nothing."]
+        remarks = ["No drive is high enough to act on, or nothing on offer is harmless."]
     elif now.phase == "pausing":
         remarks = [f"It has just tried to {now.action}."]
     elif now.exploring:

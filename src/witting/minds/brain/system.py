@@ -234,11 +234,11 @@ class Brains(MindSystem):
     def status(self, who: int) -> status.BrainStatus:
         return status.status_of(self, who)
 
-    def glance(self, who: int) -> dict[str, bool]:
-        """How one looks from outside, which costs far less than its status."""
+    def is_young(self, who: int) -> bool:
+        """Whether one has yet to reach its last life stage."""
         life, now = self.roster.life[who], self.knowledge.common.clock.now
         stages = list(self.breeds[life["breed"]].genome.stages.values())
-        return {"young": bool(now - life["born"] < stages[-1] * SECOND)}
+        return bool(now - life["born"] < stages[-1] * SECOND)
 
     def deliberation(self, who: int) -> Deliberation | None:
         return status.deliberation_of(self, who)

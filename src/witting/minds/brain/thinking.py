@@ -63,7 +63,7 @@ def _choose(lobes: Lobes, tables: Tables, weights: Weights, who: int, now: int) 
         start(conduct, _at_random(lobes, tables, weights, who), True, now)
     elif action != conduct.action or conduct.phase != ON_THE_WAY:
         start(conduct, action, False, now)
-    conduct.curious, conduct.decided = False, now
+    conduct.curious = False
 
 
 @inline

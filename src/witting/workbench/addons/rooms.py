@@ -15,6 +15,8 @@ from witting.workbench.chronicle import up_to
 from witting.workbench.commands import change
 from witting.workbench.look import Look
 from witting.workbench.packing import once_a_space
+from witting.workbench.truth import cast_of
+from witting.world.handles import Entity
 from witting.world.world import World
 
 #: Of more things than this, only the nearest to the chosen character are drawn.
@@ -23,6 +25,7 @@ _MOST_DRAWN = 400
 _ECHO, _MOST_SOUNDS = 2.5, 12
 
 addon = Addon("rooms", lambda world: isinstance(world.space, Rooms))
+addon.real_time = True
 
 
 @once_a_space
@@ -51,9 +54,9 @@ def _decks(rooms: Rooms) -> dict[str, Any]:
     }
 
 
-@addon.part
-def decks(look: Look) -> dict[str, Any]:
-    return _decks(look.space)
+@addon.scenery
+def decks(world: World) -> dict[str, Any]:
+    return _decks(world.space)
 
 
 def _climbs(world: World) -> dict[Name, float]:
@@ -67,41 +70,46 @@ def _climbs(world: World) -> dict[Name, float]:
     }
 
 
-@addon.part
-def aboard(look: Look) -> list[dict[str, Any]]:
+def _aboard(world: World, centre: int | None = None) -> list[dict[str, Any]]:
     """Each thing, with its ``x`` along the decks and its ``deck``, which is a fraction in a moving lift."""
-    world, things, ids, climbs = (
-        look.world,
-        look.world._engine.truth.things,
-        look.cast.ids,
-        _climbs(look.world),
+    things, names, cast, climbs = (
+        world._engine.truth.things,
+        world._engine.common.names.of,
+        cast_of(world),
+        _climbs(world),
     )
     things.settle()
+    ids, found = cast.ids, []
     if len(ids) > _MOST_DRAWN:
-        centre = things.look[look.character._id if look.character else ids[0]]
-        away = np.hypot(things.look["x"][ids] - centre["x"], things.look["y"][ids] - centre["y"])
+        middle = things.look[ids[0] if centre is None else centre]
+        away = np.hypot(things.look["x"][ids] - middle["x"], things.look["y"][ids] - middle["y"])
         ids = np.sort(ids[np.argsort(away, kind="stable")[:_MOST_DRAWN]])
-    found, names = [], world._engine.common.names.of
     for who, (x, y) in zip(ids.tolist(), things.look[ids][["x", "y"]].tolist(), strict=True):
         thing = world[names[who]]
         deck = y / DECK_HEIGHT - 0.5 + climbs.get(names[things.outermost(who)], 0)
         figure = {"name": thing.name, "x": round(x, 2), "deck": round(deck, 3), "tags": thing.tags}
-        figure |= {
-            "inside": thing.inside,
-            "stock": thing.get("food_value"),
-            "seen": thing.name in look.perceived,
-        }
-        if thing.name in look.cast.characters:
-            intent = thing.intent
-            figure |= {"facing": thing.facing, "awake": thing.awake, "doing": intent and intent.kind}
-            figure |= _life(thing)
-        found.append(figure)
+        figure |= {"inside": thing.inside, "stock": thing.get("food_value")}
+        found.append(figure | _bearing(thing) if thing.name in cast.characters else figure)
     return found
 
 
-def _life(thing: Any) -> dict[str, Any]:
-    brains: Any = thing._engine.decision.system_of(thing._id)
-    return brains.glance(thing._id) if hasattr(brains, "glance") else {}
+def _bearing(character: Entity) -> dict[str, Any]:
+    intent, mind = character.intent, character._engine.decision.system_of(character._id)
+    young = hasattr(mind, "is_young") and mind.is_young(character._id)  # type: ignore[union-attr]
+    return {
+        "facing": character.facing,
+        "awake": character.awake,
+        "doing": intent and intent.kind,
+        "young": young,
+    }
+
+
+@addon.part
+def aboard(look: Look) -> list[dict[str, Any]]:
+    return _aboard(look.world, look.character._id if look.character else None)
+
+
+addon.sceneries["aboard"] = _aboard
 
 
 @addon.part

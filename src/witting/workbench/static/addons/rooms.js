@@ -133,4 +133,11 @@ function draw(frame) {
     frame.creature && lobes(frame.creature, { key: "lobes" }));
 }
 
+/** The gallery's picture. */
+export function portrait(pen, size, { decks, aboard, cast }) {
+  const lens = lensOf(decks, size, null, 0);
+  drawRooms(pen, lens, decks);
+  drawThings(pen, lens, aboard.map((thing) => ({ ...thing, order: cast.characters.indexOf(thing.name) })), {});
+}
+
 export const stages = [{ title: "Side view", draw, tools: (frame) => frame.aboard && tools(frame), legend: (frame) => frame.aboard && legend(frame) }];

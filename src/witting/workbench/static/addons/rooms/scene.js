@@ -11,11 +11,11 @@ const [HULL, ROOM, AMBER] = ["#3a465a", "#182131", "#ffb454"];
 const FONT = "Inter, system-ui, sans-serif";
 
 /** From units to pixels, and back. */
-export function lensOf({ rooms }, { width, height }, focus) {
+export function lensOf({ rooms }, { width, height }, focus, least = LEAST_SCALE) {
   const range = (values) => [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
   const [left, right] = range(rooms.flatMap((room) => [room.left - MARGIN, room.right + MARGIN]));
   const [low, high] = range(rooms.flatMap(({ deck }) => [deck * STOREY - MARGIN, (deck + 1) * STOREY + MARGIN - SLAB]));
-  const scale = Math.min(Math.max(Math.min(width / (right - left), height / (high - low)), LEAST_SCALE), MOST_SCALE);
+  const scale = Math.min(Math.max(Math.min(width / (right - left), height / (high - low)), least), MOST_SCALE);
   const centre = (from, to, room, wanted) => (to - from <= room / scale + 1e-6 ? (from + to) / 2 : Math.min(Math.max(wanted, from + room / scale / 2), to - room / scale / 2));
   const [across, up] = [centre(left, right, width, focus?.x ?? left), centre(low, high, height, ((focus?.deck ?? 0) + 0.5) * STOREY)];
   return {
@@ -58,7 +58,7 @@ export function drawRooms(pen, lens, { rooms, joins, shafts }, smell) {
       fill(pen, lens, haze, left + wall, right - wall, deck, 0, ceiling);
       write(pen, level.toFixed(2), lens.x(right) - 9, top + 10, "#7fdcc8", { align: "right" });
     }
-    write(pen, name, lens.x(left) + 9, top + 10, INK.faint, { align: "left" });
+    if (lens.scale >= LEAST_SCALE) write(pen, name, lens.x(left) + 9, top + 10, INK.faint, { align: "left" });
   });
 }
 
@@ -95,7 +95,7 @@ export function drawThings(pen, lens, things, { chosen, target, hovered }) {
     pen.restore();
   }
   const taken = [];
-  const named = figures.filter(({ name, facing }) => facing != null || name === target || name === hovered);
+  const named = figures.filter(({ name, facing }) => lens.scale >= LEAST_SCALE && (facing != null || name === target || name === hovered));
   for (const { name, left, foot, facing, awake } of named.toSorted((a, b) => (b.name === chosen) - (a.name === chosen))) {
     const [text, colour] = [`${name}${awake === false ? " z z" : ""}`, name === chosen ? INK.text : facing == null ? AMBER : INK.faint];
     const [half, y] = [text.length * 3.5, foot - 1.45 * lens.scale - 6];
