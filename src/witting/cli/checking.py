@@ -12,6 +12,7 @@ from witting.scenario.points import LIGHT
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
+from witting.space.rooms import Rooms
 from witting.space.thin import east_and_south
 
 #: A larger grid is drawn with several cells to a character.
@@ -108,15 +109,19 @@ def _shrunk(cells: Array, across: int, down: int) -> Array:
     return np.where(lowest == highest, lowest.view("S1"), b":")
 
 
+def _way(places: Places, spot: int, row: int) -> str:
+    if np.isfinite(places.links.length[row]):
+        return ""
+    low, high = sorted((spot, places.links.to.item(row)))
+    return f" (by {places.joins[low, high].by})" if isinstance(places, Rooms) else " (no way through)"
+
+
 def _list_places(places: Places) -> list[str]:
     names, links = places.names, places.links
     lines = []
     for spot, name in enumerate(names[:_MOST_LISTED]):
         rows = range(links.first[spot], links.first[spot + 1])
-        ends = [
-            f"{names[links.to[row]]}{'' if np.isfinite(links.length[row]) else ' (no way through)'}"
-            for row in rows
-        ]
+        ends = [f"{names[links.to[row]]}{_way(places, spot, row)}" for row in rows]
         lines.append(f"  {name}: {', '.join(ends[:_MOST_LISTED]) or 'no links'}")
     if len(names) > _MOST_LISTED:
         lines.append(f"  and {len(names) - _MOST_LISTED:,} more")

@@ -27,7 +27,7 @@ EVENTS = {
     "searching": "{character} began to search for {subject}",
     "gave_up": "{character} gave up the search for {subject}",
     "thought": "{character} thought: {words}",
-    "used": "{character} did {verb} to {subject}",
+    "used": "{character} used {subject} ({verb})",
     "disappointed": "{character} was disappointed",
     "slept": "{character} fell asleep",
     "woke": "{character} woke up",

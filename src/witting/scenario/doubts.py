@@ -47,6 +47,8 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
     for sense in senses:
         if isinstance(sense, Sight | Hearing) and sense.range == 0:
             yield f"has {sense.keyword} with a range of 0"
+    for level in world._engine.habitat.stray_levels(member._id):
+        yield f"has a response that changes {level}, which no body has"
     if member.mind and member.speed == 0:
         yield "has a mind but a speed of 0"
     if isinstance(member.mind, MindView):

@@ -1,6 +1,6 @@
 // Opening a world: a bundled scenario, one that is open already, or the user's files.
 
-import { load } from "./addons.js";
+import { exported, load } from "./addons.js";
 import { penOf } from "./canvas.js";
 import { h, hint, iconButton, render } from "./dom.js";
 import { upload } from "./files.js";
@@ -64,6 +64,8 @@ export function acceptDrops() {
 
 function painterOf(picture) {
   return (canvas) => {
+    const [portrait] = exported("portrait", picture);
+    if (portrait) return portrait(penOf(canvas, THUMBNAIL), THUMBNAIL, picture);
     const own = Object.create(camera);
     own.fit(picture.layout);
     own.cut = {};
