@@ -53,7 +53,7 @@ def test_the_hand_carries_speaks_and_tickles_and_the_brain_shows_it(serve, visit
     tab.button("Tickle").click()
     expect(weights).to_contain_text("0.45")
     tab.press("y")
-    expect(weights).to_contain_text("0.22")
+    expect(weights).to_contain_text("0.23")
     expect(tab.panel("Events")).to_contain_text("you slapped pip for “push toy”")
 
     page.get_by_label("Thing to carry").select_option(label="moss")

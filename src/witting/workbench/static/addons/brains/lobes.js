@@ -36,10 +36,10 @@ function paint(pen, size, creature, categories) {
   categories.forEach((category, column) => {
     pen.save();
     pen.translate(left(column) + width / 2 - 2, HEADS - 6);
-    pen.rotate(-0.62);
+    pen.rotate(width < 20 ? -1 : -0.62);
     Object.assign(pen, { font: font(category === attention), textAlign: "left", textBaseline: "middle" });
     pen.fillStyle = category === attention ? AMBER : stimulus[category] ? INK.text : "#66738a";
-    pen.fillText(words(category), 0, 0, 64);
+    pen.fillText(words(category), 0, 0, width < 20 ? 46 : 64);
     pen.restore();
     INPUTS.forEach(([lobe, colour], row) => {
       const value = creature[lobe][category];
