@@ -56,7 +56,9 @@ function paint(pen, size) {
 
 function figureAt({ offsetX: x, offsetY: y }) {
   const away = ({ left, foot, tags }) => Math.hypot(left - x, foot - (tags.includes("hand") ? 0 : 0.5) * view.lens.scale - y) / view.lens.scale;
-  return view.figures.filter((figure) => away(figure) < 0.9).toSorted((a, b) => away(a) - away(b))[0];
+  // A creature stands in front of things, and so is the easier to hit.
+  const rank = (figure) => away(figure) - (figure.facing == null ? 0 : 0.2);
+  return view.figures.filter((figure) => away(figure) < 0.9).toSorted((a, b) => rank(a) - rank(b))[0];
 }
 
 function placeAt({ offsetX, offsetY }) {
