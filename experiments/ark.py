@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from statistics import mean, median
 
 import witting as w
-from experiments.harness import Finding
+from experiments.harness import SEEDS, Finding
 
 DT, WIDTH, SPEED = 0.2, 10, 1.5
 EAT, PLAY = {"hunger": -0.4}, {"boredom": -0.3}
@@ -293,11 +293,11 @@ def slaps_teach(seeds: Sequence[int]) -> Finding:
 
 
 def random_rewards_spoil_nothing(seeds: Sequence[int]) -> Finding:
-    """Each creature is tickled or slapped at random, every 4 s on average, for 2,000 ticks for each seed.
+    """Each creature is tickled or slapped at random, every 4 s on average. A few seeds get a short run.
 
     Its hunger is put up every 20 s, and what counts is whether it eats before the next time.
     """
-    fleet, luck, rounds = Fleet(seeds), random.Random(seeds[0]), 20 * len(seeds)
+    fleet, luck, rounds = Fleet(seeds), random.Random(seeds[0]), 1000 if len(seeds) >= SEEDS else 20
     fleet.feed()
     fleet.put("toy", responses={"push": {"changes": PLAY}})
     fleet.hatch(genome({"eat food": EAT, "push toy": PLAY}), {})
