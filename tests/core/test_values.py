@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from witting import SaveError, WittingError
+from witting import Itinerary, SaveError, WittingError
 from witting.core import checks
 from witting.core.clock import micros
 from witting.core.columns import Columns, blank
@@ -65,3 +65,8 @@ def test_streams_are_uniform_and_unrelated():
     assert np.histogram(one, 10, (0, 1))[0] == pytest.approx([500] * 10, rel=0.15)
     assert abs(np.corrcoef(one, other)[0, 1]) < 0.05
     assert {Random(columns, 0).getrandbits(70).bit_length() for _ in range(50)} <= set(range(55, 71))
+
+
+def test_a_bad_value_of_a_union_is_named_by_the_users_own_keys():
+    with pytest.raises(WittingError, match=r"^Itinerary stops\.0\.1\.0 should be a valid number"):
+        Itinerary(stops=[(1, ["x", "y"])])

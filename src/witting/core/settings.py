@@ -1,5 +1,6 @@
 """The base of every group of settings: frozen, checked on creation, and with plain errors."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, Self
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from witting.core.clock import LONGEST, parse_seconds
 from witting.core.errors import SettingError, brief, unknown
+
+#: Pydantic's label for the branch of a union that it tried, which is no key of the user's.
+_BRANCH = re.compile(r"\]$|^(constrained-)?(str|int|float|bool)$")
 
 
 def _plain(value: Any) -> Any:
@@ -69,7 +73,7 @@ class Settings(BaseModel):
 def _plain_error(owner: type[Settings], error: ValidationError) -> SettingError:
     faults = error.errors()
     fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
-    path = fault["loc"]
+    path = tuple(key for key in fault["loc"] if not _BRANCH.search(str(key)))
     where = " ".join([owner.__name__, ".".join(map(str, path))]).strip()
     if fault["type"] == "extra_forbidden":
         return SettingError(str(unknown(f"{owner.__name__} setting", path[-1], owner.model_fields)), path)
