@@ -23,7 +23,9 @@ def main() -> int:
         {module.name for module in pkgutil.iter_modules(benchmarks.__path__)} - {"__main__", "timing"}
     )
     parser = argparse.ArgumentParser(prog="scripts/benchmarks", description=benchmarks.__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; all but endurance by default")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; all but endurance by default"
+    )
     parser.add_argument("--quick", action="store_true", help="fewer maps and rounds")
     options = parser.parse_args()
     for name in set(options.names) - set(names):

@@ -58,20 +58,28 @@ if TYPE_CHECKING:
     from witting.world.creatures import export_creature, weigh_actions
     from witting.world.saga.settings import Saga
 
-#: Names whose modules are imported on first use.
-_LAZY = {"audit": "witting.study.audit", "load_scenario": "witting.scenario", "watch": "witting.workbench"}
-_LAZY |= {"generate_map": "witting.scenario.generator", "map_faults": "witting.scenario.surveying"}
-_LAZY |= {"Vitals": "witting.truth.vitals"}
-_LAZY |= dict.fromkeys(("accuracy", "believers", "is_true", "rumour_tree"), "witting.study.measures")
-_LAZY |= dict.fromkeys(("array_env", "gym_env", "parallel_env"), "witting.bridges.learning")
-_LAZY |= {"ChatModel": "witting.minds.thinker.chat", "describe_object": "witting.scenario.describing"}
-_LAZY |= {"serve": "witting.bridges.serving", "sweep": "witting.study.sweeps"}
-_LAZY |= dict.fromkeys(("load_creature", "load_genome", "save_creature"), "witting.scenario.creatures")
-_LAZY |= dict.fromkeys(("export_creature", "weigh_actions"), "witting.world.creatures")
-_LAZY |= dict.fromkeys(("Belief", "Proposition"), "witting.memory.propositions")
-_LAZY |= dict.fromkeys(("Culture", "Psyche"), "witting.minds.psyche.settings")
-_LAZY |= {"Rule": "witting.memory.rules.rule", "RecallRules": "witting.scenario.rules"}
-_LAZY |= {"Saga": "witting.world.saga.settings"}
+#: The modules that are imported on first use, and their names.
+_LAZY = {
+    "bridges.learning": ["array_env", "gym_env", "parallel_env"],
+    "bridges.serving": ["serve"],
+    "memory.propositions": ["Belief", "Proposition"],
+    "memory.rules.rule": ["Rule"],
+    "minds.psyche.settings": ["Culture", "Psyche"],
+    "minds.thinker.chat": ["ChatModel"],
+    "scenario": ["load_scenario"],
+    "scenario.creatures": ["load_creature", "load_genome", "save_creature"],
+    "scenario.describing": ["describe_object"],
+    "scenario.generator": ["generate_map"],
+    "scenario.rules": ["RecallRules"],
+    "scenario.surveying": ["map_faults"],
+    "study.audit": ["audit"],
+    "study.measures": ["accuracy", "believers", "is_true", "rumour_tree"],
+    "study.sweeps": ["sweep"],
+    "truth.vitals": ["Vitals"],
+    "workbench": ["watch"],
+    "world.creatures": ["export_creature", "weigh_actions"],
+    "world.saga.settings": ["Saga"],
+}
 
 __all__ = [
     "Advice",
@@ -156,6 +164,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'witting' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"witting.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'witting' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

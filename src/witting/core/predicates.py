@@ -27,7 +27,7 @@ class Predicate(Settings):
 
     decay_time: Lifetime = 12 * _HOUR
     """Seconds after which confidence in a fact has fallen to 1/e. A memory may override it."""
-    sensed_by: tuple[str, ...] = ("sight", "nearby")
+    sensed_by: tuple[str, ...] = ("nearby", "sight")
     """The senses that read it. With none, it can only be told or learnt."""
     tolerance: Number = Field(default=0, ge=0)
     """How far a number has to move to count as changed."""
