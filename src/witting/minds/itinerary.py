@@ -8,7 +8,7 @@ from witting.core.clock import LONGEST, SECOND
 from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError
 from witting.core.intents import NO_INTENT, Intent
-from witting.core.settings import Number, Seconds, Whole
+from witting.core.settings import Position, Seconds
 from witting.minds.knowledge import Knowledge
 from witting.minds.system import Mind, MindSystem
 
@@ -18,7 +18,7 @@ class Itinerary(Mind):
 
     keyword = "itinerary"
 
-    stops: tuple[tuple[Seconds, tuple[Number, ...] | str | Whole], ...] = ()
+    stops: tuple[tuple[Seconds, Position], ...] = ()
     """Pairs of a time on the world's clock and a position."""
 
     def equipment(self, space: Any) -> dict[str, Any]:
