@@ -32,6 +32,8 @@ def test_a_position_is_a_room_and_an_x_and_is_remembered_so(ship):
     world.step()
     assert [ann.position, *crowd.positions] == [("hold", 5), ("store", 0.1), ("hold", 5), ("vault", 10)]
     assert (ann.knows("box0").value, ann.knows("box2"), ann.knows("lift")) == (("store", 0.1), None, None)
+    assert (world.near(("hold", 5), 0.5), len(world.near("hold"))) == (["ann", "box1"], 3)
+    assert [fact.subject for fact in ann.facts(near=("hold", 9.9), radius=1)] == ["box0"]
     crowd.place(("hall", 2))
     assert crowd.positions == [("hall", 2)] * 3
     assert "(store, 0.1)" in str(world.why("ann"))

@@ -174,4 +174,9 @@ def distances(space: Any, near: Any, found: Array) -> Array:
     _, x, y, z = pinpoint(space, near, "near")
     if space.dims:
         return np.asarray(np.sqrt((found["x"] - x) ** 2 + (found["y"] - y) ** 2 + (found["z"] - z) ** 2))
+    if space.is_position(near):
+        # A point in a room. What is known only by its room counts as in the middle of that.
+        points = np.column_stack([found["x"], found["y"]])
+        points = np.where(points[:, 1:] == 0, space.middles(found["spot"]), points) - (x, y)
+        return np.asarray(np.sqrt((points * points).sum(axis=1)))
     return np.asarray(space.flow(near).distance[found["spot"]])

@@ -110,6 +110,18 @@ def test_a_response_that_names_no_level_of_the_creature_is_warned_of(pen, caplog
     assert doubts(world) == ["bun has a response that changes hungre, which no body has"]
 
 
+def test_a_content_creature_takes_advice_and_a_starving_one_does_not(pen):
+    def walk(hunger):
+        world = pen({"eat food": {"hunger": 0.4}}, {"hunger": hunger})
+        world.add("bun", at=("pen", 10), tags=["food"]), world.add("post", at=("pen", 30))
+        world.step()
+        world.advise("pip", "approach", "post")
+        world.run(3)
+        return world["pip"].position[1] - 20
+
+    assert walk(0.2) > 3 > -3 > walk(1)
+
+
 def test_the_host_can_do_the_moving(genes):
     world = hunt("rooms", genes({"eat food": {"hunger": -0.4}}), move=False)
     for _ in range(20):

@@ -36,8 +36,7 @@ def _chosen(look: Look) -> Entity:
 @addon.part
 def creature(look: Look) -> dict[str, Any]:
     me, names = _chosen(look), look.world._engine.common.names.of
-    mind, status = me.mind, as_json(me.mind.status)
-    genome = mind.genes
+    mind, genome, status = me.mind, me.mind.genes, dict(as_json(me.mind.status))
     del status["weights"]
     return status | {
         "name": me.name,
