@@ -2,7 +2,7 @@
 
 import pytest
 
-from witting.workbench import addons, commands
+from witting.workbench import addons, commands, frames, panels
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -71,3 +71,9 @@ def test_an_addon_brings_a_stage_a_panel_marks_and_a_command(purses, serve, visi
     tab.until("frame.layout?.width === 4")
     expect(tab.page.get_by_role("tab").first).to_have_text("Mind")
     expect(tab.button("Vault")).to_have_count(0)
+
+
+def test_no_two_addons_give_a_part_or_a_panel_one_name():
+    parts = [*frames._PARTS, "status", *(name for addon in addons.installed() for name in addon.parts)]
+    tabs = [*panels.PANELS, *(name for addon in addons.installed() for name in addon.panels)]
+    assert [name for names in (parts, tabs) for name in names if names.count(name) > 1] == []

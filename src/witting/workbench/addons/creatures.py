@@ -53,7 +53,7 @@ def moods(world: World) -> list[dict[str, Any]]:
 
 
 @addon.part
-def creature(look: Look) -> dict[str, Any] | None:
+def forager(look: Look) -> dict[str, Any] | None:
     """The chosen creature, at a glance."""
     if (me := look.character_with(Forager)) is None:
         return None

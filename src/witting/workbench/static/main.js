@@ -1,6 +1,6 @@
 // Puts the page together.
 
-import { load } from "./addons.js";
+import { load, restyle } from "./addons.js";
 import { h, iconButton, render } from "./dom.js";
 import { acceptDrops, showGallery } from "./gallery.js";
 import { listenToKeys, showHelp } from "./keys.js";
@@ -43,7 +43,9 @@ onChange(() => {
   render(document.querySelector("#curtain"), curtain(frame));
   render(document.querySelector("#notice"), notice(state));
   document.querySelector("#bench").inert = !frame.layout || !state.connected;
-  if (!frame.layout || !load(frame.addons)) return;
+  if (!frame.layout) return;
+  restyle(frame.addons);
+  if (!load(frame.addons)) return;
   drawTransport();
   drawPanels();
   drawStage();

@@ -76,7 +76,7 @@ export function floor(map, { layout }) {
   map.painted = true;
 }
 
-export function under({ pen, figures, real }, { creature, belief }) {
+export function under({ pen, figures, real }, { forager: creature, belief }) {
   const [from, to] = [belief?.name, creature?.target].map((name) => figures.find((each) => each.name === name));
   if (real && from && to && creature.awake) drawLine(pen, [from, to], "#a9e3d070", [3, 5]);
 }
@@ -101,7 +101,7 @@ export function over({ pen, lens, figures, real }, frame) {
     const mood = moodOf(head.name, frame);
     const sign = jolt && status.time - jolt.time < SIGN_LASTS ? EVENT_SIGNS[jolt.kind] : ACTION_SIGNS[mood?.action];
     if (sign) drawSign(pen, head, size, ...sign, secondsOf(frame));
-    const text = { said: words?.words, gestured: `*${words?.words}s*`, thought: head.name === frame.belief?.name && frame.creature?.thought }[words?.kind];
+    const text = { said: words?.words, gestured: `*${words?.words}s*`, thought: head.name === frame.belief?.name && frame.forager?.thought }[words?.kind];
     if (text) drawBubble(pen, lens, head, size, text, words.kind !== "thought", taken);
   }
 }

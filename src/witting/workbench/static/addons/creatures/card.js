@@ -28,9 +28,9 @@ const SIDES = {
 };
 
 export function card(frame) {
-  const { creature, belief, cast } = frame;
+  const { forager: creature, belief, cast } = frame;
   const who = cast.characters.length > 1 ? choice("Creature", nameOptions(cast.characters, belief.name), belief.name, choose) : sentence(String(belief.name));
-  return h("section.pane.creature", { "aria-label": "The creature" },
+  return h("section.pane.forager", { "aria-label": "The creature" },
     h("header", {}, h("h2", {}, who)),
     h("div", {}, creature ? details(creature, frame) : hint("This one is not a Forager.")));
 }
@@ -46,7 +46,7 @@ function details({ doing, body, awake, conflict, trust, story }, frame) {
   const told = story.filter(({ text }, index) => text !== story[index + 1]?.text);
   const line = (entry) => h("button.event", { class: entry.kind in SIDES && "yours", onclick: () => seek(entry.tick) }, h("span.faint", {}, clock(entry.time, Math.max(dt, 1))), h("span", {}, retold(entry, frame)));
   return [
-    h("p.doing", {}, dead ? ["It has died. ", resets && h("button", { onclick: () => tell("reset") }, "Start again")] : awake ? sentence(doing) : "Asleep"),
+    h("p.forager-doing", {}, dead ? ["It has died. ", resets && h("button", { onclick: () => tell("reset") }, "Start again")] : awake ? sentence(doing) : "Asleep"),
     h("p.torn", { class: conflict && "felt" }, conflict ? [h("b", {}, SIDES[conflict][0]), " against ", h("b", {}, SIDES[conflict][1].toLowerCase())] : "Of one mind"),
     h("dl.gauges", {}, Object.entries(RESOURCES).filter(([name]) => name in body).map(([name, isAlarming]) => gauge(label(name), body[name], isAlarming(body[name]))),
       trust != null && gauge("Trusts you", trust, false)),
