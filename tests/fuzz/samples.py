@@ -78,3 +78,19 @@ MAPS = {
     "room.glb": meshes.glb(),
 }
 MAPS = {name: data if isinstance(data, bytes) else data.encode() for name, data in MAPS.items()}
+
+RULES = [
+    {
+        "rule_id": "Chill",
+        "trigger_motifs": ["rain"],
+        "required_beliefs": [],
+        "emotional_state_shift": ["reverence", "grief"],
+        "conflict_threshold": 0.5,
+        "mutation": {
+            "subjective_overlay": "Replace('warm', 'cold')",
+            "valence": "override('grief')",
+            "motif": "append('loss')",
+        },
+    },
+    {"trigger_motifs": "rain", "intent_domain": "negation", "mutation": {"bias_weight": "bias_weight(0.5)"}},
+]

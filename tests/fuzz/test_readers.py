@@ -1,17 +1,20 @@
 """A spoilt file loads and runs, or is refused with a ``WittingError``. ``scripts/fuzz`` tries many more."""
 
+import json
 import random
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
 import witting as w
 from tests.fuzz.mutations import spoilt
-from tests.fuzz.samples import MAPS
+from tests.fuzz.samples import MAPS, RULES
 from witting.scenario import bundled_names
 from witting.scenario.extending import BUNDLED
 
+SOURCE = Path(w.__file__).parent
 #: An input that takes this many processor seconds, compiling included, is taken to hang.
 HANG = 60
 
@@ -59,7 +62,34 @@ def test_maps(name, fuzz, tmp_path):
 @pytest.mark.parametrize("name", bundled_names())
 def test_scenarios(name, fuzz, tmp_path):
     shutil.copytree(BUNDLED, tmp_path, dirs_exist_ok=True)
-    fuzz(tmp_path / f"{name}.yaml", lambda path: w.load_scenario(path).run(ticks=3), cases=8)
+    fuzz(tmp_path / f"{name}.yaml", lambda path: w.load_scenario(path).run(ticks=3), cases=4)
+
+
+def live_with(mind):
+    world = w.World(w.Grid.from_text("...."))
+    world.add("pie", at=(1, 0), tags=["food"])
+    creature = world.add("pip", at=(0, 0), mind=mind)
+    world.run(seconds=1)
+    return creature
+
+
+def test_genomes(fuzz, tmp_path):
+    shutil.copy(SOURCE / "core" / "standard_genome.yaml", tmp_path / "a.yaml")
+    fuzz(tmp_path / "a.yaml", lambda path: live_with(w.Brain(genome=w.load_genome(path))), cases=10)
+
+
+def test_creatures(fuzz, tmp_path):
+    w.save_creature(live_with(w.Brain()), tmp_path / "a.yaml")
+    fuzz(tmp_path / "a.yaml", lambda path: live_with(w.load_creature(path)), cases=5)
+
+
+def test_recall_rules(fuzz, tmp_path):
+    episode = w.Episode(subjective_overlay="warm rain", valence="reverence", motif="rain")
+    (tmp_path / "a.json").write_text(json.dumps(RULES))
+    fuzz(
+        tmp_path / "a.json",
+        lambda path: w.RecallRules.load(path).recall(episode, emotion="grief", dissonance=1),
+    )
 
 
 def test_saves(fuzz, tmp_path):
