@@ -46,6 +46,7 @@ def model_server():
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
+            server.keys.add(self.headers["authorization"])
             server.asked.append(json.loads(self.rfile.read(int(self.headers["content-length"])))["model"])
             reply = json.dumps({"thought": MARKUP, "directive": "rest"})
             usage = {"prompt_tokens": 321, "completion_tokens": 12}
@@ -59,7 +60,7 @@ def model_server():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked = []
+        server.asked, server.keys = [], set()
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         yield server
         server.shutdown()
@@ -127,7 +128,10 @@ def test_an_object_is_described_edited_placed_and_eaten(serve, visit, tank, monk
     assert tab.page.locator("#bench img").count() == 0
 
 
-def test_a_model_is_chosen_asked_diagnosed_and_kept_across_a_reset(serve, visit, tank, model_server):
+def test_a_model_is_chosen_asked_diagnosed_and_kept_across_a_reset(
+    serve, visit, tank, model_server, monkeypatch
+):
+    monkeypatch.setenv("WITTING_API_KEY", "a-secret-for-another-server")
     tab = visit(serve(tank))
     panel = tab.panel("Model")
     expect(panel).to_contain_text("rule-based (no language model)")
@@ -143,7 +147,7 @@ def test_a_model_is_chosen_asked_diagnosed_and_kept_across_a_reset(serve, visit,
     tab.until("frame.status.run === 2 && frame.panel.data.diagnostics.calls > 0")
     expect(panel).to_contain_text(re.compile(r"Thinking by tiny.*Mean prompt321 tokens.*Mean latency\d"))
     expect(tab.panel("Notebook").locator("q").first).to_have_text(MARKUP)
-    assert set(model_server.asked) == {"tiny"}
+    assert set(model_server.asked) == {"tiny"} and model_server.keys == {None}
     tab.panel("Model")
     tab.button("Use rules").click()
     expect(panel).to_contain_text("rule-based (no language model)")

@@ -34,8 +34,8 @@ class ChatModel(Settings):
     """The server's base address, such as ``http://localhost:11434/v1``."""
     name: str = Field(default="default", min_length=1, max_length=200)
     """The model, as the server knows it. A server with one model may take any name."""
-    key_variable: str = Field(default="WITTING_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", repr=False)
-    """The environment variable that holds the key, if the server needs one."""
+    key_variable: str | None = Field(default="WITTING_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", repr=False)
+    """The environment variable that holds the key, if the server needs one. With ``None``, none is sent."""
     timeout: Lifetime = Field(default=120, le=3600)
     """The real seconds after which a call has failed."""
     temperature: Number = Field(default=0.2, ge=0, le=2)
@@ -60,7 +60,7 @@ class ChatModel(Settings):
 
     def __call__(self, prompt: Prompt) -> Answer:
         """Make one request. A failure raises ``ModelError``; trying again is the caller's business."""
-        key = os.environ.get(self.key_variable, "").strip()
+        key = os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
         if not (key.isascii() and key.isprintable()):
             raise ModelError(f"{self.key_variable} holds characters that no key has", math.inf)
         response, text = self._post(self._request(prompt), key)
@@ -122,7 +122,8 @@ class ChatModel(Settings):
         status = response.status_code
         if status in (401, 403):
             # Its own words are left out, since they may quote part of the key.
-            return ModelError(f"the server answered {status}; check the key in {self.key_variable}", math.inf)
+            advice = f"check the key in {self.key_variable}" if self.key_variable else "it was sent no key"
+            return ModelError(f"the server answered {status}; {advice}", math.inf)
         message = f"the server answered {status}: {_complaint(text)}"
         if status == 404 or response.is_redirect:
             return ModelError(f"{message}; check the address and the model's name", math.inf)

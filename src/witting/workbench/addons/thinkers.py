@@ -55,6 +55,11 @@ def choose_model(bench: Bench, url: str | None, name: str = "") -> None:
     if bench.run.hosted:
         raise WittingError("only your own program can choose this world's model; fork the run to try another")
     chosen = None if url is None else ChatModel.of({"url": url} | ({"name": name} if name else {}))
+    if chosen:
+        # Anyone on this machine can reach the page, so a key goes only to the server that the command named.
+        before = model_of(bench)
+        named = isinstance(before, ChatModel) and before.url == chosen.url
+        chosen = chosen.but(key_variable=before.key_variable if named else None)
     for run in bench.runs:
         if not run.hosted:
             run.head.use_model(chosen)

@@ -76,7 +76,7 @@ function chooser(url, name, chosen) {
     box("name", "Model name", "The model’s name, such as llama3.2"),
     h("div.group", {}, h("button.primary", {}, "Use this model"), h("button", { type: "button", disabled: !chosen, onclick: () => send({ url: null }) }, "Use rules")),
     form.problem && h("p.problem", { role: "alert" }, form.problem),
-    h("small", {}, "No server is contacted until you name one. It is sent the key in WITTING_API_KEY, if there is one."));
+    h("small", {}, "No server is contacted until you name one. One that needs a key has to be named on the command, with --model-url."));
 }
 
 function compliance({ valid, invalid, stale, failed, followed, vetoed, ignored, calls, prompt_tokens: asked, reply_tokens: answered, longest_prompt: longest, mean_latency: latency, last_error: error }) {
