@@ -63,7 +63,7 @@ class Living:
         roster, bodies = self.brains.roster, self._truth.bodies
         roster.conduct[ids], roster.notice[ids], roster.stimulus[ids] = NO_CONDUCT, 0, 0
         roster.drive[ids, : len(breed.drives)] = bodies.level[
-            np.ix_(ids, [bodies.index(name) for name in breed.drives])
+            ids[:, None], [bodies.index(name) for name in breed.drives]
         ]
         self.brains.dream(breed, ids)
 
