@@ -224,6 +224,20 @@ def demos_show_their_conflicts(seeds: Sequence[int]) -> Finding:
     return Finding("Each demo shows its conflict", measured, "none", "at least 90%", share >= 0.9)
 
 
+def conflicts_arise(seeds: Sequence[int]) -> Finding:
+    """Five minutes of the bundled terrarium as it comes, with its rule-based thoughts and nobody playing."""
+    conflicts = [name.removeprefix("terrarium/") for name in demo_names("terrarium")]
+    scenario, felt = Scenario("terrarium"), []
+    for seed in seeds:
+        world = scenario.build(seed)
+        world.run(ticks=scenario.ticks)
+        metrics = world.metrics()
+        felt.append([conflict in metrics for conflict in conflicts])
+    usual, rarest = np.sum(felt, axis=1).mean(), np.mean(felt, axis=0).min()
+    measured = f"{usual:.1f} of the six in a run; the rarest in {rarest:.0%}"
+    return Finding("Conflicts arise by themselves", measured, "none", "at least 5", bool(usual >= 5))
+
+
 def maps_are_valid(seeds: Sequence[int]) -> Finding:
     """Twenty maps for each seed."""
     grids = [w.generate_map(20 * seed + index) for seed in seeds for index in range(20)]
@@ -244,5 +258,6 @@ EXPERIMENTS = (
     arbiter_protects,
     smell_guides,
     demos_show_their_conflicts,
+    conflicts_arise,
     maps_are_valid,
 )

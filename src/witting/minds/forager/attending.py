@@ -73,7 +73,7 @@ def gather(ledger: Ledger, lore: Lore, who: int, now: int, desk: Desk) -> int:
             if own == 0 or not entry.has >> role & 1:
                 entry.value[role] = details.value[at]
                 entry.has |= wide((role == LOOKS) == (details.form[at] == SYMBOL)) << role
-    return count
+    return count  # type: ignore[no-any-return]
 
 
 @inline
@@ -135,4 +135,4 @@ def attend(lore: Lore, desk: Desk, listed: int, here: int, in_mind: Array, shunn
         count = heed(desk, wide(leaders[group]), count)
     for subject in in_mind:
         count = heed(desk, find(desk, listed, wide(subject)), count)
-    return count
+    return count  # type: ignore[no-any-return]

@@ -240,7 +240,7 @@ def _commit(me: Self, lore: Lore, desk: Desk, chosen: int, overruled: bool) -> N
     notes, option = me.notes, me.options[min(chosen, NO_MOTIVE - 1)]
     idle = chosen == NO_MOTIVE
     action, subject = wide(WAITS if idle else option.action), wide(-1 if idle else option.subject)
-    feel_conflicts(me, chosen, overruled)
+    feel_conflicts(me, desk, chosen, overruled)
     if chosen != VOICE:
         lose_nerve(me, lore, desk, chosen, subject)
     if me.now < notes.paused_until and chosen != FLEE and not idle:

@@ -37,6 +37,8 @@ from witting.minds.forager.records import (
 NOTABLE, _STRONG = 0.15, 0.25
 #: A conflict shows for so long after it was last felt, and is a new one after so long.
 _LINGERS, _RESTS = 3 * SECOND, 12 * SECOND
+#: It is torn only over what is within this many steps.
+_AT_HAND = 5
 _COUNT = len(CONFLICTS)
 
 
@@ -57,25 +59,24 @@ def _strain(me: Self, conflict: int, strength: float, subject: int) -> None:
 
 
 @inline
-def feel_conflicts(me: Self, chosen: int, overruled: bool) -> None:
+def feel_conflicts(me: Self, desk: Desk, chosen: int, overruled: bool) -> None:
     """A desire is in conflict only if, left alone, it would have been about as strong as what was chosen."""
     notes, options, mood = me.notes, me.options, me.mood
     for conflict in range(_COUNT):
         notes.strain[conflict] = 0.0
     if notes.conflict >= 0 and me.now - notes.torn_at[notes.conflict] > _LINGERS:
         notes.conflict = notes.about = -1
-    winner = options[chosen].score if chosen != NO_MOTIVE else 0.0
+    rival = 0.8 * options[chosen].score if chosen != NO_MOTIVE else 0.0
     for motive in (EAT, DRINK, STUDY):
         option = options[motive]
         if (
             option.subject >= 0
-            and option.desire >= 0.8 * winner
-            and steps_between(option.spot, mood.spot) <= 5
+            and option.desire >= rival
+            and steps_between(option.spot, mood.spot) <= _AT_HAND
         ):
             conflict = CURIOSITY_DANGER if motive == STUDY else HUNGER_FEAR
             _strain(me, conflict, min(option.desire, option.fear), wide(option.subject))
-            if motive != STUDY:
-                _strain(me, wide(MEMORY_NEED), min(option.desire, option.memory), wide(option.subject))
+    _feel_temptation(me, desk, rival)
     if me.now < notes.call_until and notes.call_trust < 0.5:
         _strain(me, wide(CALL_DISTRUST), notes.call * min(1 - notes.call_trust, 0.5), wide(notes.caller))
     home, away = options[SHELTER].score, options[EXPLORE].score
@@ -83,6 +84,19 @@ def feel_conflicts(me: Self, chosen: int, overruled: bool) -> None:
         _strain(me, wide(COMFORT_EXPLORATION), min(home, away), wide(options[SHELTER].subject))
     if chosen != NO_MOTIVE and chosen != VOICE:
         _strain(me, wide(THOUGHT_INSTINCT), _dissent(me, chosen, overruled), wide(me.advice.target))
+
+
+@inline
+def _feel_temptation(me: Self, desk: Desk, rival: float) -> None:
+    """Food or water that it remembers as bad tempts it, even on its way to something better."""
+    most, subject = 0.0, wide(-1)
+    for thing in desk.known[: me.mood.known]:
+        desire = max(thing.desire[EAT - EAT], thing.desire[DRINK - EAT])
+        if thing.recalled and thing.distance <= _AT_HAND and desire >= max(rival, me.settings.peckish_at):
+            strength = min(desire, me.mood.wariness * thing.recalled)
+            if strength > most or (strength == most and thing.subject < subject):
+                most, subject = strength, wide(thing.subject)
+    _strain(me, wide(MEMORY_NEED), most, subject)
 
 
 @inline

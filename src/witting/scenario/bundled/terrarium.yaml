@@ -29,7 +29,7 @@ types:
     effects: {on_consume: {hunger: -0.4, thirst: -0.05, energy: 0.05}}
     sensory_words: {visual: [blue, small], smell: [sweet]}
     food_value: 1  # Portions. There are never quite enough.
-    regrow_every: 200
+    regrow_every: 330
   hot_fruit:
     label: hot sweet fruit
     glyph: fruit_red
@@ -69,7 +69,7 @@ types:
     sensory_words: {visual: [furry], touch: [soft]}
 
 cast:
-  creature: {type: creature, at: creature_start, body: {hunger: 0.55, thirst: 0.25, comfort: 0.4}}
+  creature: {type: creature, at: creature_start, body: {hunger: 0.65, thirst: 0.25, comfort: 0.4}}
   user: {type: user, at: user_start}
   pond: {terrain: water, at: water, count: auto}
   nest: {terrain: shelter, at: shelter, count: auto}
