@@ -71,6 +71,7 @@ def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:
     members += [(cue.keywords, cue.scopes) for cue in cues]
     used = {scope for _, scopes in members for scope in scopes}
     used |= {("factions", entry.get("faction")) for entry, _ in members}
+    used |= {keys for keys, _ in document.base.entries("types")} if document.base else set()
     for section, doubt in (("types", "nothing has this type"), ("factions", "no one is in this faction")):
         yield from ((keys, doubt) for keys, _ in document.entries(section) if keys not in used)
     if not document.data.get("move", True) and any(world[name].mind for name in world.characters):
