@@ -3,11 +3,7 @@
 Ours see within 6 cells, hear, smell, remember, appraise, choose, act and live. Mesa's list what is within
 radius 6 on a ``MultiGrid`` that holds the same objects, and step to a random open cell. Both first take
 the same steps, which fills our memories and Mesa's cache of neighbourhoods.
-
-The first map has an object for each forager. The second is as crowded as the bundled terrarium, with four.
 """
-
-import random
 
 import mesa
 import numpy as np
@@ -16,8 +12,7 @@ import witting as w
 from benchmarks.timing import Row, side_by_side
 from witting.scenario import Scenario
 
-SIZE, COUNT, RADIUS = 256, 1000, 6
-TARGET, CROWDED_TARGET = 5, 2.5
+SIZE, COUNT, RADIUS, TARGET = 256, 1000, 6, 5
 
 
 class Looker(mesa.Agent):
@@ -42,26 +37,18 @@ class Peer(mesa.Model):
         self.agents_by_type[Looker].shuffle_do("step")
 
 
-def terrarium(crowded: bool) -> w.World:
-    """The bundled terrarium, larger, with no slow thought, and all its sites filled or one a forager."""
+def terrarium() -> w.World:
+    """The bundled terrarium, larger, with no slow thought, and all its sites filled."""
     overrides = {"space.generate": {"width": SIZE, "height": SIZE}, "script": []}
     overrides["cast.creature"] = {"type": "creature", "thinker": None, "count": COUNT, "at": "random"}
     for name, sites in (("hot_fruit", "risky"), ("crystal", "curiosity"), ("plush", "social")):
         overrides |= {f"cast.{name}.at": sites, f"cast.{name}.count": "auto"}
-    world = Scenario("terrarium", overrides).build(threads=1)
-    objects = [name for name in world.names if world[name].description]
-    for name in [] if crowded else random.Random(0).sample(objects, len(objects) - COUNT):
-        world.remove(name)
-    return world
+    return Scenario("terrarium", overrides).build(threads=1)
 
 
 def measure(quick: bool = False) -> list[Row]:
-    rows = []
-    for crowded in (False,) if quick else (False, True):
-        world = terrarium(crowded)
-        steps = [world.step, Peer(world).step]
-        side_by_side(steps, 1, 50 if quick else 300)
-        work = f"{COUNT:,} foragers among {len(world.names) - COUNT:,} objects, {SIZE}x{SIZE}"
-        times = side_by_side(steps, 7, 4 if quick else 16)
-        rows.append(Row(work, "Mesa, looking and moving", *times, CROWDED_TARGET if crowded else TARGET))
-    return rows
+    world = terrarium()
+    steps = [world.step, Peer(world).step]
+    side_by_side(steps, 1, 50 if quick else 300)
+    work = f"{COUNT:,} foragers among {len(world.names) - COUNT:,} objects, {SIZE}x{SIZE}"
+    return [Row(work, "Mesa, looking and moving", *side_by_side(steps, 7, 4 if quick else 16), TARGET)]

@@ -62,6 +62,13 @@ def _shares(seeds: Sequence[int], trial: Callable[[int, Any], bool], arms: tuple
     return [mean(trial(seed, arm) for seed in seeds) for arm in arms]
 
 
+def _contrast(claim: str, words: str, other: str, shares: list[float], least: float, most: float) -> Finding:
+    """The first share has to reach ``least``, and the control's to stay within ``most``."""
+    (share, control), bar = shares, f"at least {least:.0%}; control at most {most:.0%}"
+    passed = share >= least and control <= most
+    return Finding(claim, words.format(f"{share:.0%}"), f"{other}: {control:.0%}", bar, passed)
+
+
 def random_actions(me: w.Me) -> w.Intent:
     """Any of the nine primitives, each as likely, on whatever it sees beside it."""
     x, y = me.position
@@ -82,14 +89,8 @@ def survives(seeds: Sequence[int]) -> Finding:
             world.run(ticks=50)
         return world["creature"].awake
 
-    share, control = _shares(seeds, lives, (w.Forager(), random_actions))
-    measured = f"{share:.0%} survive", f"random actions: {control:.0%}"
-    return Finding(
-        "Survives 3,000 ticks",
-        *measured,
-        "at least 90%; control at most 30%",
-        share >= 0.9 and control <= 0.3,
-    )
+    shares = _shares(seeds, lives, (w.Forager(), random_actions))
+    return _contrast("Survives 3,000 ticks", "{} survive", "random actions", shares, 0.9, 0.3)
 
 
 def hunger_overcomes_fear(seeds: Sequence[int]) -> Finding:
@@ -102,11 +103,8 @@ def hunger_overcomes_fear(seeds: Sequence[int]) -> Finding:
         world.run(ticks=120)
         return bool(meals)
 
-    share, control = _shares(seeds, eats, (0.9, 0.2))
-    measured = f"hunger 0.9: {share:.0%} eat risky food", f"hunger 0.2: {control:.0%}"
-    return Finding(
-        "Hunger against fear", *measured, "at least 80%; control at most 20%", share >= 0.8 and control <= 0.2
-    )
+    shares = _shares(seeds, eats, (0.9, 0.2))
+    return _contrast("Hunger against fear", "hunger 0.9: {} eat risky food", "hunger 0.2", shares, 0.8, 0.2)
 
 
 def trust_draws_it(seeds: Sequence[int]) -> Finding:
@@ -124,14 +122,8 @@ def trust_draws_it(seeds: Sequence[int]) -> Finding:
                 return True
         return False
 
-    share, control = _shares(seeds, comes, (0.9, 0.1))
-    measured = f"trust 0.9: {share:.0%} arrive in 30 ticks", f"trust 0.1: {control:.0%}"
-    return Finding(
-        "Call against distrust",
-        *measured,
-        "at least 80%; control at most 20%",
-        share >= 0.8 and control <= 0.2,
-    )
+    shares, words = _shares(seeds, comes, (0.9, 0.1)), "trust 0.9: {} arrive in 30 ticks"
+    return _contrast("Call against distrust", words, "trust 0.1", shares, 0.8, 0.2)
 
 
 def remembers_harm(seeds: Sequence[int]) -> Finding:
