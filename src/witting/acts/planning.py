@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from witting.core.columns import Columns, Ids, blank, record
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel
 from witting.core.intents import FAILED
-from witting.memory.obstacles import believed_obstacles, hindered
+from witting.memory.obstacles import believed_obstacles, hindered, summary
 from witting.minds.knowledge import Knowledge
 
 #: A walker is between spots ``here`` and ``step``, heading for waypoint ``leg`` of ``legs``; ``goal`` is -1
@@ -75,16 +75,6 @@ class Plans(Columns):
 
 
 @inline
-def _summary(spots: Array) -> int:
-    """A number that tells one set of spots from another, in any order."""
-    total = 0
-    for spot in spots:
-        mixed = (wide(spot) + 1) * 0x2545F4914F6CDD1D
-        total += mixed ^ mixed >> 29
-    return total
-
-
-@inline
 def _hinders(spot: int, start: int, end: int) -> bool:
     """Whether a spot is on a straight or diagonal run, or has a corner on it."""
     x, y = (spot & 0xFFFF) - (start & 0xFFFF), (spot >> 16) - (start >> 16)
@@ -98,7 +88,7 @@ def _review(ids: Array, first: Array, spots: Array, walks: Array, routes: Array,
     """With ``always``, any change in the obstacles drops a route."""
     for i in range(len(ids)):
         walk, route, obstacles = walks[ids[i]], routes[ids[i]], spots[first[i] : first[i + 1]]
-        if walk.goal >= 0 and _summary(obstacles) != walk.known:
+        if walk.goal >= 0 and summary(obstacles) != walk.known:
             barred, start = always or walk.contact >= 0, walk.here
             for leg in range(walk.leg, walk.legs):
                 for spot in obstacles:
@@ -127,7 +117,7 @@ def _adopt(
         if counts[i] <= 0 or walk.here != starts[i] or turned:
             walk.along = 0.0
         walk.goal, walk.here, walk.step = goals[i], starts[i], starts[i]
-        walk.leg, walk.legs, walk.known = 0, max(counts[i], 0), _summary(spots[first[i] : first[i + 1]])
+        walk.leg, walk.legs, walk.known = 0, max(counts[i], 0), summary(spots[first[i] : first[i + 1]])
         for leg in range(routes.shape[1]):
             routes[ids[i], leg] = planned[i, leg] if leg < counts[i] else 0
         if counts[i] < 0:

@@ -61,6 +61,16 @@ def believed_blockers(common: Common, facts: Facts, ids: Array) -> tuple[Array, 
 
 
 @inline
+def summary(spots: Array) -> int:
+    """A number that tells one set of spots from another, in any order."""
+    total = 0
+    for spot in spots:
+        mixed = (wide(spot) + 1) * 0x2545F4914F6CDD1D
+        total += mixed ^ mixed >> 29
+    return total
+
+
+@inline
 def _stands(fact: Any) -> bool:
     """Whether a blocker is still taken to be where it was."""
     return bool((fact.confidence > _DOUBTED or fact.in_view) and fact.gone == NEVER and fact.holder < 0)

@@ -8,7 +8,7 @@ from witting.core.compile import Array, inline, kernel, wide
 from witting.core.intents import INTENT
 from witting.core.predicates import CLOSED
 from witting.memory.ledger import Ledger
-from witting.memory.obstacles import believed_blockers, believed_obstacles, hindered
+from witting.memory.obstacles import believed_blockers, believed_obstacles, hindered, summary
 from witting.memory.recall import ANY, recall
 from witting.minds.knowledge import Knowledge
 from witting.space.ground import Ground
@@ -72,12 +72,3 @@ def believed_by(beliefs: Believed, i: int, ground: Ground) -> tuple[Array, Array
     # The cells that a level's blockers bar depend on where the guard stands, and so say nothing of change.
     solids = signature(blockers) if len(blockers) else summary(barred)
     return barred, opened, blockers, ground.layout + solids + 3 * summary(opened)
-
-
-@inline
-def summary(spots: Array) -> int:
-    total = 0
-    for spot in spots:
-        mixed = (wide(spot) + 1) * 0x2545F4914F6CDD1D
-        total += mixed ^ mixed >> 29
-    return total
