@@ -51,6 +51,8 @@ EVENTS = {
     "recalled": "{character} recalled {episode}",
     "revised": "{character}'s memory changed to {episode}",
     "received": "{character} {stance} what {speaker} said: {rhetoric}",
+    "narrated": "{text}",
+    "ended": "{character} {result} the game",
     "ignited": "{subject} caught fire",
     "burnt_out": "{subject} burnt out",
 }
@@ -98,7 +100,7 @@ class Events:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._waiting: list[Event] = []
+        self.waiting: list[Event] = []
         self.wanted: dict[str, list[Callable[[Event], object]]] = {}
 
     def on(self, kind: str, callback: Callable[[Event], object]) -> None:
@@ -117,11 +119,11 @@ class Events:
 
     def emit(self, kind: str, character: Name | None, subject: Name | None = None, /, **data: Any) -> None:
         if kind in self.wanted:
-            self._waiting.append(Event(kind, self._clock.now / SECOND, character, subject, data))
+            self.waiting.append(Event(kind, self._clock.now / SECOND, character, subject, data))
 
     def deliver(self, faults: Faults) -> None:
         """Call the callbacks. Events that they cause in turn wait for the next step."""
-        waiting, self._waiting = self._waiting, []
+        waiting, self.waiting = self.waiting, []
         for event in waiting:
             for callback in list(self.wanted.get(event.kind, ())):
                 try:

@@ -23,6 +23,7 @@ OWN_KEYS = [
     "factions",
     "culture",
     "saga",
+    "game",
     "script",
     "expect",
     "learning",

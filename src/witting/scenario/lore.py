@@ -23,7 +23,7 @@ _BOOKS = ("rules", "retellings")
 
 
 @contextmanager
-def _blaming(document: Document, key: str) -> Iterator[None]:
+def blaming_deeply(document: Document, key: str) -> Iterator[None]:
     """These settings know the whole way to a bad value."""
     with document.blaming((key,)):
         try:
@@ -34,7 +34,7 @@ def _blaming(document: Document, key: str) -> Iterator[None]:
 
 def set_culture(document: Document, world: World, folder: Path) -> None:
     """Either list of rules may be the path of a file."""
-    with _blaming(document, "culture"):
+    with blaming_deeply(document, "culture"):
         given = mapping(document.data["culture"])
         for key in _BOOKS:
             if isinstance(given.get(key), str):
@@ -45,7 +45,7 @@ def set_culture(document: Document, world: World, folder: Path) -> None:
 
 
 def begin_saga(document: Document, world: World) -> None:
-    with _blaming(document, "saga"):
+    with blaming_deeply(document, "saga"):
         given = mapping(document.data["saga"])
         if "hero" in given:
             given["hero"], _ = with_type(document, ("saga", "hero"), given["hero"])

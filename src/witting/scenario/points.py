@@ -10,6 +10,8 @@ from witting.world.world import World
 LIGHT = "map_light"
 #: The keys, at any depth, that hold a position or a list of them.
 _POSITION_KEYS = ("at", "location", "to", "post", "route", "patrol")
+#: Within these, those keys mean something else, as in ``decay_time: {location: 40s}`` and ``to: anyone``.
+_PLACELESS = ("memory", "gossip", "psyche")
 
 
 def add_lights(world: World) -> None:
@@ -44,8 +46,14 @@ def with_points(
         return value
 
     def searched(key: Any, value: Any, may_hold: bool) -> Any:
+        if key in _PLACELESS:
+            return value
         if isinstance(value, dict):
             return {inner: searched(inner, each, False) for inner, each in value.items()}
+        if key == "stops" and isinstance(value, list):
+            return [
+                [*each[:1], *placed(each[1:], False)] if isinstance(each, list) else each for each in value
+            ]
         named = key in _POSITION_KEYS or (key == "value" and keywords.get("predicate") == "location")
         return placed(value, may_hold) if named and value != "random" else value
 

@@ -88,6 +88,7 @@ _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "ex
 def scenario_schema() -> Schema:
     """A JSON Schema for editors. A ``unit`` stands beside the description of a time or an angle."""
     from witting.minds.psyche.settings import Culture
+    from witting.world.game.settings import Game
     from witting.world.saga.settings import Saga
 
     maker = _Maker()
@@ -111,6 +112,7 @@ def scenario_schema() -> Schema:
         "factions": _named(_mapping({"knows": knows})),
         "culture": maker.model(Culture),
         "saga": maker.model(Saga),
+        "game": maker.model(Game),
         "script": _list(cue),
         "expect": _list(maker.model(Expectation)),
         "learning": maker.model(Learning),

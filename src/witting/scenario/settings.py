@@ -46,7 +46,7 @@ def list_settings(document: Document) -> list[Setting]:
 def _completed(document: Document, schema: Schema) -> dict[str, Any]:
     hints, parameters = get_type_hints(World.__init__), inspect.signature(World).parameters
     data: dict[str, Any] = {"ticks": USUAL_TICKS} | {key: parameters[key].default for key in WORLD_KEYS}
-    unlisted = ("expect", "learning", "culture", "saga")
+    unlisted = ("expect", "learning", "culture", "saga", "game")
     data |= {key: value for key, value in document.data.items() if key not in unlisted}
     for key in WORLD_KEYS:
         if model := settings_in(hints[key]):

@@ -51,9 +51,11 @@ class Look:
 
     @cached_property
     def character(self) -> Entity | None:
-        """The one chosen; or else the first who is not the player."""
-        if self.view.character in self.cast.characters:
-            return self.world[self.view.character]
+        """The one chosen; or the one whom a game points to; or else the first who is not the player."""
+        game = self.world.game
+        for name in (self.view.character, game and game.watched):
+            if name in self.cast.characters:
+                return self.world[name]
         names = sorted(self.world.characters[:2], key=lambda name: name == self.cast.player)
         return self.world[names[0]] if names else None
 

@@ -32,6 +32,7 @@ from witting.world.talk import Talk
 from witting.world.using import Drop, Get, Use
 
 if TYPE_CHECKING:
+    from witting.world.game.referee import Referee
     from witting.world.nature import Nature
     from witting.world.saga.director import Director
     from witting.world.thinking import Thinking
@@ -69,6 +70,7 @@ class Engine:
         self.arbiter.acts |= {"use": Use(self), "get": Get(self), "drop": Drop(self)}
         self.script = Script()
         self.saga: Director | None = None
+        self.game: Referee | None = None
         self.plugins = Plugins()
         self.on = dict(SYSTEMS)
         self.stepping = False
@@ -112,6 +114,8 @@ class Engine:
             intents = Intents(self, decision.actors)
             if self.saga and on["saga"]:
                 self.saga.step()
+            if self.game and on["script"]:
+                self.game.step()
         finally:
             self.stepping = False
         truth.events.deliver(self.common.faults)

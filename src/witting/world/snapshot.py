@@ -57,6 +57,7 @@ def engine_state(engine: Engine) -> State:
         "advice": knowledge.advice.state(count) if knowledge.advice.used else None,
         "thinking": engine.thinking and engine.thinking.state(count),
         "nature": engine.nature and engine.nature.state(count),
+        "game": engine.game and engine.game.state(),
         "agenda": knowledge.agenda.state(count),
         "plans": engine.arbiter.plans.state(count),
     }
@@ -154,6 +155,10 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
         engine.decision.install(keyword).restore(state["minds"][keyword], count)
     if state["thinking"] is not None:
         engine.with_thinking().restore(state["thinking"], count)
+    if state["game"] is not None:
+        from witting.world.game.referee import Referee
+
+        engine.game = Referee.restored(engine, state["game"])
     return engine
 
 

@@ -43,6 +43,7 @@ from witting.world.script import Cue, as_data
 
 if TYPE_CHECKING:
     from witting.minds.psyche.settings import Culture
+    from witting.world.game.playing import Match
     from witting.world.saga.playing import Play
 
 _MOST_THREADS = 1024
@@ -172,6 +173,15 @@ class World:
         """The story that is being played in it, if any."""
         return self._engine.saga.play() if self._engine.saga else None
 
+    @property
+    def game(self) -> "Match | None":
+        """The game that is being played in it, if any."""
+        if self._engine.game is None:
+            return None
+        from witting.world.game.playing import Match
+
+        return Match(self._engine.game)
+
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
         things = self._engine.truth.things
@@ -284,6 +294,20 @@ class World:
         if self._engine.saga is None:
             raise WittingError("this world has no saga, and so nothing to choose")
         self._engine.saga.choose(key)
+
+    @journalled
+    def begin_game(self, game: Any) -> None:
+        """Give a character moves, and rules by which it wins and loses: the keywords of a ``game``."""
+        from witting.world.game.playing import begin
+
+        begin(self._engine, game)
+
+    @journalled
+    def make_move(self, move: str, at: Any = None) -> None:
+        """Make one of the game's moves. One that has a ``reach`` is aimed ``at`` a position."""
+        if self._engine.game is None:
+            raise WittingError("this world has no game, and so no moves")
+        self._engine.game.make_move(move, at)
 
     @journalled
     def use(self, *plugins: Any) -> None:

@@ -22,7 +22,7 @@ from witting.space.sources import no_files
 from witting.world.world import World
 
 #: The keys of the served scenario that belong to its own map, and so are left out under a game's level.
-_OF_THE_MAP = ("space", "cast", "factions", "script", "saga")
+_OF_THE_MAP = ("space", "cast", "factions", "script", "saga", "game")
 #: The keys whose text is never a number.
 _NAMING = ("name", "subject", "target", "listener", "at", "kind", "type", "faction", "squad")
 

@@ -31,6 +31,8 @@ class Addon:
     turn_based = False
     #: Whether at speed 1 a tick takes its own length, however long that is.
     real_time = False
+    #: Whether its panels come before those of other add-ons.
+    leading = False
 
     def __init__(self, name: str, applies: Callable[[World], bool]) -> None:
         self.name, self.applies = name, applies
@@ -75,7 +77,8 @@ class Addon:
 def installed() -> list[Addon]:
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
-    return [module.addon for module in modules if hasattr(module, "addon")]
+    found = (module.addon for module in modules if hasattr(module, "addon"))
+    return sorted(found, key=lambda addon: not addon.leading)
 
 
 def addons_of(world: World) -> list[Addon]:

@@ -93,7 +93,7 @@ export function showHelp() {
   const rows = [
     ["Arrows or WASD", "Steer"],
     ["Shift + arrows", "Pan"],
-    ...allKeys().map(([key, words]) => [{ " ": "Space", Escape: "Esc", PageUp: "Page Up", PageDown: "Page Down" }[key] ?? key.toUpperCase(), words]),
+    ...allKeys().filter(([, words]) => words).map(([key, words]) => [{ " ": "Space", Escape: "Esc", PageUp: "Page Up", PageDown: "Page Down" }[key] ?? key.toUpperCase(), words]),
     ["Shift + click", "Ask about another character"],
   ];
   render(dialog,

@@ -41,7 +41,7 @@ def _as_written(keywords: dict[str, Any]) -> Any:
         raise ValueError(f"must be plain data, settings or named functions: {error}") from None
 
 
-_Keywords = Annotated[dict[str, Any], AfterValidator(_as_written)]
+Keywords = Annotated[dict[str, Any], AfterValidator(_as_written)]
 
 
 class Condition(Nested):
@@ -106,7 +106,7 @@ class Step(Guarded, Reaction):
     """Who says the text, in its own lexicon."""
     recurrence: Recurrence | None = None
     """Notes the text in the line of lives, as an echo of this kind."""
-    do: list[dict[Word, _Keywords]] = Field(default=[])
+    do: list[dict[Word, Keywords]] = Field(default=[])
     """Actions as in a script, such as ``{set: {name: hero, doing: kneeling}}``."""
     become: Psyche | None = None
     """Settings of the hero's psyche to change."""
@@ -220,7 +220,7 @@ class Saga(Written):
     """The share of its strength with which a belief returns, as a Fiction."""
     names: Annotated[Words, Field(min_length=1)]
     """The heroes' names, in order. They come round again with a number."""
-    hero: _Keywords
+    hero: Keywords
     """The keywords of ``add`` for each life's hero."""
     drives: dict[Word, Text] = Field(default={})
     """Levels of the hero's body that choices serve, each with what it wants."""
