@@ -1,7 +1,8 @@
 """The numbers that stand for names and for other values inside columns."""
 
+import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ Name: TypeAlias = str | int
 
 #: Names that the engine makes begin with one of these.
 DOOR, FACTION, SOUND, KIND = _RESERVED = "door:", "faction:", "sound:", "kind:"
+_LEAST_ROOM = 64
 
 
 def new_name(name: Any) -> Name:
@@ -57,16 +59,22 @@ class Names:
 
 
 class Symbols:
-    """Ids for JSON values, such as words and lists of tags. Id 0 is ``None``."""
+    """Ids for JSON values, such as words and lists of tags. Id 0 is ``None``.
 
-    def __init__(self, texts: Sequence[str] = ("null",)) -> None:
+    What is entered stays for good. What is only lent has a negative id, which fits only in a fact's value.
+    """
+
+    def __init__(self, texts: Sequence[str] = ("null",), lent: Iterable[str] = (), room: int = 0) -> None:
+        self._lent = {_loan(words): words for words in lent}
+        #: How many may be on loan before those that nobody holds are let go.
+        self._room = room or _LEAST_ROOM
         self.texts = list(texts)
         self._ids = {text: index for index, text in enumerate(self.texts)}
         self._values = [_frozen(json.loads(text)) for text in self.texts]
 
     def __getitem__(self, index: int) -> Any:
         """The value with this id; lists come back as tuples, so that no caller can change them."""
-        return self._values[index]
+        return self._values[index] if index >= 0 else self._lent[index]
 
     def enter(self, value: Any) -> int:
         """The id of a value, which is given one if it is new."""
@@ -76,6 +84,29 @@ class Symbols:
             self.texts.append(text)
             self._values.append(_frozen(json.loads(text)))
         return found
+
+    def lend(self, words: str) -> int:
+        """An id for words from an endless source, such as a model. It holds until the next ``sweep``."""
+        found = self._ids.get(json.dumps(words))
+        if found is None:
+            self._lent[found := _loan(words)] = words
+        return found
+
+    def sweep(self, held: Callable[[], set[int]]) -> None:
+        """If many words are on loan, let go of all but those whose ids are ``held``."""
+        if len(self._lent) >= self._room:
+            kept = held()
+            self._lent = {index: words for index, words in self._lent.items() if index in kept}
+            self._room = _LEAST_ROOM + 2 * len(self._lent)
+
+    def state(self) -> list[Any]:
+        return [list(self.texts), list(self._lent.values()), self._room]
+
+
+def _loan(words: str) -> int:
+    """It follows from the words alone, so an id that outlasts its loan never comes to mean others."""
+    digest = hashlib.blake2b(json.dumps(words).encode(), digest_size=7).digest()
+    return -1 - (int.from_bytes(digest) >> 4)
 
 
 def _frozen(value: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 from witting.core.columns import State
 from witting.core.common import Common
 from witting.core.compile import Array
-from witting.core.predicates import BELIEF
+from witting.core.predicates import BELIEF, SYMBOL
 from witting.memory.facts import NO_FACT, Facts
 from witting.memory.propositions import FICTION, HELD, Belief, Proposition, Twist, Wording
 from witting.memory.reading import Fact, to_facts
@@ -69,13 +69,23 @@ class Beliefs:
 
         ``coined`` are the keywords of the ``Proposition``, if the identifier is new. Names stay for good.
         """
-        common, facts = self._common, self._facts
         if identifier not in self:
             self._coined[identifier] = Proposition(rhetoric=rhetoric or "", **coined)
-        fact = NO_FACT.reshape(1).copy()
+        words = self._common.symbols.enter(rhetoric or self.rhetoric(identifier))
+        return self._write(who, identifier, words, strength)
+
+    def opine(self, who: int, identifier: str, words: str, strength: float) -> bool:
+        """As ``adopt``, but the world keeps these words only for as long as anyone has them."""
+        if identifier not in self:
+            self._coined[identifier] = Proposition(rhetoric=words)
+        self._common.symbols.sweep(self._facts.words_in_use)
+        return self._write(who, identifier, self._common.symbols.lend(words), strength)
+
+    def _write(self, who: int, identifier: str, words: int, strength: float) -> bool:
+        common, facts, fact = self._common, self._facts, NO_FACT.reshape(1).copy()
         fact["keeper"], fact["subject"] = who, self.enter(identifier)
         fact["predicate"], fact["observed"] = self.predicate, common.clock.now
-        fact["value"], fact["form"] = common.predicates.encode(rhetoric or self.rhetoric(identifier))
+        fact["value"], fact["form"] = words, SYMBOL
         facts.make_room_for_stories(1)
         fact["story"] = facts.stories.add(INFERRED, max(strength, 1e-9))
         return bool(facts.write(fact))

@@ -8,7 +8,7 @@ from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
 from witting.core.compile import Array, steady
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
-from witting.core.predicates import LOCATION, MOST_PREDICATES, signed
+from witting.core.predicates import LOCATION, MOST_PREDICATES, SYMBOL, signed
 from witting.memory.eviction import choose_faintest
 from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
@@ -151,6 +151,18 @@ class Facts:
             table.columns["story"][used] = renumbered[indexes]
         stories.replace(kept, 2 * count + len(kept) + sum(map(len, rows)) // 64 + 64)
         self._ledger = None
+
+    def words_in_use(self) -> set[int]:
+        """The symbols that are the value of any fact, of any account behind one, or of any speech."""
+        everyone, air = np.arange(len(self.slots.heads)), self.speech()
+        tables = (table for table in (self.slots, self.details) if "story" in table.columns)
+        cited = [table.columns["story"][table.rows(everyone)] for table in tables]
+        stories, _ = self.stories.in_use([*cited, air["story"]])
+        details = {
+            name: self.details.columns[name][self.details.rows(everyone)] for name in ("value", "form")
+        }
+        values = (claims["value"][claims["form"] == SYMBOL] for claims in (details, stories, air))
+        return {int(value) for each in values for value in np.unique(each)}
 
     def _track_stories(self) -> None:
         for table in (self.slots, self.details):

@@ -42,7 +42,7 @@ def engine_state(engine: Engine) -> State:
         "history": engine.decision.history.state(count),
         "clock": [common.clock.now, common.clock.dt, common.clock.ticks, common.clock.owed],
         "names": list(common.names.of),
-        "symbols": list(common.symbols.texts),
+        "symbols": common.symbols.state(),
         "predicates": common.predicates.state(),
         "systems": list(engine.on.items()),
         "truth": engine.truth.state(count),
@@ -122,7 +122,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
     common = Common(space, state["seed"], threads)
     common.clock.now, common.clock.dt, common.clock.ticks, common.clock.owed = state["clock"]
     common.ambient, common.history = float(state["ambient"]), state["history"]["spells"].shape[1]
-    common.names, common.symbols = Names(state["names"]), Symbols(state["symbols"])
+    common.names, common.symbols = Names(state["names"]), Symbols(*state["symbols"])
     common.predicates = Predicates(common.symbols, state["predicates"])
     engine, count = Engine(world, common, state["dt"], state["move"], Heat()), len(common.names)
     knowledge = engine.knowledge

@@ -67,7 +67,8 @@ def _hear(psyches: "Psyches", copies: Array, receipts: Array) -> Array:
             or _weigh(psyches, who, identifier, rhetoric, names[speaker])
         )
     copies["subject"] = [beliefs.enter(each.became[0]) for each in taken]
-    copies["value"] = [common.symbols.enter(each.became[1]) for each in taken]
+    symbol_for = (common.symbols.lend if value < 0 else common.symbols.enter for value in copies["value"])
+    copies["value"] = [symbol(each.became[1]) for symbol, each in zip(symbol_for, taken, strict=True)]
     receipts["speech"] = np.arange(len(copies))
     receipts["credit"] *= [_CREDIT[each.stance] for each in taken]
     # Only while it is in the air does a speech keep up with its story.

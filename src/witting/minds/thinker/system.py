@@ -174,7 +174,7 @@ class Thinkers:
             if not (mind and mind.reappraise(who, find(name), change)):
                 self._reappraise(who, find(name), change)
         for name, words in reply.beliefs.items():
-            knowledge.beliefs.adopt(who, f"opinion.{name}", words, _CONVICTION)
+            knowledge.beliefs.opine(who, f"opinion.{name}", words, _CONVICTION)
         if reply.memory:
             episode = Episode(
                 event="thought", subjective_overlay=reply.memory, source="thinker", salience=0.4
