@@ -15,6 +15,9 @@ from witting.minds.thinker.settings import Budget, Thinker
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
+#: By the space's dimensions.
+_USUAL_MINDS = {0: "villager", 2: "forager", 3: "wander"}
+
 
 def advise(
     engine: "Engine", name: Name, directive: Any, target: Any, strength: Any, seconds: Any, priorities: Any
@@ -42,6 +45,15 @@ def read_thinker(engine: "Engine", given: Any) -> Thinker | None:
     return thinker.but(model=engine.plugins.find("model", thinker.model)) if named else thinker
 
 
+def mind_and_thinker(engine: "Engine", keywords: dict[str, Any]) -> dict[str, Any]:
+    """A Thinker that is given as the mind advises the space's usual one."""
+    if not isinstance(thinker := keywords.get("mind"), Thinker):
+        return keywords
+    if keywords.get("thinker"):
+        raise WittingError("a character has one Thinker, and both mind= and thinker= give one")
+    return keywords | {"mind": _USUAL_MINDS[engine.common.space.dims], "thinker": thinker}
+
+
 def check_minds(engine: "Engine", ids: Iterable[int], parts: dict[str, Any]) -> None:
     """Refuse a Thinker to those who would have no mind. New things have no ``ids``."""
     if parts.get("thinker") and parts.get("mind") is None:
@@ -51,7 +63,8 @@ def check_minds(engine: "Engine", ids: Iterable[int], parts: dict[str, Any]) -> 
 
 
 def check_scheduled(settings: dict[str, Any]) -> None:
-    if isinstance(thinker := settings.get("thinker"), Thinker) and callable(thinker.model):
+    given = settings.get("thinker"), settings.get("mind")
+    if any(isinstance(each, Thinker) and callable(each.model) for each in given):
         raise WittingError("a script is saved, and so holds no model; name it with world.use_model")
 
 

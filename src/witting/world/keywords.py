@@ -22,7 +22,7 @@ from witting.space.points import pinpoint
 from witting.truth.bodies import read_body
 from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
-from witting.world.advising import read_thinker
+from witting.world.advising import mind_and_thinker, read_thinker
 from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
 from witting.world.inner import read_emotion, read_psyche
 from witting.world.plugins import OwnSense, marked, name_of
@@ -58,7 +58,7 @@ class Changes:
 def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Changes:
     """Check the keywords for one entity, or for a crowd of ``count``."""
     changes = Changes()
-    for key, value in keywords.items():
+    for key, value in mind_and_thinker(engine, keywords).items():
         if key == "at":
             changes.at = read_position(engine, value, count)
         elif key in _MEASURES:
@@ -236,7 +236,7 @@ def _one_pair(given: Any, what: str) -> tuple[Any, Any]:
 
 
 def _function(engine: "Engine", what: str, given: Any, built_in: Any) -> Callable[..., Any]:
-    if isinstance(given, type) and issubclass(given, Sense | Mind):
+    if isinstance(given, type) and issubclass(given, Sense | Mind | Thinker):
         raise WittingError(f"{given.__name__} is a class; write {given.__name__}()")
     function: Callable[..., Any] = given if callable(given) else engine.plugins.find(what, given, built_in)
     return function
@@ -251,8 +251,8 @@ def _memory(engine: "Engine", given: Any) -> Memory:
 
 def _mind(engine: "Engine", given: Any) -> Any:
     mind, settings = _one_pair(given, "a mind")
-    if isinstance(mind, Thinker) or mind == "thinker":
-        raise WittingError("a Thinker advises a mind, and is none itself; give it as thinker=, beside mind=")
+    if mind == "thinker" or (isinstance(mind, list | tuple) and any(isinstance(it, Thinker) for it in mind)):
+        raise WittingError("a Thinker advises a mind; give it as thinker=, beside one mind=")
     if isinstance(mind, str) and mind in MINDS:
         mind = MINDS[mind].of(settings)
     elif settings:

@@ -188,3 +188,13 @@ def test_the_command_asks_only_a_server_that_is_named(server, tmp_path, monkeypa
 def test_the_command_refuses_half_a_model(options, words, capsys):
     assert main(["run", "village", *options]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_function_may_add_to_the_prompt_before_it_asks_a_server(server):
+    chat = w.ChatModel(url=server.url)
+    world = yard(lambda prompt: chat(prompt + " Be brief."))
+    world.step()
+    [(_, _, request)] = server.requests
+    assert request["messages"][0]["content"].endswith(" Be brief.")
+    assert "response_format" not in request
+    assert world["ann"].thinker.diagnostics.valid == 1

@@ -129,7 +129,8 @@ def test_the_default_needs_nothing_and_says_what_it_is():
     ("keywords", "message"),
     [
         ({"thinker": True}, "give mind= too"),
-        ({"mind": w.Thinker()}, "give it as thinker="),
+        ({"mind": [w.Wander(), w.Thinker()]}, "give it as thinker="),
+        ({"mind": w.Thinker(), "thinker": True}, "one Thinker"),
         ({"mind": "wander", "thinker": print}, "inside a Thinker"),
         ({"mind": "wander", "thinker": {"model": "http://localhost/v1"}}, "--model-url"),
         ({"mind": "wander", "thinker": {"model": "sage"}}, "unknown model 'sage'"),
@@ -141,3 +142,37 @@ def test_a_thinker_that_cannot_work_is_refused(keywords, message):
     with pytest.raises(w.WittingError, match=message):
         world.add("bob", at=(0, 0), **keywords)
     assert "bob" not in world
+
+
+def test_a_reply_may_use_the_long_names_and_a_directive_with_parts():
+    reply = {
+        "private_thought": "Mine.",
+        "directive": {"kind": "inspect", "target": "apple", "strength": 0.9},
+        "priority_modifiers": {"hunger": 1.2},
+        "memory_append": "I saw an apple.",
+        "object_memory_updates": {"apple": 0.1},
+        "belief_updates": {"apple": "It is sweet."},
+        "ethologist_note": "It looks.",
+    }
+    world = yard(Scripted(reply))
+    world.step()
+    [page] = world["ann"].thinker.notebook
+    assert (page.directive, page.target, page.strength) == ("inspect", "apple", 0.9)
+    assert (page.thought, page.memory, page.note) == ("Mine.", "I saw an apple.", "It looks.")
+    assert (page.priorities, page.objects) == ({"hunger": 1.2}, {"apple": 0.1})
+    assert page.beliefs == {"apple": "It is sweet."}
+
+
+def test_a_thinker_given_as_the_mind_advises_the_usual_one():
+    places = w.Places()
+    places.add("inn")
+    for space, at, usual in ((w.Grid.from_text("..."), (0, 0), w.Forager), (places, "inn", w.Villager)):
+        world, same = w.World(space, dt=0.5), w.World(space, dt=0.5)
+        recording = world.record()
+        ann = world.add("ann", at=at, mind=w.Thinker(model=Scripted()))
+        same.add("ann", at=at, mind=usual(), thinker=w.Thinker(model=Scripted()))
+        for each in (world, same):
+            each.use_model(wait=True)
+            each.run(seconds=25)
+        assert ann.thinker.diagnostics.valid
+        assert world.digest() == same.digest() == recording.at(world.ticks).digest()

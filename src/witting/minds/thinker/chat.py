@@ -12,6 +12,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import Field, field_validator
 
+from witting.core import checks
 from witting.core.settings import Lifetime, Number, Settings
 from witting.minds.thinker.asking import MOST_REPLY_TOKENS, Answer, ModelError, Prompt
 from witting.minds.thinker.text import one_line
@@ -58,7 +59,7 @@ class ChatModel(Settings):
         path = parts.path.rstrip("/").removesuffix(_PATH) if parts.path.strip("/") else "/v1"
         return urlunsplit((parts.scheme, parts.netloc, path, "", ""))
 
-    def __call__(self, prompt: Prompt) -> Answer:
+    def __call__(self, prompt: str) -> Answer:
         """Make one request. A failure raises ``ModelError``; trying again is the caller's business."""
         key = os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
         if not (key.isascii() and key.isprintable()):
@@ -82,8 +83,13 @@ class ChatModel(Settings):
         remote = not _is_local(urlsplit(self.url).hostname or "")
         return httpx.Client(timeout=self.timeout, trust_env=remote, headers={"Connection": "close"})
 
-    def _request(self, prompt: Prompt) -> dict[str, Any]:
+    def _request(self, prompt: str) -> dict[str, Any]:
+        """Plain text, as from a function that adds to its prompt, is one message and has no schema."""
         refused = self._refused
+        if not isinstance(prompt, Prompt):
+            text, refused = checks.word(prompt, "a prompt"), refused | {"response_format"}
+            prompt = Prompt(text)
+            prompt.messages, prompt.schema = [{"role": "user", "content": text}], {}
         schema = _unlimited(prompt.schema) if "maxLength" in refused else prompt.schema
         request = {
             "model": self.name,

@@ -49,6 +49,14 @@ _EXAMPLES.append(
 #: The most of each that a prompt starts with, before it is cut down to size.
 _MOST_THINGS, _MOST_MEMORIES, _MOST_CHOICES, _MOST_FEELINGS, _MOST_SPEECH = 6, 5, 12, 5, 2
 _MYSELF = "myself"
+_LONG_NAMES = {
+    "private_thought": "thought",
+    "priority_modifiers": "priorities",
+    "memory_append": "memory",
+    "object_memory_updates": "objects",
+    "belief_updates": "beliefs",
+    "ethologist_note": "note",
+}
 
 
 class Question:
@@ -110,7 +118,7 @@ class Question:
 
     def read(self, answer: Any) -> Reply:
         """Check a model's answer against what it was offered. Keys that mean nothing are passed over."""
-        given = json_object(answer)
+        given = _flattened(json_object(answer))
         parts = {key: given[key] for key in Reply.model_fields if given.get(key) is not None}
         choice = self._chosen(given.get("directive"), given.get("target"))
         parts |= {"directive": choice.directive, "target": choice.target}
@@ -142,6 +150,15 @@ class Question:
         if or_itself and thing in (_MYSELF, self._name):
             return self._name
         raise unknown("thing", thing, self._labels.values())
+
+
+def _flattened(given: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """A reply by the parts' short names, with its directive's own parts beside the others."""
+    parts = {short: given[long] for long, short in _LONG_NAMES.items() if long in given} | dict(given)
+    if isinstance(directive := parts.get("directive"), Mapping):
+        parts |= {key: directive[key] for key in ("target", "strength", "lifetime") if key in directive}
+        parts["directive"] = directive.get("kind", directive.get("type"))
+    return parts
 
 
 def _pairs(parts: Mapping[str, Any], part: str, key: str, value: str) -> Mapping[Any, Any]:
