@@ -94,7 +94,7 @@ def measure(quick: bool = False) -> list[Row]:
         crowd = world.crowd(list(cast))
         names, at, facing = crowd.names, crowd.positions, crowd.facings
         for frame in range(300 if quick else 1500):
-            poses = {"names": names, "at": at.tolist(), "facing": facing.tolist()}
+            poses = {"names": names, "at": at.ravel().tolist(), "facing": facing.tolist()}
             message = json.dumps({"type": "frame", "dt": DT, "poses": poses}).encode()
             bridged, reply = timed(exchange, bridge, message)
             crowd.place(at, facing)

@@ -84,7 +84,7 @@ def test_the_same_inputs_give_the_same_intents_events_and_digest_as_in_python(ha
     game, world = join(), w.load_scenario(hall, 4, overrides={"move": False})
     opened, events, kinds = game.open(seed=4), [], set()
     assert opened["poses"] == {"names": ["g1", "thief"], "at": [[1, 2], [5, 2]], "facing": [0, 0]}
-    for kind in ("awareness", "engaged", "searching", "gave_up", "caught", "door"):
+    for kind in ("engaged", "searching", "gave_up", "caught", "door"):
         world.on(kind, lambda event: events.append(str(event)))
     at, facing = np.array([[1.0, 2], [5, 2]]), [0, 0]
     for frame in range(1, 120):
@@ -97,7 +97,7 @@ def test_the_same_inputs_give_the_same_intents_events_and_digest_as_in_python(ha
         if frame == 20:
             changes = [{"report": {"name": "g1", "outcome": "blocked"}}]
             world.report(world["g1"].intent, "blocked")
-        poses = {"names": ["g1", "thief"], "at": at.tolist(), "facing": facing}
+        poses = {"names": ["g1", "thief"], "at": (at.ravel() if frame % 2 else at).tolist(), "facing": facing}
         reply = game.send("frame", frame=frame, dt=1 / 13, poses=poses, changes=changes, sounds=sounds)
         world.crowd(["g1", "thief"]).place(at, facing)
         intent = world.step(1 / 13)["g1"]
@@ -202,7 +202,7 @@ def test_idle_openings_oust_no_game_and_a_full_server_says_so(join, monkeypatch)
 def test_what_the_world_refuses_is_listed_and_the_rest_of_the_frame_stands(join):
     game = join()
     game.open()
-    poses = {"names": ["g1", "thief", "nobody"], "at": [[99, 0], [3, 3], [1, 1]]}
+    poses = {"names": ["g1", "thief", "nobody"], "at": [99, 0, 3, 3, 1, 1]}
     changes = [
         {"remove": {"name": "theif"}},
         {"save": {"path": "x"}},

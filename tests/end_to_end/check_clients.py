@@ -63,7 +63,7 @@ def relay(listener, port):
 
 
 def check_story(report):
-    story = [kind for kind in report["alerts"] if kind != "awareness"]
+    story = report["alerts"]
     assert story[0] == "engaged" and story[-2:] == ["searching", "gave_up"]
     assert report["furthest"] > 12 and report["framesInWall"] == 0
     assert "guard" in report["why"] and "unknown name 'nobody'" in report["refusal"]

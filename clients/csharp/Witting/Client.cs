@@ -163,7 +163,7 @@ namespace Witting
                 frame["poses"] = new JObject
                 {
                     ["names"] = new JArray(poses.Keys),
-                    ["at"] = new JArray(poses.Values.Select(pose => new JArray(Axes.ToWitting(pose.Position)))),
+                    ["at"] = new JArray(poses.Values.SelectMany(pose => Axes.ToWitting(pose.Position))),
                     ["facing"] = new JArray(poses.Values.Select(pose => Axes.Facing(pose.Forward))),
                 };
                 return frame;

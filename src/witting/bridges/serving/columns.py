@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
+import orjson
 
-from witting.bridges.serving.protocol import Message
+from witting.bridges.serving.protocol import Message, encode
 from witting.core.compile import Array, kernel, steady
 from witting.core.intents import NONE, SHARE, TELL
 from witting.explain.words import as_json
@@ -17,7 +18,7 @@ _WHO, _KIND, _TARGET, _DETAILED = range(4)
 
 
 class IntentColumns:
-    """The words change seldom, and so are kept from frame to frame."""
+    """The words change seldom, and so their JSON is kept from frame to frame."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -49,11 +50,12 @@ class IntentColumns:
     def _reword(self, ids: list[int], kinds: list[int], targets: list[int], detailed: list[int]) -> None:
         names, words = self._engine.common.names.of, self._engine.knowledge.agenda.kinds
         self._detailed = [who for who, flag in zip(ids, detailed, strict=True) if flag]
-        self._words = {
+        columns = {
             "names": [names[who] for who in ids],
             "kind": [words[kind] for kind in kinds],
             "target": [names[who] if who >= 0 else None for who in targets],
         }
+        self._words = {key: orjson.Fragment(encode(each)) for key, each in columns.items()}
 
     def _places(self, ids: Array) -> list[Any]:
         space, records = self._engine.common.space, self._engine.knowledge.agenda.intent.take(ids)

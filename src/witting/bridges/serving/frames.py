@@ -1,6 +1,6 @@
 """One frame: the game's changes, poses and sounds go in, a step is taken, and intents and events come out."""
 
-from array import array
+import struct
 from collections.abc import Callable
 from itertools import chain
 from typing import Any
@@ -25,9 +25,10 @@ from witting.space.sources import keeping, no_files
 from witting.world.world import World
 
 #: The events that a game gets unless it names its own.
-ALERTS = ("awareness", "engaged", "searching", "gave_up", "caught", "door")
+ALERTS = ("engaged", "searching", "gave_up", "caught", "door")
 CHANGES = (*World.ACTIONS, "order", "report", "predicate")
 _KEYS = frozenset(("type", "frame", "dt", "poses", "sounds", "changes"))
+_POSE_KEYS = ("names", "at", "facing")
 _MOST_ERRORS = 20
 
 
@@ -40,6 +41,7 @@ class Frames:
         self._errors: list[str] = []
         for kind in ALERTS if events is None else checks.words(events, "events"):
             world.on(kind, self._events.append)
+        self._dims = world.space.dims
         self._posed, self._crowd = list[Any](), world.crowd([])
         self._intents = IntentColumns(world._engine)
         # Its kernel is loaded now, so that the first frame need not.
@@ -51,13 +53,12 @@ class Frames:
         world, dt, poses = self._world, frame.get("dt"), frame.get("poses")
         checks.number(world.dt if dt is None else dt, "dt", 0, protocol.LONGEST_FRAME)
         changes, sounds = self._listed(frame, "changes"), self._listed(frame, "sounds")
-        if poses is not None:
-            _check_poses(poses)
+        flat = poses is not None and _check_poses(poses, self._dims)
         self._errors = []
         for index, change in enumerate(changes):
             self._try(f"changes.{index}", self._change, change)
         if poses:
-            self._place(poses["names"], poses["at"], poses.get("facing"))
+            self._place(poses["names"], poses["at"], poses.get("facing"), flat)
         for index, sound in enumerate(sounds):
             self._try(f"sounds.{index}", self._sound, sound)
         try:
@@ -122,16 +123,17 @@ class Frames:
         intent.character = name
         self._world.report(intent, outcome)
 
-    def _place(self, names: list[Any], at: list[Any], facing: list[Any] | None) -> None:
+    def _place(self, names: list[Any], at: list[Any], facing: list[Any] | None, flat: bool) -> None:
         """All at once, or else one by one, so that one who is off the map holds up no other."""
+        dims = self._dims
         try:
             if names != self._posed or len(self._crowd) != len(names):
                 self._crowd, self._posed = self._world.crowd(names), names
-            self._crowd.place(
-                _as_rows(at, self._world.space.dims), facing and np.frombuffer(array("d", facing))
-            )
-        except (WittingError, TypeError, ValueError):
-            for name, position, angle in zip(names, at, facing or [None] * len(names), strict=True):
+            rows = _as_array(at if flat else _flattened(at, dims)).reshape(-1, dims)
+            self._crowd.place(rows, facing and _as_array(facing))
+        except (WittingError, TypeError, ValueError, struct.error):
+            points = [at[first : first + dims] for first in range(0, len(at), dims)] if flat else at
+            for name, position, angle in zip(names, points, facing or [None] * len(names), strict=True):
                 self._try(f"the pose of {brief(name)}", self._world.place, name, position, angle)
 
     def _reply(self, number: int) -> Message:
@@ -151,11 +153,15 @@ class Frames:
         return reply
 
 
-def _as_rows(positions: list[Any], dims: int) -> Array:
-    """Three times as quick as NumPy's own reading of nested lists. It raises unless all are plain points."""
+def _flattened(positions: list[Any], dims: int) -> list[Any]:
     if set(map(len, positions)) != {dims}:
         raise ValueError
-    return np.frombuffer(array("d", list(chain.from_iterable(positions)))).reshape(-1, dims)
+    return list(chain.from_iterable(positions))
+
+
+def _as_array(numbers: list[Any]) -> Array:
+    """Several times as quick as NumPy's own reading of a list, and it takes no text for a number."""
+    return np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
 
 
 def _told(event: Event) -> Message:
@@ -163,11 +169,17 @@ def _told(event: Event) -> Message:
     return {"kind": event.kind, "time": event.time, **parties, "data": event.data, "text": str(event)}
 
 
-def _check_poses(poses: Any) -> None:
-    names, at, facing = map(fields(poses, "poses", ("names", "at", "facing")).get, ("names", "at", "facing"))
-    columns = [names, at] if facing is None else [names, at, facing]
-    if poses and not all(isinstance(each, list) and len(each) == len(columns[0] or ()) for each in columns):
+def _check_poses(poses: Any, dims: int) -> bool:
+    """Returns whether ``at`` is one flat list of coordinates."""
+    names, at, facing = map(fields(poses, "poses", _POSE_KEYS).get, _POSE_KEYS)
+    if isinstance(names, list) and isinstance(at, list):
+        flat = bool(dims and at) and len(at) == dims * len(names)
+        turned = facing is None or (isinstance(facing, list) and len(facing) == len(names))
+        if turned and (flat or len(at) == len(names)):
+            return flat
+    if poses:
         raise WittingError("poses has the lists names and at, and perhaps facing, all of one length")
+    return False
 
 
 def poses_of(world: World, names: list[Any]) -> Message:

@@ -78,7 +78,7 @@ class Stock:
         return world, document
 
     def _read(self, level: Any, given: Any) -> tuple[Grid | Level | None, Document]:
-        if len(protocol.encode({"": given})) > protocol.MOST_BYTES:
+        if len(protocol.encode(given)) > protocol.MOST_BYTES:
             raise Refusal("too_large", f"a scenario may have at most {protocol.MOST_BYTES:,} bytes")
         served = self._scenario.document if self._scenario else Document("", {})
         left_out = ("expect", "learning", *(() if level is None else _OF_THE_MAP))

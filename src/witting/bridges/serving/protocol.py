@@ -45,7 +45,7 @@ def decode(data: bytes, most: int) -> Message:
     return message
 
 
-def encode(message: Message) -> bytes:
+def encode(message: Any) -> bytes:
     """Arrays become lists, and a number that is not finite becomes null."""
     return orjson.dumps(message, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
 
@@ -66,4 +66,6 @@ def fields(given: Any, what: str, known: Collection[str]) -> Message:
 
 def whole(value: Any, what: str) -> int:
     """Some engines write every number with a point."""
+    if type(value) is int:
+        return value
     return checks.whole(int(value) if isinstance(value, float) and value.is_integer() else value, what)

@@ -2,6 +2,7 @@
 
 import atexit
 import hmac
+import itertools
 import logging
 import socket
 import threading
@@ -24,6 +25,8 @@ from witting.core.listening import LOOPBACK, is_own_host, is_own_origin, listen
 from witting.world.world import World
 
 SHORTEST_TOKEN = 16
+#: Looking for a flood costs a twentieth of a frame, and so is done after this many messages.
+_LOOK_EVERY = 16
 #: A client's slips are told to that client, and are no news for whoever runs the server.
 _SILENT = logging.Logger("witting.bridge", logging.CRITICAL)
 
@@ -127,17 +130,19 @@ class Bridge:
         client, waiting = Client(self._sessions), deque[bytes]()
         self._lines.add(line)
         try:
-            while not client.over:
+            for count in itertools.count(1):
                 if not waiting:
                     waiting.append(
                         line.recv(None if client.session else protocol.FIRST_MESSAGE_WITHIN, False)
                     )
                 line.send(client.reply(waiting.popleft()), text=True)
-                if not client.over and _floods(line, waiting):
+                if not (client.over or count % _LOOK_EVERY) and _floods(line, waiting):
                     flood = Refusal("flood", "too much was sent without waiting for replies")
                     line.send(client.refuse(flood), text=True)
+                if client.over:
+                    break
             client.leave()
-            _hang_up(line, client.over)
+            _hang_up(line, str(client.over))
         except (ConnectionClosed, TimeoutError):
             pass
         finally:
