@@ -35,7 +35,9 @@ class ChatModel(Settings):
     """The server's base address, such as ``http://localhost:11434/v1``."""
     name: str = Field(default="default", min_length=1, max_length=200)
     """The model, as the server knows it. A server with one model may take any name."""
-    key_variable: str | None = Field(default="WITTING_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", repr=False)
+    key_variable: str | None = Field(
+        default="WITTING_API_KEY", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", repr=False
+    )
     """The environment variable that holds the key, if the server needs one. With ``None``, none is sent."""
     timeout: Lifetime = Field(default=120, le=3600)
     """The real seconds after which a call has failed."""
