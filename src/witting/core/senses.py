@@ -1,6 +1,6 @@
 """The settings of the built-in senses."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,10 @@ class Sense(Settings):
 
     keyword: ClassVar[str]
 
+    def but(self, **changes: Any) -> Self:
+        """A copy with some settings changed. A range that was left out still is."""
+        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+
 
 class Sight(Sense):
     """Sees what is in range, inside the cone and on a clear line.
@@ -22,7 +26,7 @@ class Sight(Sense):
     keyword = "sight"
 
     range: Distance = 10
-    """How far it sees, in a straight line and edge included."""
+    """How far it sees, in a straight line and edge included. By default, 10 cells or metres."""
     fov: Number = Field(default=360, gt=0, le=360)
     """The cone's whole angle in degrees, centred on the facing."""
     interval: Seconds = 0
@@ -70,7 +74,7 @@ class Hearing(Sense):
     keyword = "hearing"
 
     range: Distance = 16
-    """How far a sound of loudness 1 carries along open floor."""
+    """How far a sound of loudness 1 carries along open floor. By default, 16 cells or metres."""
     through_walls: tuple[str, ...] = ()
     """The kinds of sound that it hears in a straight line, whatever is between. Not among places."""
 

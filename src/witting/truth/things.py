@@ -10,6 +10,7 @@ from witting.core.compile import Array, inline, kernel
 from witting.core.errors import WittingError, unknown
 from witting.core.percepts import LOOK, PLACE, THING, Looks
 from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, WATER, signed
+from witting.space.points import pace_of
 
 #: What does not show. ``kind`` is zero while absent; ``tags``, ``appears``, ``faction`` and ``squad`` are
 #: symbols; ``salience`` is -1 unless the user chose one.
@@ -21,7 +22,9 @@ TRAITS = record(
     character="?",
     awake="?",
 )
-DEFAULT_TRAITS = blank(TRAITS, speed=1.5, turn_rate=360, eye_height=1.6, salience=-1, awake=True)
+#: In cells or metres a second.
+_USUAL_SPEED = 1.5
+_DEFAULT_TRAITS = blank(TRAITS, turn_rate=360, eye_height=1.6, salience=-1, awake=True)
 MOST_SALIENCE = 9
 _PLAIN, _NOTABLE, _CHARACTER = 1, 3, 5
 _SALIENT = 1 << DANGER | 1 << FOOD | 1 << WATER | 1 << FUEL
@@ -34,10 +37,12 @@ class Things(Columns):
     """
 
     def __init__(self, common: Common) -> None:
+        traits = _DEFAULT_TRAITS.copy()
+        traits["speed"] = _USUAL_SPEED * pace_of(common.space)
         super().__init__(
             look=blank(LOOK, spot=-1, holder=-1),
             version=np.uint32(0),
-            traits=DEFAULT_TRAITS,
+            traits=traits,
             value=np.zeros(0),
             form=np.zeros(0, np.uint8),
         )

@@ -12,13 +12,13 @@ from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError, brief, unknown
 from witting.core.percepts import THING
 from witting.core.predicates import BOUNDS, DANGER, LOCATION, NUMBER
-from witting.core.senses import SENSES, Nearby, Sense, Smell
+from witting.core.senses import SENSES, Hearing, Nearby, Sense, Sight, Smell
 from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
 from witting.minds.thinker.settings import Thinker
-from witting.space.points import pinpoint
+from witting.space.points import pace_of, pinpoint
 from witting.truth.bodies import read_body
 from witting.truth.fields import check_channel, read_emissions
 from witting.truth.things import MOST_SALIENCE
@@ -221,6 +221,8 @@ def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any
             raise WittingError(
                 "Nearby senses along the links between places; on a grid or in a level, use Sight and Hearing"
             )
+        if isinstance(sense, Sight | Hearing) and "range" not in sense.model_fields_set:
+            sense = sense.but(range=sense.range * pace_of(engine.common.space))
         senses[name] = sense
     engine.perception.check_room(senses)
     return senses

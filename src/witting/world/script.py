@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from witting.core.senses import Hearing, Sight
 from witting.core.settings import Settings
 from witting.world.plugins import Plugins, name_of
 
@@ -34,7 +35,9 @@ def as_data(value: Any, plugins: Plugins) -> Any:
     """A keyword's value in the form that a scenario file would give it, so that it can be saved."""
     if isinstance(value, Settings):
         keyword = getattr(value, "keyword", None)
-        return {keyword: value.model_dump()} if keyword else value.model_dump()
+        # What a sense leaves out depends on the space.
+        settings = value.model_dump(exclude_unset=isinstance(value, Sight | Hearing))
+        return {keyword: settings} if keyword else settings
     if isinstance(value, dict):
         return {key: as_data(each, plugins) for key, each in value.items()}
     if isinstance(value, set | frozenset):
