@@ -89,3 +89,15 @@ def test_unknown_names_get_a_suggestion(world):
         w.accuracy(world, provenance="tol")
     with pytest.raises(w.WittingError, match="takes a Fact"):
         w.is_true(world, None)
+
+
+def test_in_a_level_a_step_does_not_make_a_location_false():
+    corners = [(0, 0, 0), (0, 0, 8), (8, 0, 8), (8, 0, 0)]
+    world = w.World(w.Level(corners, [(0, 1, 2), (0, 2, 3)]))
+    ann = world.add("ann", at=(1, 0, 1), senses=[w.Sight()])
+    world.add("bob", at=(4, 0, 2))
+    world.step()
+    for z, true in ((2.4, True), (3, False)):
+        world.place("bob", (4, 0, z))
+        assert w.is_true(world, ann.knows("bob")) is true
+        assert w.accuracy(world).true == true

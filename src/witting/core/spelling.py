@@ -3,11 +3,12 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from witting.core.errors import WittingError, unknown
 
 _T = TypeVar("_T", bound=type)
+_F = TypeVar("_F", bound=Callable[..., Any])
 
 
 def check_call(
@@ -44,6 +45,11 @@ def suggesting(cls: _T) -> _T:
         elif inspect.isfunction(member):
             setattr(cls, name, _checked(member, what))
     return cls
+
+
+def suggests(function: _F) -> _F:
+    """As ``suggesting``, for a function."""
+    return cast(_F, _checked(function, function.__name__))
 
 
 def _checked(function: Callable[..., Any], what: str) -> Callable[..., Any]:

@@ -13,8 +13,10 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import SOUND, Name
 from witting.core.predicates import LOCATION, NUMBER, SYMBOL
+from witting.core.spelling import suggests
 from witting.memory.reading import Fact, Telling, to_tellings
 from witting.memory.stories import PROVENANCES
+from witting.space.points import pinpoint
 from witting.world.accuracy import Accuracy, assess, located_rightly, valued_rightly
 from witting.world.engine import Engine
 from witting.world.handles import Crowd
@@ -62,6 +64,7 @@ class RumourTree:
                 ]
 
 
+@suggests
 def believers(
     world: World,
     subject: Name,
@@ -76,6 +79,7 @@ def believers(
     return [engine.common.names.of[who] for who in ids.tolist()]
 
 
+@suggests
 def rumour_tree(world: World, subject: Name, predicate: str = "location", value: Any = None) -> RumourTree:
     """The chains of all ``believers``, joined."""
     engine = _engine(world)
@@ -97,6 +101,7 @@ def rumour_tree(world: World, subject: Name, predicate: str = "location", value:
     )
 
 
+@suggests
 def accuracy(
     world: World,
     subject: Name | None = None,
@@ -125,6 +130,7 @@ def accuracy(
     )
 
 
+@suggests
 def is_true(world: World, fact: Fact) -> bool | None:
     """Whether a fact matches the world as it is now; ``None`` for a sound, which is over, or an opinion.
 
@@ -143,8 +149,8 @@ def is_true(world: World, fact: Fact) -> bool | None:
     if not things.exists(subject):
         return predicate == LOCATION and fact.gone_at is not None
     if predicate == LOCATION:
-        spot = common.space.locate(fact.value, "the fact's value")[0]
-        return bool(located_rightly(engine, subject, spot, fact.gone_at is not None))
+        spot, *coords = pinpoint(common.space, fact.value, "the fact's value")
+        return bool(located_rightly(engine, subject, spot, np.array(coords), fact.gone_at is not None))
     if not isinstance(value := common.predicates.check(predicate, fact.value), bool | float):
         return bool(things.attribute(subject, predicate) == fact.value)
     claim = subject, predicate, *common.predicates.encode(value)

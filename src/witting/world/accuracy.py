@@ -13,6 +13,9 @@ from witting.core.predicates import ABSENT, FLAG, LOCATION, NUMBER
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
+#: In metres.
+_NEAR_ENOUGH = 0.75
+
 
 class Accuracy(NamedTuple):
     """Of so many ``facts``, the share that are ``true`` now, and their mean ``age`` in seconds.
@@ -25,11 +28,18 @@ class Accuracy(NamedTuple):
     age: float
 
 
-def located_rightly(engine: "Engine", subjects: Any, spots: Any, gone: Any) -> Any:
-    """Whether each subject is in that cell or place, or with ``gone`` is not."""
+def located_rightly(engine: "Engine", subjects: Any, spots: Any, coords: Array, gone: Any) -> Any:
+    """Whether each subject is in that cell or place, or with ``gone`` is not.
+
+    A level's cells are finer than a step, so there it is enough to be near the ``coords``.
+    """
     things = engine.truth.things
     things.settle()
-    return (things.look["spot"][subjects] == spots) != gone
+    look = things.look[subjects]
+    if engine.common.space.dims < 3:
+        return (look["spot"] == spots) != gone
+    away = sum((look[axis] - coords[..., index]) ** 2 for index, axis in enumerate("xyz"))
+    return ((look["spot"] >= 0) & (spots >= 0) & (away <= _NEAR_ENOUGH**2)) != gone
 
 
 def valued_rightly(engine: "Engine", subjects: Any, predicates: Any, values: Any, forms: Any) -> Any:
@@ -71,7 +81,8 @@ def assess(
     placed = facts.slots.rows(ids)
     placed = placed[passing(slots, placed, slots["subject"][placed], LOCATION)]
     gone = slots["flags"][placed] & GONE != 0
-    right = np.count_nonzero(located_rightly(engine, slots["subject"][placed], slots["spot"][placed], gone))
+    subjects, spots, coords = (slots[column][placed] for column in ("subject", "spot", "coords"))
+    right = np.count_nonzero(located_rightly(engine, subjects, spots, coords, gone))
 
     rows = facts.details.rows(ids)
     starts = np.repeat(facts.slots.heads["start"][ids], facts.details.heads["count"][ids])

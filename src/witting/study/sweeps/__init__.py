@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from witting.core.extras import need
+from witting.core.spelling import suggests
 
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
 
 
+@suggests
 def sweep(
     what: str | os.PathLike[str],
     seeds: int | Iterable[int] = 10,
