@@ -113,3 +113,23 @@ def test_a_bad_result_names_the_character_and_the_cause(world, parts, message):
     world.add("ann", at=(0, 0), **parts)
     with pytest.raises(w.UserCodeError, match=f"'ann'.*{message}"):
         world.step()
+
+
+def guard(me):
+    return w.Intent("sound", what="mine")
+
+
+def test_a_mind_with_a_built_in_name_is_never_taken_for_the_built_in(tmp_path):
+    world = w.World(w.Grid.from_text("..."))
+    world.schedule(0.1, "add", name="ann", at=(0, 0), mind=guard)
+    world.schedule(0.1, "add", name="bob", at=(0, 0), mind=w.Guard())
+    world.save(tmp_path / "a.witting")
+    for each in (world, w.World.load(tmp_path / "a.witting", plugins=[guard])):
+        each.step()
+        assert each["ann"].mind is guard and each["bob"].mind.status.phase == "idle"
+
+    (path := tmp_path / "a.yaml").write_text("space: {text: ...}\ncast: {ann: {at: [0, 0], mind: guard}}")
+    with pytest.raises(w.WittingError, match="write own:guard for yours"):
+        w.load_scenario(path, plugins=[guard])
+    world = w.load_scenario(path, plugins=[guard], overrides={"cast.ann.mind": "own:guard"})
+    assert world["ann"].mind is guard

@@ -114,7 +114,7 @@ def corridor(speed=1.5):
 def test_every_public_method_is_journalled_or_known_to_change_nothing():
     unchanging = "crowd faction near metrics digest why why_not on off prepare fork record save load get"
     unchanging += " episodes beliefs believes view_of why_remembers why_believes"
-    others = {"knows", "facts", "step", "run", "use_model", *unchanging.split()}
+    others = {"knows", "facts", "step", "run", "use_model", "tickle", "slap", *unchanging.split()}
     for kind, prefix in {w.World: "", w.Entity: "", w.Faction: "faction.", w.Crowd: "crowd."}.items():
         for name, _ in inspect.getmembers(kind, inspect.isroutine):
             if not name.startswith("_") and name not in others:

@@ -25,7 +25,7 @@ from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import mind_and_thinker, read_thinker
 from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
 from witting.world.inner import read_emotion, read_psyche
-from witting.world.plugins import OwnSense, marked, name_of
+from witting.world.plugins import OWN, OwnSense, marked, name_of
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -256,6 +256,11 @@ def _mind(engine: "Engine", given: Any) -> Any:
     if mind == "thinker" or (isinstance(mind, list | tuple) and any(isinstance(it, Thinker) for it in mind)):
         raise WittingError("a Thinker advises a mind; give it as thinker=, beside one mind=")
     if isinstance(mind, str) and mind in MINDS:
+        if mind in engine.plugins.functions and not isinstance(given, dict):
+            raise WittingError(
+                f"{mind} is both a built-in mind and a function of yours; "
+                f"write {OWN}{mind} for yours, or {{{mind}: {{}}}} for the other"
+            )
         mind = MINDS[mind].of(settings)
     elif settings:
         raise WittingError(

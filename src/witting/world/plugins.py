@@ -10,6 +10,8 @@ from witting.core.senses import Sense
 from witting.core.settings import Distance, Seconds, Settings
 
 _F = TypeVar("_F", bound=Callable[..., Any])
+#: Put before the name of a user's function, it tells that from a built-in of the same name.
+OWN = "own:"
 
 
 class OwnSense(Sense):
@@ -98,6 +100,7 @@ class Plugins:
         self.functions |= found
 
     def find(self, what: str, name: Any, built_in: Iterable[str] = ()) -> Callable[..., Any]:
+        name = name.removeprefix(OWN) if isinstance(name, str) else name
         if not isinstance(name, str) or name not in self.functions:
             advice = "Your own come from plugins=, or from --plugin on the command line."
             raise unknown(what, name, [*built_in, *self.functions], advice)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from witting.core.senses import Hearing, Sight
 from witting.core.settings import Settings
-from witting.world.plugins import Plugins, name_of
+from witting.minds.catalog import MINDS
+from witting.world.plugins import OWN, Plugins, name_of
 
 
 class Cue(NamedTuple):
@@ -46,5 +47,7 @@ def as_data(value: Any, plugins: Plugins) -> Any:
         return [as_data(each, plugins) for each in value]
     if callable(value):
         name = name_of(value)
-        return name if name.isidentifier() and plugins.functions.setdefault(name, value) == value else value
+        if not name.isidentifier() or plugins.functions.setdefault(name, value) != value:
+            return value
+        return OWN + name if name in (*MINDS, "thinker") else name
     return value.tolist() if hasattr(value, "tolist") else value
