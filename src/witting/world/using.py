@@ -96,7 +96,8 @@ class _Handling(Act):
         if response.used_up or response.recharge:
             served &= rank == 0
         if response.takes:
-            served &= things.used >> FOOD & 1 and things.value[targets, FOOD] >= (rank + 1) * response.takes
+            stock = things.value[targets, FOOD] if things.used >> FOOD & 1 else 0
+            served &= stock >= (rank + 1) * response.takes
         return served
 
     def _work(self, who: int, response: Response) -> bool:
