@@ -33,7 +33,7 @@ class Score:
     lines: list[tuple[int, str]] = field(default_factory=list)
     result: str | None = None
     watched: Name | None = None
-    #: The demonstration's turn, or ``None`` once it is over; whether its walk is under way; and when that ended.
+    #: The demonstration's turn, or ``None`` once it is over; whether it is walking; and when it arrived.
     turn: int | None = 0
     walking: bool = False
     arrived: int | None = None
@@ -55,7 +55,8 @@ class Referee:
         return self.engine.common.clock.now
 
     def _find(self, name: Name) -> Entity | None:
-        return self.engine.world[name] if name in self.engine.world else None
+        who = self.engine.common.names.find(name)
+        return Entity(self.engine, who) if self.engine.truth.things.exists(who) else None
 
     # What can happen
 
