@@ -9,7 +9,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -143,6 +143,25 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+class _DaskExecutor(Executor):
+    """Dask's own fails if a worker dies between finishing a run and handing it over; this waits anew."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, function: Any, /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        ours: Future[Any] = Future()
+
+        def hand_over(theirs: Any) -> None:
+            try:
+                ours.set_result(theirs.result())
+            except BaseException as error:
+                ours.set_exception(error)
+
+        self._client.submit(function, *arguments, pure=False, **keywords).add_done_callback(hand_over)
+        return ours
+
+
 class _Cluster(Pool):
     def __init__(self, address: str, jobs: int | None) -> None:
         need("sweep", "sweeping on a cluster", "distributed")
@@ -155,7 +174,7 @@ class _Cluster(Pool):
         threads = sum(self._client.nthreads().values())
         if not threads:
             logging.getLogger("witting").warning("The cluster has no workers yet; the sweep waits for them.")
-        self.executor, self.death = self._client.get_executor(pure=False), KilledWorker
+        self.executor, self.death = _DaskExecutor(self._client), KilledWorker
         # There is room for workers that join later.
         self.width = jobs or max(4 * threads, 256)
 
