@@ -68,7 +68,8 @@ class Agenda(Columns):
             and (kind == GO or (kind == FACE and intent.facing is None))
         ):
             raise WittingError(f"a {intent.kind!r} intent needs {'facing=, ' * (kind == FACE)}to= or target=")
-        spot, x, y, z = NOWHERE if intent.to is None else pinpoint(common.space, intent.to, "the intent's to")
+        to = getattr(intent.to, "centre", intent.to)  # A sound's region stands for its middle.
+        spot, x, y, z = NOWHERE if to is None else pinpoint(common.space, to, "the intent's to")
         facing = math.nan if intent.facing is None else checks.number(intent.facing, "the intent's facing")
         speed = math.nan if intent.speed is None else checks.number(intent.speed, "the intent's speed", 0)
         amount = math.nan if intent.amount is None else checks.number(intent.amount, "the intent's amount", 0)

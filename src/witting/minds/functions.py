@@ -12,6 +12,7 @@ from witting.core.streams import Random
 from witting.minds.history import Deliberation, History
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Me
+from witting.minds.noises import aim_at_floor
 from witting.minds.system import Mind, MindSystem
 
 MindFunction: TypeAlias = Callable[[Me], Intent | None]
@@ -81,3 +82,4 @@ class FunctionMinds(MindSystem):
                     agenda.intent[who] = agenda.encode(intent)
             except Exception as error:
                 common.faults.add(f"the mind of {common.names.of[who]!r}", common.names.of[who], error)
+        aim_at_floor(self.knowledge, ids)
