@@ -82,6 +82,10 @@ class Design:
         self.choices = list(
             dict.fromkeys(each.key for beats in scenes for beat in beats for each in beat.choose)
         )
+        game = world.game
+        self.player = game.settings.player if game and game.settings.player in agents else None
+        if game and self.hero is None and self.player is not None:
+            self.choices = [move.name for move in game.moves if not move.aimed]
         wait = {"kind": "wait"}
         self.actions = [Action("wait", wait)]
         self.actions += [
