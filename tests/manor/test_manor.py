@@ -69,6 +69,14 @@ def test_an_agent_is_paid_for_the_silver_and_the_escape():
     assert (rewards.tolist(), terminated.tolist()) == ([10], [True])
 
 
+def test_an_agent_can_make_the_moves_that_are_open():
+    env = w.array_env("manor", overrides={"cast.thief.at": "peg"})
+    wear, lie = (env.actions.index(f"choose {move}") for move in ("wear", "lie"))
+    assert env.reset(seed=0)[1][0, [wear, lie]].tolist() == [1, 0]
+    assert env.step([wear])[1][0, [wear, lie]].tolist() == [0, 1]
+    assert "servant" in env.world["thief"].appears
+
+
 def test_it_passes_a_short_audit(manor):
     report = w.audit(manor.build, seconds=14, trials=4)
     assert report.ok, report

@@ -163,9 +163,8 @@ def test_a_game_is_played_among_places():
 )
 def test_a_fault_in_a_file_is_refused_by_its_line(tmp_path, entry, cause):
     path = tmp_path / "court.yaml"
-    path.write_text(
-        f"space: {{text: '...'}}\ncast: {{ann: {{at: [0, 0]}}}}\ngame:\n  player: ann\n  goal: Win.\n  {entry}\n"
-    )
+    start = "space: {text: '...'}\ncast: {ann: {at: [0, 0]}}\ngame:\n  player: ann\n  goal: Win.\n  "
+    path.write_text(start + entry)
     with pytest.raises(w.WittingError, match=f"line 6.*{cause}"):
         w.load_scenario(path)
 

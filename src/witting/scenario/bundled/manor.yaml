@@ -241,8 +241,8 @@ game:
       watch: steward
 
   demo:
-    - {wait: 2s}
-    - {to: hedge, wait: 1s, move: throw, at: well}
+    - {wait: 1s}
+    - {to: hedge, move: throw, at: well}
     - {wait: 2.5s}
     - {to: wash_tub}
     - {to: peg, wait: 1.5s, move: wear}
@@ -261,7 +261,7 @@ expect:
   - {time: 35s, who: warden, knows: {gardener: {location: cellar}}}
   - {metric: games_won, at_least: 1}
 
-learning:  # An agent has no moves, so it has to win by stealth alone.
+learning:  # An agent has every move but the coin, which needs aiming. It can make a sound instead.
   agents: [thief]
   ticks_per_action: 5
   kinds: [guard, steward, servant, dog, loot, sound]
