@@ -94,4 +94,17 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.near(here, 1)
     if like.dims == 2:
         world.why("forager0"), world.fields["sound"]
+        _rehearse_rough_ground(world_type)
     world.digest()
+
+
+def _rehearse_rough_ground(world_type: "type[World]") -> None:
+    """What takes a second row: a route with costs, a push, and a sound's way round a corner."""
+    grid = Grid.from_text(".#..\n....", cost=np.array([[1, 1, 1, 2], [1, 1, 1, 1]]))
+    world = world_type(grid, dt=1, threads=1)
+    world.add("crate", at=(2, 0), label="crate", affordances={"movable": True})
+    world.add("porter", at=(0, 0), senses=[Hearing()])
+    world.why_not("porter", senses="crate")
+    route = grid.route((0, 0), (3, 0))
+    world.order("porter", Intent("go", to=route and route.points[-1]))
+    world.step()
