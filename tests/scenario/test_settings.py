@@ -150,3 +150,21 @@ def test_a_bare_map_is_written_as_its_scenario(tmp_path):
     scenario = Scenario(tmp_path / "hall.txt", {"cast.walker.count": 3})
     (tmp_path / "hall.yaml").write_text(scenario.dump())
     assert Scenario(tmp_path / "hall.yaml").build().digest() == scenario.build().digest()
+
+
+def test_a_guard_may_be_given_by_its_preset_alone(write):
+    path = write("""
+space: {text: "...."}
+types:
+  sentry: {mind: {guard: {retention: 3s}}}
+cast:
+  ann: {at: [0, 0], mind: {guard: weak}}
+  bob: {at: [1, 0], type: sentry, mind: {guard: persistent}}
+""")
+    scenario = Scenario(path, {"cast.ann.mind.guard.fov": 30})
+    world = scenario.build()
+    assert (world["ann"].mind.preset, world["ann"].mind.fov) == ("weak", 30)
+    assert (world["bob"].mind.preset, world["bob"].mind.retention) == ("persistent", 3)
+    plain = Scenario(path)
+    same = plain.with_overrides({each.path: each.value for each in plain.settings()})
+    assert same.build().digest() == plain.build().digest()

@@ -20,7 +20,7 @@ def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     """Merge mappings at every depth. Any other value, and a different mind, replaces what was there."""
     result = dict(base)
     for key, value in over.items():
-        under = spelt_out(key, base.get(key))
+        under, value = spelt_out(key, base.get(key)), _with_preset(key, value)
         both = isinstance(under, dict) and isinstance(value, dict)
         if both and (key != "mind" or under.keys() == value.keys()):
             value = merged(under, value)
@@ -60,8 +60,14 @@ def _key(holder: Any, step: str, above: Keys) -> Any:
 
 
 def spelt_out(key: Any, value: Any) -> Any:
-    """Senses or a mind that are given by name alone, as names with no settings."""
+    """Senses or a mind that are given by name alone, as names with no settings; a guard's preset likewise."""
     names = [value] if isinstance(value, str) else value
     if key in _PARTS and isinstance(names, list) and all(isinstance(name, str) for name in names):
         return {name: {} for name in names}
+    return _with_preset(key, value)
+
+
+def _with_preset(key: Any, value: Any) -> Any:
+    if key == "mind" and isinstance(value, dict) and isinstance(value.get("guard"), str):
+        return value | {"guard": {"preset": value["guard"]}}
     return value

@@ -208,8 +208,8 @@ class _Maker:
     def _parts(self, built_in: Mapping[str, type[Settings]], **limits: int) -> list[Schema]:
         """Names with settings, or a name alone. A name that is not built in is a plugin's."""
         models = {name: self.model(model) for name, model in built_in.items()}
-        if "brain" in models:
-            models["brain"] = {"anyOf": [models["brain"], _TEXT]}
+        for name in models.keys() & {"brain", "guard"}:  # A file, or a preset.
+            models[name] = {"anyOf": [models[name], _TEXT]}
         return [_mapping(models, True) | limits, _TEXT | {"examples": list(built_in)}]
 
     def channel(self) -> Schema:

@@ -139,6 +139,11 @@ class Guard(Mind):
         name = name.lower() if isinstance(name, str) else name
         super().__init__(**PRESETS.get(str(name), {}) | settings | {"preset": name})
 
+    @classmethod
+    def of(cls, given: Any) -> Self:
+        """A preset's name alone will do."""
+        return cls(given) if isinstance(given, str) else super().of(given)
+
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed. Under another preset, only what had been overridden stays."""
         usual = PRESETS[self.preset] if "preset" in changes else {}
