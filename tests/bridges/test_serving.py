@@ -1,19 +1,23 @@
 import json
 import math
+import socket
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from websockets.client import ClientProtocol
 from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
 import witting as w
-from witting.bridges.serving import protocol
+from witting.bridges.serving import line, protocol
 from witting.bridges.serving.frames import CHANGES
 from witting.bridges.serving.opening import Stock
 from witting.bridges.serving.server import check_exposure, objection
@@ -51,8 +55,8 @@ def hall(tmp_path_factory):
 
 
 class Game:
-    def __init__(self, line):
-        self.line = line
+    def __init__(self, connection):
+        self.line = connection
 
     def send(self, kind, /, **keys):
         self.line.send(json.dumps({"type": kind, **keys}))
@@ -311,7 +315,21 @@ def test_oversized_flooding_and_outdated_clients_are_cut_off_and_another_plays_o
     assert outdated.send("open", protocol=2)["code"] == "protocol"
     with pytest.raises(ConnectionClosed):
         giant.send("open", level="." * protocol.MOST_OPENING_BYTES)
-    assert player.send("frame")["time"] == 0.6
+    assert player.send("frame")["time"] == 0.6 and giant.line.close_code == 1009
+
+
+def test_fragments_and_pings_are_taken_and_a_dead_line_is_let_go(bridge, join, monkeypatch):
+    game = join()
+    game.line.send(['{"type": "open",', ' "protocol"', ": 1}"])
+    assert game.receive()["type"] == "opened" and game.line.ping().wait(60)
+    monkeypatch.setattr(line, "_QUIET", 0.02)
+    with socket.create_connection(("127.0.0.1", urlsplit(bridge.url).port), 60) as dead:
+        wire = ClientProtocol(parse_uri(bridge.url))
+        wire.send_request(wire.connect())
+        dead.sendall(*wire.data_to_send())
+        while data := dead.recv(4096):
+            wire.receive_data(data)
+    assert wire.close_rcvd.reason == "silent"
 
 
 def test_a_web_page_and_a_client_without_the_token_are_refused(hall, join):

@@ -3,20 +3,14 @@
 import atexit
 import hmac
 import itertools
-import logging
 import socket
 import threading
-from collections import deque
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, Self
 
-from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode
-from websockets.http11 import Request, Response
-from websockets.sync.server import ServerConnection, serve
-
 from witting.bridges.serving import protocol
+from witting.bridges.serving.line import Line
 from witting.bridges.serving.opening import Stock
 from witting.bridges.serving.protocol import Refusal
 from witting.bridges.serving.sessions import Adopt, Client, Sessions
@@ -25,10 +19,8 @@ from witting.core.listening import LOOPBACK, is_own_host, is_own_origin, listen
 from witting.world.world import World
 
 SHORTEST_TOKEN = 16
-#: Looking for a flood costs a twentieth of a frame, and so is done after this many messages.
+#: Looking for a flood takes calls to the system, and so is done after this many messages.
 _LOOK_EVERY = 16
-#: A client's slips are told to that client, and are no news for whoever runs the server.
-_SILENT = logging.Logger("witting.bridge", logging.CRITICAL)
 
 
 def check_exposure(host: Any, token: Any) -> str:
@@ -67,21 +59,11 @@ class Bridge:
     ) -> None:
         host = check_exposure(host, token)
         self._token, self._exposed, self._sessions = token, host != LOOPBACK, Sessions(stock, adopt)
-        self._lines: set[ServerConnection] = set()
+        self._lines: set[Line] = set()
         self._closed, listener = threading.Event(), listen(port, host)
         self.url = f"ws://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        self._server = serve(
-            self._talk,
-            sock=listener,
-            process_request=self._vet,
-            compression=None,
-            max_size=protocol.MOST_OPENING_BYTES,
-            max_queue=4,
-            ping_timeout=60,
-            close_timeout=1,
-            logger=_SILENT,
-        )
-        for job in (self._server.serve_forever, stock.warm_up):
+        self._listener = listener
+        for job in (self._accept, stock.warm_up):
             threading.Thread(target=job, daemon=True).start()
         atexit.register(self.close)
 
@@ -110,63 +92,50 @@ class Bridge:
         if not self._closed.is_set():
             self._closed.set()
             atexit.unregister(self.close)
-            for line in list(self._lines):
-                # Unlike a polite close, this also frees a thread that is stuck in sending.
+            for each in [self._listener, *(line.socket for line in list(self._lines))]:
                 with suppress(OSError):
-                    line.socket.shutdown(socket.SHUT_RDWR)
-            stopping = threading.Thread(target=self._server.shutdown, daemon=True)
-            stopping.start()
-            # It waits for every client's thread, and one of those may be compiling.
-            stopping.join(1)
+                    each.shutdown(socket.SHUT_RDWR)
+            self._listener.close()
             self._sessions.close()
 
-    def _vet(self, line: ServerConnection, request: Request) -> Response | None:
-        found = objection(request.headers, self._token, self._exposed)
-        if found is None and len(self._lines) >= protocol.MOST_CONNECTIONS:
-            found = HTTPStatus.SERVICE_UNAVAILABLE, f"The bridge takes {protocol.MOST_CONNECTIONS} clients."
-        return found and line.respond(found[0], found[1] + "\n")
+    def _accept(self) -> None:
+        while not self._closed.is_set():
+            try:
+                line = Line(self._listener.accept()[0])
+            except OSError:
+                self._closed.wait(0.1)
+                continue
+            if len(self._lines) >= 2 * protocol.MOST_CONNECTIONS:
+                line.socket.close()
+            else:
+                self._lines.add(line)
+                threading.Thread(target=self._serve, args=(line,), daemon=True).start()
 
-    def _talk(self, line: ServerConnection) -> None:
-        client, waiting = Client(self._sessions), deque[bytes]()
-        self._lines.add(line)
+    def _serve(self, line: Line) -> None:
+        client = Client(self._sessions)
         try:
-            for count in itertools.count(1):
-                if not waiting:
-                    waiting.append(
-                        line.recv(None if client.session else protocol.FIRST_MESSAGE_WITHIN, False)
-                    )
-                line.send(client.reply(waiting.popleft()), text=True)
-                if not (client.over or count % _LOOK_EVERY) and _floods(line, waiting):
-                    flood = Refusal("flood", "too much was sent without waiting for replies")
-                    line.send(client.refuse(flood), text=True)
-                if client.over:
-                    break
-            client.leave()
-            _hang_up(line, str(client.over))
-        except (ConnectionClosed, TimeoutError):
-            pass
+            with suppress(OSError):
+                if self._admit(line):
+                    _talk(line, client)
         finally:
-            self._lines.discard(line)
             client.leave()
+            line.hang_up(client.over or "silent")
+            self._lines.discard(line)
+
+    def _admit(self, line: Line) -> bool:
+        request = line.request()
+        found = objection(request.headers, self._token, self._exposed)
+        if found is None and len(self._lines) > protocol.MOST_CONNECTIONS:
+            found = HTTPStatus.SERVICE_UNAVAILABLE, f"The bridge takes {protocol.MOST_CONNECTIONS} clients."
+        response = line.wire.reject(found[0], found[1] + "\n") if found else line.wire.accept(request)
+        line.respond(response)
+        return response.status_code == HTTPStatus.SWITCHING_PROTOCOLS
 
 
-def _floods(line: ServerConnection, waiting: deque[bytes]) -> bool:
-    """Take in all that has come, and say whether it is too much."""
-    with suppress(TimeoutError, ConnectionClosed):
-        while len(waiting) <= protocol.MOST_WAITING:
-            waiting.append(line.recv(0, False))
-            if sum(map(len, waiting)) > 2 * protocol.MOST_OPENING_BYTES:
-                return True
-    return len(waiting) > protocol.MOST_WAITING
-
-
-def _hang_up(line: ServerConnection, reason: str) -> None:
-    """What still comes is read and dropped, for unread data would reset the line and lose the last error."""
-
-    def drain() -> None:
-        with suppress(ConnectionClosed):
-            while True:
-                line.recv(decode=False)
-
-    threading.Thread(target=drain, daemon=True).start()
-    line.close(CloseCode.POLICY_VIOLATION, reason)
+def _talk(line: Line, client: Client) -> None:
+    for count in itertools.count(1):
+        line.send(client.reply(line.receive(None if client.session else protocol.FIRST_MESSAGE_WITHIN)))
+        if not (client.over or count % _LOOK_EVERY) and line.is_flooded():
+            line.send(client.refuse(Refusal("flood", "too much was sent without waiting for replies")))
+        if client.over:
+            return
