@@ -22,6 +22,8 @@ def test_one_click_traces_the_mornings_tale_to_the_glimpse(visit, serve):
 
 def test_the_user_throws_a_coin_is_refused_a_lie_and_loses(visit, serve):
     tab = visit(serve("manor"))
+    expect(tab.panel("Settings")).to_contain_text("steward")
+    tab.panel("Story")
     tab.button("Play as the thief").click()
     tab.until("frame.status.steered === 'thief' && !frame.game.demonstrating")
     tab.pause()

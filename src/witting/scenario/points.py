@@ -9,7 +9,7 @@ from witting.world.world import World
 #: A map's lights are things, named this and a number from 0.
 LIGHT = "map_light"
 #: The keys, at any depth, that hold a position or a list of them.
-_POSITION_KEYS = ("at", "location", "to", "post", "route", "patrol")
+POSITION_KEYS = ("at", "location", "to", "post", "route", "patrol")
 #: Within these, those keys mean something else, as in ``decay_time: {location: 40s}`` and ``to: anyone``.
 _PLACELESS = ("memory", "gossip", "psyche")
 
@@ -54,7 +54,7 @@ def with_points(
             return [
                 [*each[:1], *placed(each[1:], False)] if isinstance(each, list) else each for each in value
             ]
-        named = key in _POSITION_KEYS or (key == "value" and keywords.get("predicate") == "location")
+        named = key in POSITION_KEYS or (key == "value" and keywords.get("predicate") == "location")
         return placed(value, may_hold) if named and value != "random" else value
 
     return {key: searched(key, value, inside and key == "at") for key, value in keywords.items()}

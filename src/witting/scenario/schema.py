@@ -21,6 +21,7 @@ from witting.scenario.expectations import Expectation
 from witting.scenario.generator import MapPlan
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import Learning
+from witting.scenario.points import POSITION_KEYS
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.space.rooms import Rooms
@@ -152,6 +153,8 @@ class _Maker:
         for key, each in made["properties"].items():
             if unit := _UNITS.get(key.rpartition("_")[2]):
                 each.setdefault("unit", unit)
+            if key in POSITION_KEYS and each.get("type") == "array":
+                _or_named(each)
         self.defs |= made.pop("$defs", {}) | {model.__name__: made}
         return _ref(model.__name__)
 
@@ -250,6 +253,13 @@ _VALUE = {"type": ["number", "string", "boolean", "array", "null"]}
 def _or_one_each(schema: Schema) -> Schema:
     """A crowd may give a list in place of a number or a flag."""
     return schema | {"type": [schema["type"], "array"]} if "default" in schema else schema
+
+
+def _or_named(positions: Schema) -> None:
+    """Let a map's path stand for a list of positions, and its points for any of them."""
+    for each in (positions, positions.get("items", {})):
+        if each.get("type") == "array":
+            each["type"] = ["array", "string"]
 
 
 def _plain(*keys: str) -> Schema:

@@ -15,6 +15,7 @@ from witting.scenario.creatures import brain_file
 from witting.scenario.document import Document, Keys
 from witting.scenario.keys import USUAL_TICKS, WORLD_KEYS
 from witting.scenario.merging import spelt_out
+from witting.scenario.points import POSITION_KEYS
 from witting.scenario.schema import FACULTIES, Schema, scenario_schema, settings_in
 from witting.scenario.shapes import mapping
 from witting.world.world import World
@@ -91,7 +92,10 @@ def _parts(built_in: Mapping[str, type[Settings]], given: dict[str, Any]) -> dic
 
 
 def _filled(model: type[Settings], given: Any) -> dict[str, Any]:
-    return model.of(given).model_dump() | mapping(given)
+    """A mind's positions may be names on a map, which only building the world can check."""
+    placed = POSITION_KEYS if issubclass(model, Mind) and isinstance(given, dict) else ()
+    checked = {key: each for key, each in given.items() if key not in placed} if placed else given
+    return model.of(checked).model_dump() | mapping(given)
 
 
 def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
