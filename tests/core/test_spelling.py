@@ -17,3 +17,11 @@ import witting as w
 def test_a_function_suggests_the_keyword_that_was_meant(function, misspelt, meant):
     with pytest.raises(w.WittingError, match=f"did you mean '{meant}'"):
         getattr(w, function)("village", **{misspelt: 1})
+
+
+def test_a_handle_given_for_a_name_is_told_apart_from_a_misspelling():
+    world = w.World(w.Grid.from_text("..."))
+    ann = world.add("ann", at=(0, 0), senses=[w.Sight()])
+    for call in (world.why, world.remove, ann.knows, lambda who: world.place(who, (1, 0))):
+        with pytest.raises(w.WittingError, match=r"give its \.name, which is 'ann'"):
+            call(ann)

@@ -45,6 +45,8 @@ class UserCodeError(WittingError):
 
 def unknown(what: str, name: object, known: Iterable[object], advice: str = "") -> UnknownNameError:
     """Build the error for a name that is not among ``known``, suggesting the nearest."""
+    if what == "name" and isinstance(own := getattr(name, "name", None), str | int):
+        return UnknownNameError(f"{brief(name)} is no name; give its .name, which is {brief(own)}", name)
     options = {str(option): option for option in islice(known, _MOST_COMPARED)}
     message = f"unknown {what} {brief(name)}"
     if close := get_close_matches(str(name)[:100], options, n=1):
