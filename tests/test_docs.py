@@ -78,3 +78,8 @@ def test_a_false_block_is_caught(block, run, tmp_path):
     page.write_text(f"Some words.\n\n```{block}\n```\n")
     with pytest.raises(Exception, match=r"1 == 2|txt|nowhere|^$"):
         run(page)
+
+
+def test_the_page_of_settings_is_what_the_schema_prints(capsys):
+    assert main(["schema", "--markdown"]) == 0
+    assert capsys.readouterr().out == (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")

@@ -13,8 +13,10 @@ expect = pytest.importorskip("playwright.sync_api").expect
 def test_the_first_screen_soon_shows_a_belief_that_has_gone_wrong(serve, visit):
     tab = visit(serve(gallery_names()[0]))
     expect(tab.page.get_by_role("heading", name="The world as it is")).to_be_visible()
-    tab.until("frame.belief.headline.truth")
-    assert tab.read("frame.status.time") < 10
+    tab.restart(0)
+    while not tab.read("frame.belief.headline.truth"):
+        tab.step(5)
+        assert tab.read("frame.status.time") <= 10
     expect(tab.page.locator("#belief footer")).to_contain_text("thinks thief is at")
     assert tab.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == [1366, 768]
 
