@@ -12,9 +12,8 @@ from witting.core.percepts import DOOR, PLACE
 from witting.core.predicates import ABSENT, LOCATION
 from witting.memory.ledger import FACT, Ledger
 from witting.memory.recall import recall
-from witting.memory.speech import AT, OWN_FACTION, SPEECH, relate
+from witting.memory.speech import OWN_FACTION, SPEECH, relate
 from witting.memory.stories import copy_claim
-from witting.space.points import WHERE
 
 
 class Speak(Act):
@@ -37,9 +36,16 @@ class Speak(Act):
         """Put ``SPEECH`` records in the air where their speakers stand, to be heard in the next step."""
         if len(speech):
             self.truth.things.settle()
-            look = self.truth.things.look.take(speech["speaker"])
-            speech[AT] = look[WHERE]
+            mark_where(speech, speech["speaker"].copy(), self.truth.things.look)
             self.knowledge.facts.air.append(speech)
+
+
+@kernel
+def mark_where(records: Array, ids: Array, look: Array) -> None:
+    """Write where each of these stands into the ``AT`` fields of its record."""
+    for i in range(len(ids)):
+        record, thing = records[i], look[ids[i]]
+        record.at, record.at_x, record.at_y, record.at_z = thing.spot, thing.x, thing.y, thing.z
 
 
 @kernel

@@ -169,11 +169,12 @@ def earshot(loudness: float, hearing_range: float) -> float:
 def _seat(awake: Array, look: Array, seating: Seating) -> None:
     ears, starts, seats = seating
     for who in awake:
-        starts[unsigned(look[who].spot + 2)] += 1
+        seats[who] = spot = look[who].spot  # Far less to read again than the looks.
+        starts[unsigned(spot + 2)] += 1
     for spot in range(2, len(starts)):
         starts[spot] += starts[spot - 1]
     for who in awake:
-        after = unsigned(look[who].spot + 1)
+        after = unsigned(seats[who] + 1)
         seat = starts[after]
         seats[who], ears[unsigned(seat)], starts[after] = seat, who, seat + 1
 

@@ -1,10 +1,10 @@
 """Speech from mouth to memory."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from witting.acts.speaking import Speak
+from witting.acts.speaking import Speak, mark_where
 from witting.core.columns import State
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
@@ -55,7 +55,8 @@ class Talk:
         sounds["kind"] = self._truth.common.symbols.enter("speech")
         to, ears = speech["to"], hearing.gather()
         if len(chance := np.flatnonzero(to == SOMEONE)):
-            to[chance] = hearing.meet(sounds.take(chance), speech["luck"][chance], ears)
+            stray = sounds if len(chance) == len(sounds) else sounds.take(chance)
+            to[chance] = hearing.meet(stray, speech["luck"][chance], ears)
         # Nobody hears its own sound, so what is meant for no ear is meant for the speaker's alone.
         only = np.where(to >= 0, to, speech["speaker"])
         catches = hearing.catches(sounds, np.where(speech["private"] | (to == OWN_FACTION), only, -1), ears)
@@ -63,8 +64,9 @@ class Talk:
         for field in ("speaker", "to", "subject", "predicate"):
             heard[field] = speech[field][which]
         if remembering and len(catches):
-            listeners = catches["listener"]
-            self._deliver(speech, which, listeners, self._truth.things.look.take(listeners)[WHERE])
+            listeners, receipts = catches["listener"].astype(np.int32), np.zeros(len(which), RECEIPT)
+            mark_where(receipts, listeners, self._truth.things.look)
+            self._deliver(speech, which, listeners, receipts)
         return heard
 
     def share(self, speech: Array) -> None:
@@ -74,7 +76,9 @@ class Talk:
             return
         factions = facts.owners.keeper["faction"][speech["speaker"]]
         if len(which := np.flatnonzero(shared & (factions >= 0))):
-            verdicts = self._deliver(speech, which, factions[which], speech[AT][which])
+            receipts = np.zeros(len(which), RECEIPT)
+            receipts[AT] = speech[AT][which]
+            verdicts = self._deliver(speech, which, factions[which], receipts)
             subjects, placed = speech["subject"][which], speech["predicate"][which] == LOCATION
             for faction in np.unique(factions[which]).tolist():
                 its = placed & (factions[which] == faction)
@@ -82,11 +86,10 @@ class Talk:
                     faction, *(subjects[its & (verdicts == each)] for each in (BELIEVED, CONFIRMED))
                 )
 
-    def _deliver(self, speech: Array, which: Array, listeners: Array, where: Any) -> Array:
-        """Have each listener weigh ``speech[which]``, and return the verdicts."""
-        gossiping, receipts = self.install(), np.zeros(len(which), RECEIPT)
+    def _deliver(self, speech: Array, which: Array, listeners: Array, receipts: Array) -> Array:
+        """Have each listener weigh ``speech[which]`` where its receipt says, and return the verdicts."""
+        gossiping = self.install()
         receipts["listener"], receipts["speech"] = listeners, which
-        receipts[AT] = where
         receipts["credit"] = gossiping.credit(speech["speaker"][which], listeners)
         (self._knowledge.psyches or self._knowledge.facts).take_in(speech, receipts)
         verdicts, to = receipts["verdict"], speech["to"][which]
