@@ -1,5 +1,7 @@
 """The sight lines of a grid with its doors as they stand, remembered cell by cell."""
 
+import math
+import mmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ from witting.truth.truth import Truth
 #: With fewer lines than this to test from a cell, it is quicker to walk each than to shade them all.
 FEW = 6
 _MOST_BYTES = 128 << 20
+#: A population that soon stands all over a map.
+_CROWD = 500
 #: Set in each row that has been shaded. Threads may shade one cell at once: they write the same words.
 _SHADED = np.uint64(1 << 63)
 
@@ -49,7 +53,7 @@ class LineKeeper:
         if lines is None or window > lines.window:
             opaque, rows = truth.doors.opaque.copy(), 2 * window + 1
             shape = opaque.shape if opaque.size * rows * 8 <= _MOST_BYTES else (0, 0)
-            bits, shades = pack(opaque), np.zeros((*shape, rows), np.uint64)
+            bits, shades = pack(opaque), _new_shades((*shape, rows), len(truth.things.present))
             lines = self.lines = Lines(opaque, bits, shadows(len(bits)), shades, window)
         elif edited or shut != self._shut:
             for cell in np.flatnonzero(lines.opaque != truth.doors.opaque).tolist():
@@ -59,6 +63,14 @@ class LineKeeper:
                 lines.shades[max(y - window, 0) : y + window + 1, max(x - window, 0) : x + window + 1] = 0
         self._shut = shut
         return lines
+
+
+def _new_shades(shape: tuple[int, ...], population: int) -> Array:
+    """Zeros. NumPy asks for huge pages, which suit a crowd, but stall a small world's frame on first use."""
+    if population >= _CROWD or not all(shape):
+        return np.zeros(shape, np.uint64)
+    pages = mmap.mmap(-1, math.prod(shape) * 8, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, np.uint64).reshape(shape)
 
 
 def line_scratch() -> Array:
