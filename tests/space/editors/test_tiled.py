@@ -321,6 +321,7 @@ def test_a_damaged_or_outsize_map_is_refused_with_the_cause(tmx, body, keywords,
     ("text", "cause"),
     [
         ('<!DOCTYPE map [<!ENTITY a "b">]><map>&a;</map>', "may not declare XML entities"),
+        ("\n", "the file is empty"),
         ('{"width": 1,\n}', "line 2: this is not valid JSON"),
         ("[" * 99999, "nested too deeply"),
         ("[]", "not a Tiled map"),

@@ -23,6 +23,8 @@ class Files:
         """A file's JSON, or its XML in the same form."""
         data = read_bytes(file, LIMITS["bytes"])
         self.budget.spend(len(data), "bytes")
+        if not data.strip(_BLANK):
+            raise WittingError("the file is empty")
         try:
             content = parse_xml(data) if data[:1024].lstrip(_BLANK).startswith(b"<") else json.loads(data)
         except json.JSONDecodeError as error:
