@@ -327,7 +327,7 @@ def test_a_damaged_or_outsize_map_is_refused_with_the_cause(tmx, body, keywords,
         ("[]", "not a Tiled map"),
         ('{"type": "tileset"}', "this is a tileset"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_that_is_no_map_is_refused(tmp_path, text, cause):
     (tmp_path / "a.json").write_text(text)
