@@ -26,6 +26,11 @@ def blank(dtype: Any, **fields: Any) -> Array:
     return row
 
 
+def as_bytes(array: Array) -> Array:
+    """A view in which records are plain bytes, which NumPy copies and sorts far faster than fields."""
+    return array.view(f"V{array.itemsize}") if array.dtype.names else array
+
+
 def stored(state: State, name: str, like: Array, length: int | None = None) -> Array:
     """Take an array from a state, checking it against the array that it replaces."""
     array = state[name]
@@ -65,8 +70,8 @@ class Columns:
         old, row = getattr(self, name), self._blanks[name]
         new = np.zeros((self._room, *row.shape), row.dtype)
         if any(row.tobytes()):
-            _whole(new)[len(old) :] = _whole(row)
-        _whole(new)[tuple(map(slice, old.shape))] = _whole(old)
+            as_bytes(new)[len(old) :] = as_bytes(row)
+        as_bytes(new)[tuple(map(slice, old.shape))] = as_bytes(old)
         setattr(self, name, new)
 
     def clear(self, ids: Ids) -> None:
@@ -193,11 +198,6 @@ class Blocks:
         heads["start"] = np.cumsum(counts, dtype=np.int64) - counts
         self._end = self._size = int(counts.sum())
         self.columns = {name: stored(state, name, old, self._size) for name, old in self.columns.items()}
-
-
-def _whole(array: Array) -> Array:
-    """A view in which records are plain bytes, which NumPy copies far faster than field by field."""
-    return array.view(f"V{array.itemsize}") if array.dtype.names else array
 
 
 def _move(source: Array, sources: Array, target: Array, targets: Array, counts: Array) -> None:
