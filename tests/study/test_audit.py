@@ -307,7 +307,7 @@ def test_no_time_or_no_mind_is_not_a_pass():
 def test_a_report_says_that_it_is_no_proof_and_repeats():
     reports = [audit(manor, seconds=2, trials=8) for _ in range(2)]
     assert "a test and not a proof" in str(reports[0])
-    assert reports[0].as_data() == reports[1].as_data()
+    assert reports[0].data() == reports[1].data()
 
 
 def test_bad_input_is_named():

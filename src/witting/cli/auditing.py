@@ -32,5 +32,5 @@ def audit_and_report(
         if seconds is None and ticks is None:
             ticks = opened.ticks
         report = audit(lambda: models.connect(reopen().world), seconds or 0, ticks=ticks, trials=trials)
-    say(json.dumps(report.as_data()) if as_json else f"{opened.title}\n{report}")
+    say(json.dumps(report.data()) if as_json else f"{opened.title}\n{report}")
     return report.ok

@@ -55,7 +55,7 @@ class Report:
 
     __repr__ = __str__
 
-    def as_data(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         """The same, as JSON values."""
         return {"ok": self.ok, **asdict(self), "caveat": CAVEAT}
 
