@@ -25,3 +25,15 @@ def test_a_handle_given_for_a_name_is_told_apart_from_a_misspelling():
     for call in (world.why, world.remove, ann.knows, lambda who: world.place(who, (1, 0))):
         with pytest.raises(w.WittingError, match=r"give its \.name, which is 'ann'"):
             call(ann)
+
+
+@pytest.mark.parametrize(
+    ("written", "answer"),
+    [
+        *[(slip, "did you mean 'range'") for slip in ("rnage", "RANGE", "arnge", "ange")],
+        ("angle", "choose from range, fov"),
+    ],
+)
+def test_a_slip_gets_a_suggestion_and_another_word_gets_the_choices(written, answer):
+    with pytest.raises(w.SettingError, match=answer):
+        w.Sight(**{written: 1})

@@ -1,11 +1,11 @@
 """The errors that Witting raises, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
 _MOST_COMPARED = 20_000
-_MOST_LISTED = 12
+_MOST_LISTED = 30
 
 
 class WittingError(Exception):
@@ -49,13 +49,21 @@ def unknown(what: str, name: object, known: Iterable[object], advice: str = "") 
         return UnknownNameError(f"{brief(name)} is no name; give its .name, which is {brief(own)}", name)
     options = {str(option): option for option in islice(known, _MOST_COMPARED)}
     message = f"unknown {what} {brief(name)}"
-    if close := get_close_matches(str(name)[:100], options, n=1):
-        message += f"; did you mean {options[close[0]]!r}?"
+    if (close := _nearest(str(name)[:100], options)) is not None:
+        message += f"; did you mean {options[close]!r}?"
     elif 0 < len(options) <= _MOST_LISTED:
         message += f"; choose from {', '.join(options)}."
     elif advice:
         message += "."
     return UnknownNameError(f"{message} {advice}".rstrip(), name)
+
+
+def _nearest(word: str, options: Collection[str]) -> str | None:
+    """What a word may be a slip for. Slips seldom change the first letter: "angle" is none for "range"."""
+    word, folded = word.casefold(), {option.casefold(): option for option in options}
+    alike = [option for option in folded if option[:1] == word[:1] or option[:2] == word[1::-1]]
+    close = get_close_matches(word, folded, n=1, cutoff=0.85) or get_close_matches(word, alike, n=1)
+    return folded[close[0]] if close else None
 
 
 def brief(value: object) -> str:
