@@ -1,4 +1,4 @@
-"""Plain errors, with a suggestion, for calls that do not fit a public method."""
+"""Plain errors, with a suggestion, for calls that do not fit a public function or method."""
 
 import functools
 import inspect
@@ -7,15 +7,38 @@ from typing import Any, TypeVar, cast
 
 from witting.core.errors import WittingError, unknown
 
-_T = TypeVar("_T", bound=type)
 _F = TypeVar("_F", bound=Callable[..., Any])
+_signature = functools.lru_cache(maxsize=256)(inspect.signature)
+
+
+def suggesting(public: _F) -> _F:
+    """Have a function, or a class's constructor and public methods, refuse a call that does not fit."""
+    if not isinstance(public, type):
+        return cast(_F, _checked(public, public.__name__))
+    for name, member in list(vars(public).items()):
+        what = public.__name__ if name == "__init__" else name
+        if what.startswith("_"):
+            continue
+        if isinstance(member, classmethod):
+            setattr(public, name, classmethod(_checked(member.__func__, what)))
+        elif inspect.isfunction(member):
+            setattr(public, name, _checked(member, what))
+    return public
+
+
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """What a function or a bound method takes."""
+    parameters = list(_signature(getattr(function, "__func__", function)).parameters.values())
+    return parameters[1:] if inspect.ismethod(function) else parameters
 
 
 def check_call(
     function: Callable[..., Any], what: str, args: tuple[Any, ...], keywords: dict[str, Any]
 ) -> None:
     """Refuse a keyword that a function does not take, or the lack of an argument that it needs."""
-    signature = inspect.signature(function)
+    if inspect.ismethod(function):  # Signatures are kept, and a bound method's would keep its world alive.
+        function, args = function.__func__, (function.__self__, *args)
+    signature = _signature(function)
     named = {key: each for key, each in signature.parameters.items() if each.kind != each.VAR_KEYWORD}
     if len(named) == len(signature.parameters):
         for key in keywords:
@@ -25,31 +48,9 @@ def check_call(
         given = signature.bind_partial(*args, **keywords).arguments
     except TypeError as error:
         raise WittingError(f"{what} was called with {str(error).removeprefix('got ')}") from None
-    for key, parameter in named.items():
-        if (
-            parameter.default is parameter.empty
-            and parameter.kind != parameter.VAR_POSITIONAL
-            and key not in given
-        ):
+    for key, each in named.items():
+        if key not in given and each.default is each.empty and each.kind != each.VAR_POSITIONAL:
             raise WittingError(f"{what} needs {key}=")
-
-
-def suggesting(cls: _T) -> _T:
-    """Have a class's constructor and public methods answer a call that does not fit with ``check_call``."""
-    for name, member in list(vars(cls).items()):
-        what = cls.__name__ if name == "__init__" else name
-        if what.startswith("_"):
-            continue
-        if isinstance(member, classmethod):
-            setattr(cls, name, classmethod(_checked(member.__func__, what)))
-        elif inspect.isfunction(member):
-            setattr(cls, name, _checked(member, what))
-    return cls
-
-
-def suggests(function: _F) -> _F:
-    """As ``suggesting``, for a function."""
-    return cast(_F, _checked(function, function.__name__))
 
 
 def _checked(function: Callable[..., Any], what: str) -> Callable[..., Any]:

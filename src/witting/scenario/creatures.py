@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from witting.core.errors import SaveError, SettingError, WittingError, brief
 from witting.core.files import replacing
 from witting.core.genome import STANDARD, Genome
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.minds.brain.settings import Brain
 from witting.scenario.document import Document
 from witting.scenario.shapes import mapping
@@ -45,21 +45,21 @@ def _ways_to(data: Any, path: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
                 yield key, *way
 
 
-@suggests
+@suggesting
 def load_genome(path: Any) -> Genome:
     """Read a genome from a YAML file, whose keys are the keywords of ``Genome``."""
     genome: Genome = _read(path, Genome)
     return genome
 
 
-@suggests
+@suggesting
 def load_creature(path: Any) -> Brain:
     """Read a file that ``save_creature`` wrote, as a mind to give to a character."""
     brain: Brain = _read(path, Brain)
     return brain
 
 
-@suggests
+@suggesting
 def save_creature(creature: Entity, path: Any) -> None:
     """Write what ``export_creature`` gives to a YAML file, whose keys are the keywords of ``Brain``."""
     from witting.world.creatures import export_creature

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from witting.core.checks import whole
 from witting.core.errors import WittingError, brief, unknown
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.scenario.cast import add_cast
 from witting.scenario.document import Document, ScenarioError
 from witting.scenario.expectations import Verdict, read_expectations, run_expectations
@@ -29,7 +29,7 @@ from witting.world.world import World
 CROWD = "walker"
 
 
-@suggests
+@suggesting
 def load_scenario(
     name_or_path: str | os.PathLike[str],
     seed: int | None = None,

@@ -1,11 +1,10 @@
 """Checks on the shape of a scenario's data, before it is handed to the Python API."""
 
-import inspect
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from witting.core.errors import WittingError, brief, unknown
-from witting.core.spelling import check_call
+from witting.core.spelling import check_call, parameters_of
 
 _T = TypeVar("_T")
 
@@ -31,7 +30,7 @@ def sequence(value: Any) -> list[Any]:
 
 def call(function: Callable[..., _T], *arguments: Any, keywords: Any) -> _T:
     """Call a function with a scenario's keys as its remaining keywords."""
-    taken = {"self", "cls", *list(inspect.signature(function).parameters)[: len(arguments)]}
+    taken = {"self", "cls", *(each.name for each in parameters_of(function)[: len(arguments)])}
     given = mapping(keywords)
     for key in given:
         if not isinstance(key, str) or key in taken:

@@ -13,7 +13,7 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import SOUND, Name
 from witting.core.predicates import LOCATION, NUMBER, SYMBOL
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.memory.reading import Fact, Telling, to_tellings
 from witting.memory.stories import PROVENANCES
 from witting.space.points import pinpoint
@@ -64,7 +64,7 @@ class RumourTree:
                 ]
 
 
-@suggests
+@suggesting
 def believers(
     world: World,
     subject: Name,
@@ -79,7 +79,7 @@ def believers(
     return [engine.common.names.of[who] for who in ids.tolist()]
 
 
-@suggests
+@suggesting
 def rumour_tree(world: World, subject: Name, predicate: str = "location", value: Any = None) -> RumourTree:
     """The chains of all ``believers``, joined."""
     engine = _engine(world)
@@ -101,7 +101,7 @@ def rumour_tree(world: World, subject: Name, predicate: str = "location", value:
     )
 
 
-@suggests
+@suggesting
 def accuracy(
     world: World,
     subject: Name | None = None,
@@ -130,7 +130,7 @@ def accuracy(
     )
 
 
-@suggests
+@suggesting
 def is_true(world: World, fact: Fact) -> bool | None:
     """Whether a fact matches the world as it is now; ``None`` for a sound, which is over, or an opinion.
 

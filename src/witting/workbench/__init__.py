@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.errors import WittingError, brief
 from witting.core.extras import need
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.workbench.source import Source
 from witting.world.world import World
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NEEDS = ("starlette", "uvicorn", "websockets")
 
 
-@suggests
+@suggesting
 def watch(world: World, *, port: int = 0, browser: bool = True) -> "Workbench":
     """Show a world that your own loop runs, and return at once. The page never changes it.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.extras import need
 from witting.core.listening import LOOPBACK
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 PORT = 7878
 
 
-@suggests
+@suggesting
 def serve(
     what: str | os.PathLike[str] | None = None,
     *,

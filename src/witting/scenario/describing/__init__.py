@@ -6,7 +6,7 @@ from functools import cache
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.minds.thinker.asking import ModelError, Prompt, call, fields, label_of
 from witting.minds.thinker.settings import Model
 from witting.minds.thinker.text import defused, json_object, one_line
@@ -28,7 +28,7 @@ _EXAMPLES = {
 }
 
 
-@suggests
+@suggesting
 def describe_object(text: str, model: Model | None = None, *, embeddings: bool = True) -> ObjectTruth:
     """The truth of the object that some English words describe, as keywords for ``world.add``.
 

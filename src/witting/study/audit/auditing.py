@@ -7,7 +7,7 @@ from typing import Any
 from witting.core import checks
 from witting.core.errors import unknown
 from witting.core.names import Name
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 from witting.study.audit.fairness import STARTS, WINDOW, Fairness
 from witting.study.audit.repeating import Follower, Resumption
 from witting.study.audit.report import Finding, Report, listed
@@ -21,7 +21,7 @@ from witting.world.world import ticks_in
 MOST_WATCHED, MOST_SUSPECTS = 16, 16
 
 
-@suggests
+@suggesting
 def audit(
     build: Callable[[], World],
     seconds: float | str = 30,

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from witting.core.extras import need
-from witting.core.spelling import suggests
+from witting.core.spelling import suggesting
 
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
 
 
-@suggests
+@suggesting
 def sweep(
     what: str | os.PathLike[str],
     seeds: int | Iterable[int] = 10,
