@@ -72,7 +72,6 @@ def on_the_whole(count: int, folder: Path) -> dict[str, Job]:
         "Load": lambda: w.World.load(save),
         "Fork": world.fork,
         "Digest": world.digest,
-        "near, which looks at every thing": lambda: world.near(spots[0], 5),
         "Seek in a recording": lambda: recording.at(15),
         "Audit one second": lambda: w.audit(lambda: crowd(count, w.Wander()), seconds=1),
     }
@@ -96,6 +95,7 @@ def on_one(count: int) -> dict[str, Job]:
         "perceived": lambda: world[next(names)].perceived,
         "why": lambda: str(world.why(next(names))),
         "why_not": lambda: str(world.why_not(*next(neighbours))),
+        "near": lambda: world.near(next(names), 5),
         "place": lambda: world.place("v0", spot),
         "add, then remove": come_and_go,
     }

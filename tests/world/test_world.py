@@ -211,3 +211,9 @@ def test_steps_that_are_no_whole_microseconds_do_not_drift(rate):
     for _ in range(20 * rate):
         hosted.step(1 / rate)
     assert (own.time, own.ticks, hosted.time) == (20, 20 * rate, 20)
+
+
+def test_a_step_can_be_given_as_a_fraction():
+    world = w.World(w.Grid.from_text("."), dt="1/60")
+    world.run(ticks=60)
+    assert world.time == 1

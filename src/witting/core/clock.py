@@ -35,10 +35,12 @@ class Clock:
 
 
 def parse_seconds(value: Any) -> Any:
-    """Turn text such as ``"0.1s"`` or ``"1h 30min"`` into seconds; pass anything else through."""
+    """Turn text such as ``"0.1s"``, ``"1/60"`` or ``"1h 30min"`` into seconds; pass anything else through."""
     if not isinstance(value, str):
         return value
     text = value.strip().lower()
+    if fraction := re.fullmatch(r"(\d{1,9})\s*/\s*([1-9]\d{0,8})\s*s?", text):
+        return int(fraction[1]) / int(fraction[2])
     if len(text) > 60 or not re.fullmatch(f"(?:{_PART})+", text):
         raise ValueError(f"must be seconds, or a time such as 0.5s, 10min or 2h, not {brief(value)}")
     parts = re.findall(_PART, text)

@@ -6,11 +6,11 @@ import numpy as np
 
 from witting.core.columns import Columns, Ids, State, blank, record
 from witting.core.common import Common
-from witting.core.compile import Array, inline, kernel
+from witting.core.compile import Array, inline, kernel, wide
 from witting.core.errors import WittingError, unknown
 from witting.core.percepts import LOOK, PLACE, THING, Looks
 from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, WATER, signed
-from witting.space.points import pace_of
+from witting.space.points import Pinpoint, pace_of
 
 #: What does not show. ``kind`` is zero while absent; ``tags``, ``appears``, ``faction`` and ``squad`` are
 #: symbols; ``salience`` is -1 unless the user chose one.
@@ -51,6 +51,8 @@ class Things(Columns):
         self.used = 0
         #: Goes up whenever someone comes, goes, wakes or falls asleep.
         self.revision = 0
+        #: Goes up whenever anything may have moved.
+        self.moves = 0
         self._present = np.zeros(0, np.uint32)
         self._listed = -1
         self._held: Array | None = None
@@ -118,11 +120,20 @@ class Things(Columns):
 
     def put(self, ids: Array, spots: Array, coords: Array) -> None:
         """Place things, taking them out of whatever held them."""
+        self.moves += 1
         if _put(self.look, self.version, ids, spots, coords):
+            self.holders_changed()
+
+    def put_one(self, who: int, where: Pinpoint) -> None:
+        """``put`` for one thing, which hosts do for each in every frame."""
+        self.moves += 1
+        spot, x, y, z = where
+        if _put_one(self.look, self.version, who, int(spot), float(x), float(y), float(z)):
             self.holders_changed()
 
     def holders_changed(self) -> None:
         self._held = None
+        self.moves += 1
 
     def put_inside(self, ids: Ids, holder: int) -> None:
         self.look["holder"][ids] = holder
@@ -194,16 +205,24 @@ def _move(thing: Any, spot: int, x: float, y: float, z: float) -> bool:
 
 
 @kernel
+def _put_one(look: Array, version: Array, who: int, spot: int, x: float, y: float, z: float) -> bool:
+    """Returns whether it left a holder."""
+    thing = look[who]
+    held: bool = thing.holder >= 0
+    version[who] += _move(thing, spot, x, y, z) | held
+    if held:
+        thing.holder, thing.shows = -1, THING
+    return held
+
+
+@kernel
 def _put(look: Array, version: Array, ids: Array, spots: Array, coords: Array) -> bool:
     """Returns whether anything left a holder."""
     freed = False
     for i in range(len(ids)):
-        thing = look[ids[i]]
         x, y = (coords[i, 0], coords[i, 1]) if coords.shape[1] else (0.0, 0.0)
         z = coords[i, 2] if coords.shape[1] > 2 else 0.0
-        version[ids[i]] += _move(thing, spots[i], x, y, z) | (thing.holder >= 0)
-        if thing.holder >= 0:
-            thing.holder, thing.shows, freed = -1, THING, True
+        freed |= _put_one(look, version, wide(ids[i]), wide(spots[i]), x, y, z)
     return freed
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief
 from witting.core.names import Name, new_name
@@ -12,6 +13,7 @@ from witting.core.percepts import DOOR, PLACE, THING
 from witting.core.predicates import AMBIENT, CLOSED, LOCKED, TEMPERATURE
 from witting.core.senses import Sense
 from witting.memory.settings import Memory
+from witting.space.points import pinpoint
 from witting.truth.heat import update_danger
 from witting.world import advising, inner, keywords
 from witting.world.adapters import FunctionSense
@@ -95,6 +97,34 @@ def change(engine: "Engine", ids: Array, given: dict[str, Any], count: int | Non
     if isinstance(changes.at, int):
         things.check_holder(ids, changes.at)
     _apply(engine, ids, changes)
+
+
+def place(engine: "Engine", who: int, at: Any, facing: Any) -> None:
+    """``change`` for one pose alone, which hosts do for each thing in every frame."""
+    things, space = engine.truth.things, engine.common.space
+    inside = isinstance(at, str | int | np.integer) and (space.dims or at not in space)
+    if inside or things.traits["kind"].item(who) != THING:
+        change(engine, np.array([who], np.uint32), _pose(at, facing), None)
+        return
+    where = pinpoint(space, at, "the position")
+    if facing is not None:
+        things.traits["facing"][who] = checks.number(facing, "facing")
+    things.put_one(who, where)
+
+
+def place_crowd(engine: "Engine", ids: Array, at: Any, facing: Any) -> None:
+    """As ``place``, for a crowd."""
+    things, where = engine.truth.things, keywords.read_position(engine, at, len(ids))
+    if isinstance(where, int):
+        change(engine, ids, _pose(at, facing), len(ids))
+        return
+    if facing is not None:
+        things.traits["facing"][ids] = keywords.read_facing(facing, len(ids))
+    things.put(ids, *where)
+
+
+def _pose(at: Any, facing: Any) -> dict[str, Any]:
+    return {"at": at} if facing is None else {"at": at, "facing": facing}
 
 
 def _check_kind(kind: int, name: Name, changes: Changes) -> None:

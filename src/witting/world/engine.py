@@ -11,7 +11,6 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError
 from witting.core.intents import KINDS
 from witting.core.names import Name
-from witting.core.percepts import THING
 from witting.core.senses import SENSES, Nearby
 from witting.minds.knowledge import Knowledge
 from witting.minds.steering import take_outcomes
@@ -19,7 +18,7 @@ from witting.truth.fire import Fires
 from witting.truth.heat import Heat, chill
 from witting.truth.regrowth import regrow
 from witting.truth.truth import Truth
-from witting.world import cast, inner, keywords
+from witting.world import cast, inner
 from witting.world.adapters import FunctionAct
 from witting.world.decision import Decision
 from witting.world.habitat import Habitat
@@ -30,6 +29,7 @@ from witting.world.plugins import OwnAct, Plugins, marked, name_of
 from witting.world.script import Script
 from witting.world.talk import Talk
 from witting.world.using import Drop, Get, Use
+from witting.world.vicinity import Vicinity
 
 if TYPE_CHECKING:
     from witting.world.game.referee import Referee
@@ -68,6 +68,7 @@ class Engine:
         self.tape: Tape | None = None
         self.habitat: Habitat = Habitat(self)
         self.arbiter.acts |= {"use": Use(self), "get": Get(self), "drop": Drop(self)}
+        self.vicinity = Vicinity(common, self.truth.things)
         self.script = Script()
         self.saga: Director | None = None
         self.game: Referee | None = None
@@ -158,6 +159,7 @@ class Engine:
         while self.knowledge.news:
             truth.announce(*self.knowledge.news.pop(0))
         if on["acts"]:
+            truth.things.moves += 1
             self.arbiter.run(decision.actors)
         decision.note()
         if truth.touches:
@@ -198,15 +200,8 @@ class Engine:
     def change(self, ids: Array, given: dict[str, Any], count: int | None) -> None:
         cast.change(self, ids, given, count)
 
-    def place(self, ids: Array, at: Any, facing: Any, count: int | None) -> None:
-        """``change`` for a pose alone, which hosts do in every frame."""
-        things, where = self.truth.things, keywords.read_position(self, at, count)
-        if isinstance(where, int) or (count is None and things.traits[ids[0]]["kind"] != THING):
-            self.change(ids, {"at": at} | ({} if facing is None else {"facing": facing}), count)
-            return
-        if facing is not None:
-            things.traits["facing"][ids] = keywords.read_facing(facing, count)
-        things.put(ids, *where)
+    def place(self, ids: Array, at: Any, facing: Any, count: int) -> None:
+        cast.place_crowd(self, ids, at, facing)
 
     @property
     def characters(self) -> list[Name]:

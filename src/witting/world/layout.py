@@ -2,15 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from witting.core import checks
-from witting.core.compile import Array, kernel
 from witting.core.errors import WittingError, brief, unknown
-from witting.core.names import Name
-from witting.core.percepts import THING
-from witting.memory.reading import distances
-from witting.space.points import pinpoint
 from witting.world import cast
 from witting.world.engine import Engine
 
@@ -76,29 +69,3 @@ def set_door(engine: Engine, at: Any, open: Any, locked: Any) -> None:
         raise WittingError("set_door needs open= or locked=")
     closed = not open if open is not None else locked or bool(engine.truth.things.look[door]["shut"])
     doors.set(door, closed, locked if locked is not None else closed and doors.is_locked(door))
-
-
-def near(engine: Engine, position: Any, radius: Any) -> list[Name]:
-    things, limit = engine.truth.things, checks.extent(radius, "radius")
-    things.settle()
-    space, ids = engine.common.space, things.present
-    if space.dims:
-        _, x, y, z = pinpoint(space, position, "near")
-        boxed = np.empty_like(ids)
-        ids = boxed[: _in_box(things.look, ids, float(x), float(y), float(z), float(limit), boxed)]
-    ids = ids[things.traits["kind"][ids] == THING]
-    away = distances(space, position, things.look.take(ids))
-    within = np.flatnonzero(away <= limit)
-    names = engine.common.names.of
-    return [names[who] for who in ids[within[np.argsort(away[within], kind="stable")]].tolist()]
-
-
-@kernel
-def _in_box(look: Array, ids: Array, x: float, y: float, z: float, reach: float, boxed: Array) -> int:
-    count = 0
-    for who in ids:
-        thing = look[who]
-        if abs(thing.x - x) <= reach and abs(thing.y - y) <= reach and abs(thing.z - z) <= reach:
-            boxed[count] = who
-            count += 1
-    return count

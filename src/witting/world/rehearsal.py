@@ -91,6 +91,7 @@ def rehearse(world_type: "type[World]", like: Any) -> None:
     world.step()
     world.why(crowd[0].name), world.why_not(crowd[0].name, senses="box")
     world._engine.knowledge.facts.poll(np.zeros(0, int), 0, LOCATION)
+    world.place("nose", there)
     world.near(here, 1)
     if like.dims == 2:
         world.why("forager0"), world.fields["sound"]

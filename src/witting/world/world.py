@@ -197,8 +197,13 @@ class World:
         return Faction(self._engine, checks.word(name, "a faction"))
 
     def near(self, position: Any, radius: float = 0) -> list[Name]:
-        """What is truly within ``radius`` of a position, walls or not, nearest first."""
-        return layout.near(self._engine, position, radius)
+        """What is truly within ``radius`` of a position or a named thing, walls or not, nearest first."""
+        return self._engine.vicinity.near(self._position(position), radius)
+
+    def _position(self, at: Any) -> Any:
+        """A position as it is given, or that of the thing which it names."""
+        named = isinstance(at, str | int) and (at in self or (self.space.dims and isinstance(at, str)))
+        return self[at].position if named and (self.space.dims or at not in self.space) else at
 
     @property
     def light(self) -> Array | None:
@@ -256,15 +261,12 @@ class World:
     @journalled
     def place(self, name: Name, at: Any, facing: float | None = None) -> None:
         """Put something at a position, or inside the thing named by ``at``."""
-        self._engine.place(self._one(name), at, facing, None)
+        cast.place(self._engine, self._engine.truth.things.id(name), at, facing)
 
     @journalled
     def set(self, name: Name, **changes: Any) -> None:
         """Change any keyword of ``add``. ``None`` takes an attribute away."""
-        self._engine.change(self._one(name), changes, None)
-
-    def _one(self, name: Name) -> Array:
-        return np.array([self._engine.truth.things.id(name)], np.uint32)
+        self._engine.change(np.array([self._engine.truth.things.id(name)], np.uint32), changes, None)
 
     @journalled
     def predicate(self, name: str, **settings: Any) -> None:
@@ -365,8 +367,11 @@ class World:
 
     @journalled
     def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:
-        """Make a sound, which is heard in the next step. At loudness 1 it carries ``Hearing.range``."""
-        spot, x, y, z = pinpoint(self.space, at, "the sound's position")
+        """Make a sound at a position or a named thing, which is heard in the next step.
+
+        At loudness 1 it carries ``Hearing.range``.
+        """
+        spot, x, y, z = pinpoint(self.space, self._position(at), "the sound's position")
         loudness, kind = checks.number(loudness, "loudness", 0), checks.word(kind, "a sound's kind")
         if loudness:
             sound = x, y, z, loudness, spot, self._engine.common.symbols.enter(kind), -1
