@@ -1,8 +1,10 @@
+import gc
+
 import numba
 import numpy as np
 import pytest
 
-from witting.core import compile
+from witting.core import compile, linking
 
 
 def total(values):
@@ -21,3 +23,14 @@ def test_the_tests_catch_a_steady_kernel_that_is_given_other_types():
     quick(np.arange(4))
     with pytest.raises(TypeError, match="other types"):
         quick(np.arange(4)[::2])
+
+
+def test_a_called_function_is_compiled_once_for_all_constants_and_collection_comes_back():
+    @compile.inline
+    def scaled(value, factor):
+        return value * factor
+
+    shifted = linking.Kernel(lambda value: scaled(value, 2) + 1)
+    both = linking.Kernel(lambda value: shifted(value) + scaled(value, 3))
+    assert (both(5), len(scaled.overloads), len(shifted.overloads)) == (26, 1, 0)
+    assert shifted(5) == 11 and gc.isenabled()

@@ -17,6 +17,8 @@ from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
 from numba.cpython.unsafe.numbers import trailing_zeros as _trailing_zeros
 
+from witting.core import linking
+
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -29,12 +31,10 @@ wide: Callable[[Any], Any] = np.int64
 #: Whether ``steady`` checks its promise. Tests set it, as does ``NUMBA_BOUNDSCHECK=1``.
 TYPE_EVERY_CALL = bool(numba.config.BOUNDSCHECK)
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
 
 def kernel(function: _F) -> _F:
     """Compile a function that Python calls, and keep the result on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = linking.Kernel(function)
     dispatcher._cache = _Cache(function)
     return cast(_F, dispatcher)
 
@@ -63,14 +63,15 @@ def steady(compiled: _F) -> _F:
 
 def inline(function: _F) -> _F:
     """Compile a function that only kernels call, into each caller."""
-    return cast(_F, numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function))
+    return cast(_F, linking.Callee(function, inline=True))
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's cache, which also goes stale when a callee or a constant in another file changes."""
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        inputs = sorted(_inputs(self._py_func)), numba.config.BOUNDSCHECK, _file_digest(__file__)
+        compiler = _file_digest(__file__), _file_digest(linking.__file__)
+        inputs = sorted(_inputs(self._py_func)), numba.config.BOUNDSCHECK, compiler
         return super()._index_key(sig, codegen), hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
