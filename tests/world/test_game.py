@@ -51,6 +51,18 @@ def test_a_game_is_won_once_and_its_later_rules_go_on():
         world.make_move("toss", (8, 0))
 
 
+def test_the_tip_is_the_last_that_applies_until_the_game_ends():
+    world = court(tips=[{"text": "Ring.", "at": [5, 0]}, {"text": "Run.", "when": {"after": "ring"}}])
+    assert (world.game.tip.text, world.game.tip.at) == ("Ring.", (5, 0))
+    world.place("ann", (5, 0))
+    world.make_move("ring")
+    assert world.fork().game.tip.text == "Run."
+    world.run(30)
+    assert world.game.tip is None
+    with pytest.raises(w.WittingError, match=r"tips.*outside"):
+        court(tips=[{"text": "Swim.", "at": [50, 0]}])
+
+
 def test_a_game_is_lost_without_the_move_that_it_needs():
     world = court()
     world.place("ann", (9, 0))

@@ -54,6 +54,8 @@ cast:
     facing: 180
     speed: 3
     senses: {sight: {range: 4, min_light: 0}, hearing: {}, smell: {}}
+    memory: {decay_time: {location: 40s}}
+    gossip: {topics: [], trust: 0}  # News means nothing to her.
     body: {hunger: {level: 0.9, drift: 0.01}}
     mind:
       brain:
@@ -129,7 +131,7 @@ culture:
 
 game:
   player: thief
-  goal: Steal the silver from the strongroom, and get back to the gate uncaught. Keep out of the light.
+  goal: Steal the silver from the strongroom, and get back to the gate uncaught.
   labelled: [silver, livery]
   signs:
     - {text: cellar, at: cellar}
@@ -139,9 +141,20 @@ game:
     - {text: kitchen, at: kitchen}
     - {text: hall, at: [11, 13]}
     - {text: parlour, at: parlour}
-    - {text: laundry, at: [2, 17]}
+    - {text: laundry, at: [2.9, 15]}
     - {text: yard, at: yard}
-    - {text: gate, at: street}
+    - {text: gate, at: [15, 21]}
+
+  tips:  # One way to win. There are others.
+    - {at: hedge, text: The porter guards the laundry. Walk to the ring and stay out of the pink.}
+    - {when: {at: hedge, within: 2}, at: well, text: Press 1 and click the ring. A coin will draw the porter there.}
+    - {when: {after: throw}, at: peg, text: Let the porter go and look. Then slip into the laundry.}
+    - {when: {near: livery, within: 1.5}, text: Press 2 to wear the livery.}
+    - {when: {after: wear}, at: landing, text: Now only the steward would know you. Walk to the far end of the gallery.}
+    - {when: {after: wear, at: landing, within: 2}, text: Press 3 to tell a lie that will empty the strongroom.}
+    - {when: {after: lie}, at: plinth, text: Let the warden run off to the cellar. Then take the silver.}
+    - {when: {after: take}, at: street, text: No livery hides the silver. Run through the parlour to the gate.}
+    - {when: {near: dog, within: 3, perceives: dog}, unless: {after: feed}, text: Press 4 to feed the dog before her barking brings the guards.}
 
   moves:
     throw:
@@ -185,6 +198,7 @@ game:
         - set: {name: thief, food_value: 1}
         - sound: {at: here, kind: beg, loudness: 0.25}  # A word that she knows, said softly.
       text: The thief holds out a sausage. The dog learns to beg, and stops barking.
+      watch: dog
 
   rules:
     nightfall:
@@ -205,6 +219,7 @@ game:
     bark:
       when: {event: used, role: subject, where: {verb: bark}}
       text: The dog has followed the thief's scent, and barks.
+      watch: dog
     take:
       when: {near: silver}
       do:
@@ -216,6 +231,10 @@ game:
       result: won
       do: [{remove: {name: silver}}, {remove: {name: thief}}]
       text: The thief is away with the silver.
+    recognised:
+      when: {after: wear, who: steward, event: caught}
+      unless: {after: take}
+      text: The steward knows every servant's face, and no livery fools him.
     caught:
       when: {event: caught, role: subject}
       result: lost

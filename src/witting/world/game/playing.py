@@ -8,7 +8,7 @@ from witting.core.names import Name
 from witting.core.nested import Path, check_references, groups_in
 from witting.core.spelling import check_call
 from witting.world.game.referee import Referee
-from witting.world.game.settings import Circumstances, Deed, Game, Move, Sign, Turn
+from witting.world.game.settings import Circumstances, Deed, Game, Move, Sign, Tip, Turn
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -59,6 +59,11 @@ class Match:
         ]
 
     @property
+    def tip(self) -> Tip | None:
+        """The last of the ``tips`` that applies, until the game ends."""
+        return None if self.result else next(filter(self._referee.applies, self.settings.tips[::-1]), None)
+
+    @property
     def happened(self) -> dict[str, float]:
         """The moves and rules so far, in order, each with its latest time."""
         return {name: last / SECOND for name, (_, last) in self._referee.score.done.items()}
@@ -106,7 +111,7 @@ def begin(engine: "Engine", given: Any) -> None:
 def _check_places(engine: "Engine", group: Any, names: list[Any]) -> None:
     if isinstance(group, Circumstances) and group.near is not None and group.near not in names:
         raise unknown("name", group.near, names)
-    if isinstance(group, Circumstances | Turn | Sign):
+    if isinstance(group, Circumstances | Turn | Sign | Tip):
         for position in (group.at, getattr(group, "to", None)):
             if position is not None:
                 engine.world.space.locate(position)

@@ -13,7 +13,7 @@ from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.core.nested import groups_in
 from witting.memory.lens import fits
-from witting.world.game.settings import AIM, END, HERE, Circumstances, Deed, Game, Turn
+from witting.world.game.settings import AIM, END, HERE, Circumstances, Conditional, Deed, Game, Turn
 from witting.world.handles import Entity
 
 if TYPE_CHECKING:
@@ -68,7 +68,10 @@ class Referee:
             self.left(name, deed) == 0 or self._now < self.score.done[name][1] + round(deed.cooldown * SECOND)
         ):
             return False
-        when, unless = deed.when, deed.unless
+        return self.applies(deed)
+
+    def applies(self, each: Conditional) -> bool:
+        when, unless = each.when, each.unless
         return (not when or all(self._tests(when))) and not (unless and all(self._tests(unless)))
 
     def is_open(self, name: str) -> bool:

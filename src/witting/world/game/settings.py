@@ -50,15 +50,29 @@ class Circumstances(Nested):
     """Its psyche is in one of these states."""
 
 
-class Deed(Nested):
+class Conditional(Nested):
+    """What applies only at some times."""
+
+    when: Circumstances | None = None
+    """It applies only if this holds."""
+    unless: Circumstances | None = None
+    """It does not apply if this holds."""
+
+
+class Tip(Conditional):
+    """Advice to the player on what to do next."""
+
+    text: Text
+    """What it says."""
+    at: Position | None = None
+    """A position that the workbench rings on the map."""
+
+
+class Deed(Conditional):
     """Something that happens in a game."""
 
     refers: ClassVar = {"watch": "name"}
 
-    when: Circumstances | None = None
-    """It can happen only if this holds."""
-    unless: Circumstances | None = None
-    """It cannot happen if this holds."""
     do: list[dict[Word, Keywords]] = Field(default=[])
     """Actions as in a script, such as ``{set: {name: thief, appears: [servant]}}``."""
     text: Text = ""
@@ -128,6 +142,8 @@ class Game(Written):
     """What happens by itself, by name. They are tried in this order."""
     demo: list[Turn] = Field(default=[], max_length=1000)
     """What the player does until it is given an order, or a move is made for it."""
+    tips: list[Tip] = Field(default=[], max_length=200)
+    """Advice to the player, in the order of play. The last that applies is the one shown."""
     signs: list[Sign] = Field(default=[], max_length=200)
     """Words on the maps, such as the names of rooms."""
     labelled: Words = Field(default=[])
