@@ -31,6 +31,10 @@ class Tab:
             self.page.wait_for_timeout(50)
         raise AssertionError(f"never true: {condition}")
 
+    def settle(self):
+        """Wait until the server has done all that the page has sent, which it does in order."""
+        self.page.evaluate("import('./state.js').then(({ ask, state }) => ask('look', { view: state.view }))")
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

@@ -123,6 +123,18 @@ def test_a_tap_moves_one_cell_and_among_places_one_link():
         assert world["pip"].position == end
 
 
+@pytest.mark.parametrize(("ticks", "end"), [(16, 2), (19, 2), (21, 2.1)])
+def test_a_walk_ends_in_the_cell_where_its_key_is_let_go(ticks, end):
+    world, steering = w.World(w.Grid.from_text("......")), Steering("pip")
+    world.add("pip", at=(0, 0), speed=1)
+    for way, count in (((1, 0), ticks), ((0, 0), 30)):
+        steering.turn(world, way)
+        for _ in range(count):
+            steering.drive(world)
+            world.step()
+    assert world["pip"].position == pytest.approx((end, 0))
+
+
 def test_a_host_in_a_tight_loop_is_read_between_its_steps_and_is_not_disturbed():
     world, control = w.load_scenario("watch"), w.load_scenario("watch")
     run, stop, seen = HostedRun(world), threading.Event(), {}

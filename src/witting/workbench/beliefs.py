@@ -136,11 +136,19 @@ def _headline(look: Look, judged: list[tuple[Fact, str | None]]) -> dict[str, An
     if fact.subject in look.perceived:
         return {"subject": fact.subject, "claim": f"perceives {fact.subject} right now"}
     if fact.gone_at is not None:
-        claim = f"has lost track of {fact.subject}, last placed at {where(fact.value)}"
+        claim = f"has lost track of {fact.subject}, last placed at {_whereabouts(look, fact.value)}"
     else:
-        claim = f"thinks {fact.subject} is at {where(fact.value)}"
+        claim = f"thinks {fact.subject} is at {_whereabouts(look, fact.value)}"
     age = look.world.time - fact.observed_at
     return {"subject": fact.subject, "claim": claim, "source": source_of(fact), "age": age, "truth": truth}
+
+
+def _whereabouts(look: Look, position: Any) -> str:
+    """A position, with the nearest of a game's signs that is in plain view of it."""
+    signs = look.world.game.settings.signs if look.world.game and look.space.dims else []
+    in_view = [sign for sign in signs if look.space.sees(position, sign.at)]
+    nearest = min(in_view, key=lambda sign: math.dist(position, sign.at), default=None)  # type: ignore[arg-type]
+    return f"{nearest.text} {where(position)}" if nearest else where(position)
 
 
 def question(look: Look) -> dict[str, Any] | None:

@@ -213,6 +213,8 @@ def steer(bench: Bench, name: Name | None, way: tuple[float, float] = (0, 0)) ->
     """Take a character over and walk it one way, or with no name hand it back to its mind."""
     across, down = (checks.number(each, "a way", -2, 2) for each in way)
     if name is not None and name not in bench.run.world:
+        if bench.run.steering and bench.run.steering.name == name:
+            return  # It has left the world while a key was held.
         raise unknown("name", name, bench.run.world.names)
     if not bench.run.world._engine.move:
         raise WittingError("this world's host moves everyone, so nobody can be steered; drag them instead")
@@ -228,6 +230,18 @@ def steer(bench: Bench, name: Name | None, way: tuple[float, float] = (0, 0)) ->
         run.chronicle.note(YOURS, f"you took over {name}")
     run.steering.turn(run.head, (across, down))
     bench.playing |= bool(across or down)
+
+
+@command
+def walk(bench: Bench, name: Name, at: Any) -> None:
+    """Take a character over, and send it to a point."""
+    position, world = position_at(bench, at), bench.run.world
+    if world.space.route(world[name].position, position) is None:
+        raise WittingError(f"there is no way to {where(position)}")
+    steer(bench, name)
+    assert bench.run.steering
+    bench.run.steering.walk(bench.run.head, position)
+    bench.playing = True
 
 
 @command

@@ -121,7 +121,8 @@ def _features(look: Look) -> list[dict[str, Any]]:
 
 def _panel(look: Look) -> dict[str, Any]:
     """The panel asked for; or, if this world has none of that name, its first."""
-    panels = {name: make for addon in addons_of(look.world) for name, make in addon.panels.items()} | PANELS
+    addons = [addon for addon in addons_of(look.world) if addon.concerns(look)]
+    panels = {name: make for addon in addons for name, make in addon.panels.items()} | PANELS
     name = look.view.panel if look.view.panel in panels else next(iter(panels))
     return {"name": name, "names": list(panels), "data": panels[name](look)}
 

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from witting.core.compile import Array
+from witting.core.names import Name
 from witting.core.predicates import TEMPERATURE
 from witting.core.senses import Hearing, Nearby, Sight
 from witting.space.points import axes_of
@@ -20,8 +22,8 @@ from witting.workbench.packing import encoded
 from witting.world.handles import Entity
 from witting.world.world import World
 
-#: With more characters than this, only the chosen one's cone is drawn.
-_MOST_CONES, _MOST_CONES_IN_LEVELS = 40, 8
+#: By a space's dimensions: with more characters than this, only the chosen one's cone is drawn.
+_MOST_CONES = {0: 0, 2: 40, 3: 8}
 #: A sound stays on the map for this many ticks, and this many are drawn: the nearest to the character.
 _ECHO, _MOST_SOUNDS = 7, 3
 #: The temperatures at which a place is first, and fully, tinted.
@@ -175,17 +177,21 @@ def light(look: Look) -> Array | None:
 @overlay("In view", _IN_VIEW, _has_sense(Sight, Nearby))
 def cones(look: Look) -> Array | None:
     """What the chosen character's senses cover, and more faintly what the others' do."""
-    world, field = look.world, _covered(look.world, look.character)
-    most = {0: 0, 2: _MOST_CONES, 3: _MOST_CONES_IN_LEVELS}[world.space.dims]
-    if len(world.characters) <= most:
-        for name in world.characters:
-            if (
-                name not in (look.cast.player, look.character and look.character.name)
-                and (mask := _covered(world, world[name])) is not None
-            ):
-                faint = mask * np.float32(0.45)
-                field = faint if field is None else np.maximum(field, faint)
-    return field
+    own, others = _covered(look.world, look.character), others_view(look, look.cast.player)
+    return _brightest([own, None if others is None else others * np.float32(0.45)])
+
+
+def others_view(look: Look, player: Name | None) -> Array | None:
+    """What the senses of all but the player cover, in a small cast."""
+    world = look.world
+    if len(look.cast.characters) > _MOST_CONES[world.space.dims]:
+        return None
+    return _brightest([_covered(world, world[name]) for name in world.characters if name != player])
+
+
+def _brightest(fields: list[Array | None]) -> Array | None:
+    found = [field for field in fields if field is not None]
+    return reduce(np.maximum, found) if found else None
 
 
 @overlay("Sound", Style((195, 166, 255), 0.13, outline=0.003), _has_sense(Hearing))
@@ -201,12 +207,14 @@ def sound(look: Look) -> Array | None:
         return None
     if me and world.space.dims:
         made.sort(key=lambda pair: math.dist(pair[1][list(axes_of(world.space))].item(), me.position))
-    ranges, field = world._engine.perception.senses[Hearing.keyword].roster.settings["range"], None
+    ranges = world._engine.perception.senses[Hearing.keyword].roster.settings["range"]
     hearing = _sense(me, Hearing) or Hearing(range=ranges.max(initial=0))
-    for age, each in made[:_MOST_SOUNDS]:
-        heard = carried(world, each, hearing.range) * np.float32(1 - age / _ECHO)
-        field = heard if field is None else np.maximum(field, heard)
-    return field
+    return _brightest(
+        [
+            carried(world, each, hearing.range) * np.float32(1 - age / _ECHO)
+            for age, each in made[:_MOST_SOUNDS]
+        ]
+    )
 
 
 def carried(world: World, made: Any, hearing_range: float) -> Array:

@@ -22,14 +22,23 @@ class Steering:
     """While a key is held, it aims one cell or place ahead. Between keys, it waits."""
 
     def __init__(self, name: Name) -> None:
-        self.name, self._from = name, -1
+        self.name = name
         self._way = 0.0, 0.0
+        #: The spots on which it stood at its last order, and when its key was pressed.
+        self._from = self._pressed = -1
 
     def turn(self, world: World, way: tuple[float, float]) -> None:
-        """A step that has begun is finished, so that a tap moves one cell."""
+        """A tap moves one cell. A longer walk ends where its key is let go."""
         self._way = way
-        if any(way) or self._from < 0:
+        if any(way):
+            self._pressed = self._spot(world)
+        if any(way) or self._spot(world) != self._pressed:
             self._order(world)
+
+    def walk(self, world: World, position: Any) -> None:
+        """Find its own way to a position, and wait there."""
+        self._way = 0.0, 0.0
+        world.order(self.name, Intent("go", to=position))
 
     def drive(self, world: World) -> None:
         """Call before each step."""
@@ -44,12 +53,20 @@ class Steering:
     def _order(self, world: World) -> None:
         me, self._from = world[self.name], self._spot(world)
         intent = Intent("wait")
-        if any(self._way):
-            if (goal := self._goal(world)) != me.position:
-                intent = Intent("go", to=goal)
-            else:
-                intent.facing = math.degrees(math.atan2(self._way[1], self._way[0]))
+        if (goal := self._goal(world) if any(self._way) else self._rest(world)) != me.position:
+            intent = Intent("go", to=goal)
+        elif any(self._way):
+            intent.facing = math.degrees(math.atan2(self._way[1], self._way[0]))
         world.order(self.name, intent)
+
+    def _rest(self, world: World) -> Any:
+        """On a grid it goes on to the middle of its cell, unless it is past it."""
+        me = world[self.name]
+        if world.space.dims != 2 or me.outcome or self._pressed < 0:
+            return me.position
+        centre, angle = world.space.centre(self._from), math.radians(me.facing)
+        ahead = np.subtract(centre, me.position) @ (math.cos(angle), math.sin(angle)) > 0
+        return centre if ahead else me.position
 
     def _goal(self, world: World) -> Any:
         space, me, (across, down) = world.space, world[self.name], self._way
@@ -61,17 +78,26 @@ class Steering:
 
 
 def _cell_ahead(grid: Any, spot: int, way: tuple[int, int]) -> Any:
-    """The next cell that way; against a wall, a slanting way slides along it."""
-    row, column = divmod(spot, 1 << 16)
-    for dx, dy in (way, (way[0], 0), (0, way[1])):
-        x, y = column + dx, row + dy
-        if not (dx or dy) or not (0 <= x < grid.width and 0 <= y < grid.height):
-            continue
-        if grid.walkable[[y, y, row], [x, column, x]].all() or (grid.walkable[y, x] and not (dx and dy)):
-            walled = 0 if grid.sides is None else grid.sides[row, column]
-            if not walled & ((0, EAST, WEST)[dx] | (0, SOUTH, NORTH)[dy]):
-                return grid.centre(y << 16 | x)
-    return None
+    """The next cell that way. At a wall it slides along, or steps aside to a doorway that it just missed."""
+    cell, (dx, dy) = divmod(spot, 1 << 16)[::-1], way
+    for step in (way, (dx, 0), (0, dy)):
+        if any(step) and (ahead := _beyond(grid, cell, step)):
+            return grid.centre(ahead[1] << 16 | ahead[0])
+    sides = () if dx and dy else (_beyond(grid, cell, (dy, dx)), _beyond(grid, cell, (-dy, -dx)))
+    gaps = [side for side in sides if side and _beyond(grid, side, way)]
+    return grid.centre(gaps[0][1] << 16 | gaps[0][0]) if len(gaps) == 1 else None
+
+
+def _beyond(grid: Any, cell: tuple[int, ...], step: tuple[int, int]) -> tuple[int, int] | None:
+    """The cell that a step leads to, if it can be taken."""
+    (column, row), (dx, dy) = cell, step
+    x, y = column + dx, row + dy
+    if not (0 <= x < grid.width and 0 <= y < grid.height and grid.walkable[y, x]):
+        return None
+    if dx and dy and not grid.walkable[[y, row], [column, x]].all():
+        return None
+    walled = 0 if grid.sides is None else grid.sides[row, column]
+    return None if walled & ((0, EAST, WEST)[dx] | (0, SOUTH, NORTH)[dy]) else (x, y)
 
 
 def _place_ahead(places: Any, spot: int, way: tuple[int, int]) -> Any:

@@ -11,12 +11,18 @@ from witting.core.predicates import BURNING, LIGHT_RADIUS
 from witting.minds.system import Mind
 from witting.workbench import levels
 from witting.workbench.ground import door_frames
-from witting.workbench.packing import encoded
+from witting.workbench.packing import encoded, once_a_space
 from witting.world.world import World
 
 #: The first thing with one of these tags is the one that the keys steer.
 _PLAYER_TAGS = ("player", "user", "intruder")
 _CHARACTER, _HIDDEN, _GLOWS = 1, 2, 4
+
+
+@once_a_space
+def _kinds_met(space: Any) -> dict[str, int]:
+    """A kind keeps its number, and so its colour, when others leave."""
+    return {}
 
 
 class Cast:
@@ -30,7 +36,9 @@ class Cast:
         symbols = traits["tags"].tolist()
         order = traits["tags"][np.argsort(~traits["character"], kind="stable")].tolist()
         tags = {symbol: common.symbols[symbol] or () for symbol in dict.fromkeys(order)}
-        self._kinds = list(dict.fromkeys(each[0] for each in tags.values() if each))
+        self._kinds = _kinds_met(world.space)
+        for each in filter(None, tags.values()):
+            self._kinds.setdefault(each[0], len(self._kinds))
         kinds = {symbol: self.kind_of(each) for symbol, each in tags.items()}
         played = {symbol for symbol, each in tags.items() if set(each) & set(_PLAYER_TAGS)}
         self.player = next((name for name, tag in zip(names, symbols, strict=True) if tag in played), None)
@@ -43,7 +51,7 @@ class Cast:
         }
 
     def kind_of(self, tags: tuple[str, ...]) -> int:
-        return self._kinds.index(tags[0]) if tags and tags[0] in self._kinds else -1
+        return self._kinds.get(tags[0], -1) if tags else -1
 
 
 _CASTS: WeakKeyDictionary[World, Cast] = WeakKeyDictionary()

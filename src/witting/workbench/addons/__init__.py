@@ -25,7 +25,10 @@ Part = Callable[[Look], Any]
 
 
 class Addon:
-    """``applies`` is asked for each frame, so it has to be quick."""
+    """Its panels are offered only if it ``concerns`` what a tab is looking at, such as the chosen character.
+
+    That and ``applies`` are asked for each frame, so they have to be quick.
+    """
 
     #: Whether its worlds open paused, for its commands to advance.
     turn_based = False
@@ -34,8 +37,13 @@ class Addon:
     #: Whether its panels come before those of other add-ons.
     leading = False
 
-    def __init__(self, name: str, applies: Callable[[World], bool]) -> None:
-        self.name, self.applies = name, applies
+    def __init__(
+        self,
+        name: str,
+        applies: Callable[[World], bool],
+        concerns: Callable[[Look], object] = lambda look: True,
+    ) -> None:
+        self.name, self.applies, self.concerns = name, applies, concerns
         self.parts: dict[str, Part] = {}
         self.panels: dict[str, Part] = {}
         self.sceneries: dict[str, Callable[[World], Any]] = {}

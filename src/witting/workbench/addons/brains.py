@@ -13,24 +13,22 @@ from witting.workbench.bench import Bench
 from witting.workbench.chronicle import up_to
 from witting.workbench.commands import change
 from witting.workbench.look import Look
+from witting.workbench.truth import all_with
 from witting.world.handles import Entity
 from witting.world.world import World
 
 _MOST_LISTED, _MOST_POINTS, _LONGEST_SAYING = 200, 150, 60
 
 
-def _members(world: World) -> Any:
-    system = world._engine.decision.minds.get(Brain.keyword)
-    return system.roster.members if system else ()
-
-
-addon = Addon("brains", lambda world: len(_members(world)) > 0)
+addon = Addon(
+    "brains", lambda world: len(all_with(world, Brain)) > 0, lambda look: look.character_with(Brain)
+)
 
 
 def _chosen(look: Look) -> Entity:
     """The chosen character if it has a brain, and else the first who has."""
-    me, members = look.character, _members(look.world)
-    return me if me and me._id in members else look.world[look.world._engine.common.names.of[members[0]]]
+    first = look.world._engine.common.names.of[all_with(look.world, Brain)[0]]
+    return look.character_with(Brain) or look.world[first]
 
 
 @addon.part
@@ -42,7 +40,7 @@ def creature(look: Look) -> dict[str, Any]:
         "name": me.name,
         "awake": me.awake,
         "sex": mind.sex,
-        "others": [names[who] for who in _members(look.world)[:_MOST_LISTED]],
+        "others": [names[who] for who in all_with(look.world, Brain)[:_MOST_LISTED]],
         "channels": {name: each.smell or f"{name}_smell" for name, each in genome.categories.items()},
         "categories": list(genome.categories),
         "verbs": [[name, each.has_object] for name, each in genome.verbs.items()],

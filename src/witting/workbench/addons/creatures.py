@@ -5,15 +5,13 @@ from functools import cache
 from typing import Any
 
 from witting.core.errors import WittingError, unknown
-from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.minds.forager import Forager
 from witting.minds.forager.records import CONFLICTS
 from witting.scenario import Scenario, demo_names
 from witting.workbench.addons import Addon
-from witting.workbench.beliefs import where
 from witting.workbench.bench import Bench
-from witting.workbench.commands import change, position_at
+from witting.workbench.commands import change
 from witting.workbench.look import Look
 from witting.workbench.run import Run
 from witting.workbench.truth import all_with
@@ -132,15 +130,6 @@ def say(bench: Bench, name: Name, text: str) -> None:
 def gesture(bench: Bench, name: Name, kind: str) -> None:
     change(bench, f"made a gesture: {kind}", lambda world: world.gesture(name, kind))
     bench.playing = True
-
-
-@addon.command
-def walk(bench: Bench, name: Name, at: Any) -> None:
-    position, world = position_at(bench, at), bench.run.world
-    if world.space.route(world[name].position, position) is None:
-        raise WittingError(f"there is no way to {where(position)}")
-    change(bench, None, lambda world: world.order(name, Intent("go", to=position)))
-    bench.run.steering, bench.playing = None, True
 
 
 # Demos

@@ -15,8 +15,9 @@ from witting.workbench.truth import all_with
 _MOST_MARKED = 60
 _MOST_CHANCES = 1500
 
-
-addon = Addon("guards", lambda world: len(all_with(world, Guard)) > 0)
+addon = Addon(
+    "guards", lambda world: len(all_with(world, Guard)) > 0, lambda look: look.character_with(Guard)
+)
 
 
 @addon.part
@@ -79,10 +80,10 @@ def _chances(space: Any, chances: Any) -> list[dict[str, Any]]:
 
 
 @addon.panel
-def guard(look: Look) -> dict[str, Any] | None:
+def guard(look: Look) -> dict[str, Any]:
     """The observation window."""
-    if (me := look.character_with(Guard)) is None:
-        return None
+    me = look.character
+    assert me
     mind, status = me.mind, me.mind.status
     limited = mind.search != "thorough"
     return {

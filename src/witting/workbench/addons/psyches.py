@@ -10,7 +10,6 @@ from witting.workbench.addons import Addon
 from witting.workbench.look import Look
 from witting.world.handles import Entity
 
-addon = Addon("psyches", applies=lambda world: world.culture is not None)
 #: Of more, only the most prominent episodes and the strongest beliefs are shown.
 _MOST_SHOWN = 60
 
@@ -21,10 +20,18 @@ def subject_of(look: Look) -> Entity | None:
     return (saga and look.view.character not in look.cast.characters and saga.hero) or look.character
 
 
+def _has_inner_life(look: Look) -> bool:
+    me = subject_of(look)
+    return bool(me and (me.psyche or me.episodes(1) or me.beliefs()))
+
+
+addon = Addon("psyches", lambda world: world.culture is not None, _has_inner_life)
+
+
 @addon.panel
-def memories(look: Look) -> dict[str, Any] | None:
-    if not (me := subject_of(look)):
-        return None
+def memories(look: Look) -> dict[str, Any]:
+    me = subject_of(look)
+    assert me
     episodes = sorted(me.episodes(_MOST_SHOWN), key=lambda each: -each.number)
     return {"name": me.name, "emotion": me.emotion, "episodes": [_episode(each) for each in episodes]}
 
@@ -40,7 +47,7 @@ def _episode(episode: Episode) -> dict[str, Any]:
         "motifs": episode.motif,
         "time": episode.time,
         "first": {"words": first.subjective_overlay or first.event, "valence": first.valence},
-        "causes": [cited(each) for each in episode.cites],
+        "causes": [{"words": cited(each), "time": each.time} for each in episode.cites],
         "recalls": episode.recalls,
         "omitted": episode.omitted,
         "latent": episode.latent,
@@ -65,9 +72,9 @@ def _revision(revision: Revision) -> dict[str, Any]:
 
 
 @addon.panel
-def beliefs(look: Look) -> dict[str, Any] | None:
-    if not (me := subject_of(look)):
-        return None
+def beliefs(look: Look) -> dict[str, Any]:
+    me = subject_of(look)
+    assert me
     found, chosen = graph_of(look, me), look.view.own.get("belief")
     traced = any(node["id"] == chosen for node in found["nodes"])
     return found | {"trace": _trace(me.why_believes(str(chosen))) if traced else None}

@@ -10,13 +10,19 @@ from witting.workbench.look import Look
 from witting.world.world import World
 
 _MOST_PAGES = 40
+#: So many of the latest thoughts are shown on the map, for this many seconds each.
+_MOST_SHOWN, _SHOWN_FOR = 3, 3.0
 
 
 def _has_thinkers(world: World) -> bool:
     return bool(world._engine.thinking and len(world._engine.thinking.thinkers.roster.members))
 
 
-addon = Addon("thinkers", _has_thinkers)
+def _thinker(look: Look) -> Any:
+    return look.character and look.character.thinker
+
+
+addon = Addon("thinkers", _has_thinkers, _thinker)
 
 
 def model_of(bench: Bench) -> Any:
@@ -25,26 +31,39 @@ def model_of(bench: Bench) -> Any:
     return thinking and thinking.switchboard.model
 
 
+@addon.part
+def thoughts(look: Look) -> list[dict[str, Any]]:
+    """What has just been thought, and by whom."""
+    world = look.world
+    with look.run.reading():
+        entries = look.run.chronicle.latest(world.ticks, ["thought"], _MOST_SHOWN)
+    names = dict.fromkeys(each.character for each in entries if world.time - each.time < _SHOWN_FOR)
+    thinkers = {name: world[name].thinker for name in names if name is not None and name in world}
+    return [
+        {"name": name, "words": each.notebook[-1].thought}
+        for name, each in thinkers.items()
+        if each and each.notebook
+    ]
+
+
 @addon.panel
-def notebook(look: Look) -> list[dict[str, Any]] | None:
+def notebook(look: Look) -> list[dict[str, Any]]:
     """The newest thought first."""
-    thinker = look.character and look.character.thinker
-    return [page.fields() for page in thinker.notebook[: -_MOST_PAGES - 1 : -1]] if thinker else None
+    return [page.fields() for page in _thinker(look).notebook[: -_MOST_PAGES - 1 : -1]]
 
 
 @addon.panel
 def model(look: Look) -> dict[str, Any]:
-    chosen, thinker = model_of(look.bench), look.character and look.character.thinker
-    found = {
+    chosen, thinker = model_of(look.bench), _thinker(look)
+    prompt = thinker.prompt
+    return {
         "url": getattr(chosen, "url", None),
         "name": getattr(chosen, "name", None),
         "chosen": bool(chosen),
+        "diagnostics": asdict(thinker.diagnostics),
+        "prompt": "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in prompt.messages),
+        "tokens": prompt.tokens,
     }
-    if not thinker:
-        return found
-    prompt = thinker.prompt
-    text = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in prompt.messages)
-    return found | {"diagnostics": asdict(thinker.diagnostics), "prompt": text, "tokens": prompt.tokens}
 
 
 @addon.command

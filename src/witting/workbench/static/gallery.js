@@ -9,7 +9,7 @@ import { drawTruth } from "./map/scenes.js";
 import { ask, attach, look, state } from "./state.js";
 import { label } from "./words.js";
 
-const THUMBNAIL = { width: 272, height: 140 };
+const THUMBNAIL = { width: 272, height: 124 };
 const dialog = document.querySelector("#gallery");
 const pictures = new Map();
 let shelf, problem, busy, chosen;
@@ -89,7 +89,7 @@ function openWorld({ id, name, ticks }) {
   };
   return h("span.open", { key: id },
     h("button", { "aria-pressed": id === state.frame.status?.id, onclick: () => open({ result: id }) }, `${name}, tick ${ticks.toLocaleString("en")}`),
-    shelf.open.length > 1 && iconButton("close", `Close ${name}`, close));
+    iconButton("close", `Close ${name}`, close));
 }
 
 function draw() {
@@ -103,11 +103,10 @@ function draw() {
     problem?.layers?.length > 0 && h("div.group.wrap", { key: "layers" }, h("b", {}, "Which layer holds the walls?"),
       problem.layers.map((layer) => h("button", { onclick: () => openFiles(chosen, layer) }, layer)),
       h("button", { onclick: () => openFiles(chosen, []) }, "None: it is open floor")),
-    h("div.cards", { key: "cards" }, shelf ? shelf.bundled.map(card) : hint("Loading…"),
-      h("label.card.drop", { key: " files" },
-        h("input", { type: "file", multiple: true, disabled: busy || !shelf, "aria-label": "Choose files", onchange }),
-        h("b", {}, busy ? "Opening…" : "Your own"),
-        h("span", {}, "Choose or drop a scenario, a map, a save or a recording."),
-        h("small", {}, "YAML, Tiled, LDtk, Moving AI, text, OBJ or glTF. Include the files that it refers to, such as its map and tilesets."))),
-    shelf && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)));
+    h("label.drop", { key: "files" },
+      h("input", { type: "file", multiple: true, disabled: busy || !shelf, "aria-label": "Choose files", onchange }),
+      h("span", {}, h("b", {}, busy ? "Opening…" : "Your own:"), !busy && " choose or drop a scenario, a map, a save or a recording."),
+      h("small", {}, "YAML, Tiled, LDtk, Moving AI, text, OBJ or glTF. Include the files that it refers to, such as its map and tilesets.")),
+    shelf?.open.length > 1 && h("div.group.wrap", { key: "open" }, h("span.faint", {}, "Open now"), shelf.open.map(openWorld)),
+    h("div.cards", { key: "cards" }, shelf ? shelf.bundled.map(card) : hint("Loading…")));
 }

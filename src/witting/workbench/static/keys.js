@@ -84,8 +84,12 @@ export function listenToKeys() {
       walk();
     });
   }
-  // After a click, Space should play or pause, not press the same button again.
+  // A control that was worked by the pointer gives the keys back, so that Space pauses and the arrows steer.
+  let pointing = false;
+  addEventListener("pointerdown", () => (pointing = true));
+  addEventListener("keydown", () => (pointing = false));
   addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
+  addEventListener("change", ({ target }) => pointing && target.matches("select, [type=range]") && target.blur());
 }
 
 export function showHelp() {

@@ -113,9 +113,9 @@ export function drawStage() {
   render(find("#stage"), stage.draw?.(state.frame));
   if (!mapped) return;
   const { belief } = state.frame;
-  panes.truth.onclick = stage.beside?.click;
+  panes.truth.onclick = stage.beside?.click ?? ((at, figure) => exported("click").some((click) => click(at, figure, state.frame)));
   render(find("#truth header"), stage.beside?.header(state.frame) || h("h2", {}, "The world as it ", h("em", {}, "is")));
-  render(find("#truth footer"), stage.beside?.footer(state.frame) || truthCaption());
+  render(find("#truth footer"), stage.beside?.footer(state.frame) || exported("caption").map((caption) => caption(state.frame)).find(Boolean) || truthCaption());
   render(find("#belief header"), beliefTitle(state.frame));
   render(find("#belief footer"), belief ? headline(belief) : h("p", {}, "Nobody here has senses, a memory or a mind."));
   paintMaps();
@@ -202,6 +202,6 @@ function headline({ name, headline: { subject, claim, source, age, truth, facts 
 
 function legend() {
   const item = (shape, words) => h("span", {}, h("i", { class: shape }), words);
-  const own = exported("legend").map((items) => items(state.frame));
-  return [item("perceived", "Perceived"), item("remembered", "Remembered"), item("heard", own.length ? "Heard" : "Heard somewhere here"), item("mistaken", "No longer true"), own];
+  const own = exported("legend").map((items) => items(state.frame)).filter(Boolean);
+  return [item("perceived", "Perceived"), item("remembered", "Remembered"), item("heard", "Heard"), item("mistaken", "No longer true"), own];
 }

@@ -1,6 +1,6 @@
 // Guards: the marks of a search on the maps, and the observation window.
 
-import { h, hint, meter, section } from "../dom.js";
+import { h, meter, section } from "../dom.js";
 import { circle, drawLine, oval } from "../map/marks.js";
 import { INK } from "../map/palette.js";
 import { lines } from "../panels/mind.js";
@@ -120,7 +120,8 @@ function drawViewpoints({ pen, lens, pixel, labels }, { viewpoints, over: ended 
   });
 }
 
-export function legend() {
+export function legend({ search }) {
+  if (!search?.anchor && !search?.claims.length) return null;
   const item = (shape, words) => h("span", {}, h("i", { class: shape }), words);
   return [item("anchor", "Last known"), item("guess", "Might be here"), item("checked", "Checked"), item("viewpoint", "Viewpoint"), item("claim", "Claimed")];
 }
@@ -131,7 +132,9 @@ export const panels = {
       h("button.tag", { key: name, class: phase, title: sentence(activity), "aria-pressed": name === belief.name, onclick: () => choose(name) }, SIGNS[phase] && h("b", {}, `${SIGNS[phase][0]} `), name);
     return [
       h("div.squad", { key: "squad" }, squad.map(member)),
-      data ? [observation(data, status), viewpointTable(search), section("Why", lines(data.why))] : hint(`${belief.name} is not a guard. Choose one to watch its search.`),
+      observation(data, status),
+      viewpointTable(search),
+      section("Why", lines(data.why)),
     ];
   },
 };

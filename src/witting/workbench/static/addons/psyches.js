@@ -2,7 +2,8 @@
 
 import { choice, h, hint, iconButton, section } from "../dom.js";
 import { choose, nameOptions } from "../stage.js";
-import { lookOwn } from "../state.js";
+import { look, lookOwn } from "../state.js";
+import { seek } from "../transport.js";
 import { clock, counted, figure, sentence } from "../words.js";
 import { graph } from "./psyches/graph.js";
 
@@ -13,14 +14,13 @@ export function whose(name, { cast }) {
 }
 
 function memories(data, frame) {
-  if (!data) return hint("Nobody here has a memory.");
   const entry = (episode) =>
     h("details.episode", { key: `${data.name} ${episode.number}` },
       h("summary", {},
         h("small", {}, sentence(episode.event), episode.history.length > 0 && h("span.badge", {}, counted(episode.history.length + episode.omitted, "change"))),
         h("q", {}, episode.words || episode.subject || episode.event),
         h("small", {}, [episode.valence, ...episode.motifs].join(" · ").replaceAll("_", " "))),
-      h("ol.trail", {}, history(episode, frame)));
+      h("ol.trail", {}, history(episode, frame, data.name)));
   return [
     h("div.group", { key: "who" }, whose(data.name, frame), data.emotion && h("span.faint", {}, `feels ${data.emotion}`)),
     data.episodes.length ? h("div", { key: "all" }, data.episodes.map(entry)) : hint(`${data.name} remembers nothing yet.`),
@@ -28,7 +28,12 @@ function memories(data, frame) {
 }
 
 /** The stops on an episode's way from how it was written. */
-function history(episode, { status }) {
+function history(episode, { status }, holder) {
+  const revisit = (time) => {
+    const tick = status.tick - Math.round((status.time - time) / status.dt);
+    const onclick = () => seek(tick).then(() => look({ character: holder, subject: null, panel: "mind" }));
+    return tick >= status.first && h("button.tag", { onclick }, "Go back to that moment");
+  };
   const at = (time) => clock(time, status.dt);
   const score = ({ score }) => h("small", {}, figure(score));
   const revision = (each) =>
@@ -40,7 +45,7 @@ function history(episode, { status }) {
       ]),
       each.lost.map((rule) => h("p.rule.lost", {}, h("span", {}, "✕ ", rule.rule, h("small", {}, ` lost to ${rule.to}`)), score(rule))));
   return [
-    episode.causes.map((cause) => h("li", {}, h("small", {}, "It came from this"), h("p", {}, sentence(cause), "."))),
+    episode.causes.map((cause) => h("li", {}, h("small", {}, "It came from this"), h("p", {}, sentence(cause.words), "."), revisit(cause.time))),
     h("li", {}, h("small", {}, `Written at ${at(episode.time)}, in ${episode.first.valence}`), h("q", {}, episode.first.words)),
     episode.history.map(revision),
     episode.omitted > 0 && h("li", {}, h("small", {}, `${counted(episode.omitted, "change")} in between are not kept.`)),
@@ -50,7 +55,6 @@ function history(episode, { status }) {
 }
 
 function beliefs(data, frame) {
-  if (!data) return hint("Nobody here has a memory.");
   return [
     h("div.group", { key: "who" }, whose(data.name, frame), h("span.faint", {}, `has ${counted(data.nodes.length, "belief")}`)),
     data.trace && trace(data.trace, frame),
@@ -71,7 +75,7 @@ function trace(belief, frame) {
     h("q.large", {}, belief.words),
     h("h3", {}, memory ? `From a memory of ${belief.origin}’s` : `From ${belief.origin}`),
     h("ol.trail", {},
-      memory ? history(memory, frame) : h("li", {}, h("q", {}, belief.first_words)),
+      memory ? history(memory, frame, belief.origin) : h("li", {}, h("q", {}, belief.first_words)),
       belief.hops.map(hop),
       reception && h("li", {},
         h("p", {}, `${sentence(reception.stance)}, at a resonance of ${figure(reception.resonance)}`),

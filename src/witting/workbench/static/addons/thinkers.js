@@ -1,6 +1,7 @@
 // Slow thought: the notebook, and the model with its diagnostics.
 
 import { h, hint, meter, section } from "../dom.js";
+import { INK } from "../map/palette.js";
 import { ask, changed } from "../state.js";
 import { seek } from "../transport.js";
 import { clock, figure, label, signed } from "../words.js";
@@ -13,24 +14,31 @@ const form = { url: null, name: null, problem: null, prompt: false };
 
 export const panels = {
   notebook(pages, { status, belief }) {
-    if (!pages) return hint(`${belief.name} has no Thinker.`);
     if (!pages.length) return hint(`${belief.name} has had no thoughts yet. They come every so often, and after anything that matters.`);
     return [hint(`Written by: ${pages[0].model}.`), pages.map((each) => page(each, status))];
   },
 
-  model({ url, name, chosen, diagnostics, prompt, tokens }, { belief }) {
+  model({ url, name, chosen, diagnostics, prompt, tokens }) {
     const toggle = (event) => {
       event.preventDefault();
       edit({ prompt: !form.prompt });
     };
     return [
-      h("div.answer", { key: "now" }, h("p", {}, "Thinking by ", h("b", {}, diagnostics?.model ?? name ?? "rules"), diagnostics?.waiting && h("span.faint", {}, " · waiting for a reply")), url && h("small", {}, url)),
+      h("div.answer", { key: "now" }, h("p", {}, "Thinking by ", h("b", {}, diagnostics.model), diagnostics.waiting && h("span.faint", {}, " · waiting for a reply")), url && h("small", {}, url)),
       section("Use a language model", chooser(url, name, chosen)),
-      diagnostics ? compliance(diagnostics) : hint(`${belief.name} has no Thinker.`),
-      prompt && h("details", { key: "prompt", open: form.prompt }, h("summary", { onclick: toggle }, `The prompt now: ${figure(tokens)} of ${figure(MOST_TOKENS)} tokens`), form.prompt && h("p.prompt", {}, prompt)),
+      compliance(diagnostics),
+      h("details", { key: "prompt", open: form.prompt }, h("summary", { onclick: toggle }, `The prompt now: ${figure(tokens)} of ${figure(MOST_TOKENS)} tokens`), form.prompt && h("p.prompt", {}, prompt)),
     ];
   },
 };
+
+/** A map that is painted as a picture has bubbles of its own. */
+export function over({ figures, labels, radius, real, painted }, { thoughts }) {
+  for (const { name, words } of real && !painted ? thoughts : []) {
+    const thinker = words && figures.find((figure) => figure.name === name);
+    if (thinker) labels.unshift({ x: thinker.x, y: thinker.y, text: `“${words}”`, gap: radius + 3, colour: INK.sound, longest: 60 });
+  }
+}
 
 /** A directive in a few words. */
 export function directiveOf({ directive, target }) {

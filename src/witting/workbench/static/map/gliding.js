@@ -1,7 +1,9 @@
 // Where ticks are slow, figures glide from one tick's position to the next, and add-ons may animate them.
 
 /** Ticks that take this many seconds or more are glided between. */
-const SLOW = 0.2;
+const SLOW = 0.1;
+/** With more things than this, painting between ticks would cost too much. */
+const MOST_GLIDING = 500;
 /** A longer move than this, in map units, is a jump. */
 const FARTHEST = 3;
 const still = matchMedia("(prefers-reduced-motion)");
@@ -9,7 +11,7 @@ const still = matchMedia("(prefers-reduced-motion)");
 const glides = new WeakMap();
 
 export function isAnimated({ status, cast }) {
-  return Boolean(status?.playing) && status.pace >= SLOW && cast.names.length < 2000 && !still.matches;
+  return Boolean(status?.playing) && status.pace >= SLOW && cast.names.length < MOST_GLIDING && !still.matches;
 }
 
 /** Move figures back along their way, by as much of the tick as has yet to pass. `moving` is then set. */

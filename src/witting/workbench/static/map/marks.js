@@ -73,7 +73,7 @@ export function drawFigure(pen, figure, radius) {
     circle(pen, figure.x, figure.y, radius);
     pen.fill();
   }
-  pen.fillStyle = colourOf(figure.kind);
+  pen.fillStyle = figure.glows ? INK.flame : colourOf(figure.kind);
   if (radius < DETAILED) return pen.fillRect(figure.x - radius * 0.7, figure.y - radius * 0.7, radius * 1.4, radius * 1.4);
   pen.globalAlpha = figure.hidden ? 0.45 : 1;
   stand(pen, figure, radius);
@@ -180,9 +180,9 @@ export function drawChain(pen, stops) {
 export function drawLabels(pen, lens, labels, figures, radius) {
   const taken = radius < DETAILED ? [] : figures.map(({ x, y }) => ({ middle: x, row: y, half: radius * 0.7 }));
   pen.font = `500 12px ${FONT}`;
-  for (const { text, x, y, gap, colour } of labels) {
+  for (const { text, x, y, gap, colour, longest = LONGEST_LABEL } of labels) {
     if (x < 0 || y < 0 || x > lens.width || y > lens.height) continue;
-    const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    const shown = text.length > longest ? `${text.slice(0, longest)}…` : text;
     const half = pen.measureText(shown).width / 2 + 3;
     const centred = Math.min(Math.max(x, half), lens.width - half);
     const isInside = ([middle, row]) => middle >= half && middle <= lens.width - half && row > 7 && row < lens.height - 7;

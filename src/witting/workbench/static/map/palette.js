@@ -13,6 +13,7 @@ export const INK = {
   chosen: "#6cb6ff",
   wrong: "#ff8fc7",
   sound: "#c3a6ff",
+  flame: "#ffd68a",
   glow: "#ffd68a55",
 };
 

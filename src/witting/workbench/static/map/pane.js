@@ -81,6 +81,7 @@ export class Pane {
   release(event) {
     const { held, dragged } = this;
     this.held = this.dragged = undefined;
+    this.canvas.blur();
     if (dragged && this.spotAt(event)) tell("place", { name: dragged.name, at: this.spotAt(event) });
     else if (held && !held.moved && !event.button) this.click(event, held.figure);
     changed();
