@@ -59,7 +59,7 @@ def test_the_tip_is_the_last_that_applies_until_the_game_ends():
     assert world.fork().game.tip.text == "Run."
     world.run(30)
     assert world.game.tip is None
-    with pytest.raises(w.WittingError, match=r"tips.*outside"):
+    with pytest.raises(w.WittingError, match="off the map"):
         court(tips=[{"text": "Swim.", "at": [50, 0]}])
 
 
