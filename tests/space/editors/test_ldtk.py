@@ -66,6 +66,13 @@ def test_among_several_layers_the_values_named_as_walls_count(ldtk, drawn):
         ldtk(decor, values("C", "1000 0000", (None,)))
 
 
+def test_a_guess_at_several_values_is_logged(ldtk, caplog):
+    ldtk(values("A", "1000 0000", ("rock", "grass")))
+    assert not caplog.text
+    ldtk(values("A", "1200 0000", ("rock", "grass")))
+    assert "'rock', 'grass' were all taken for walls" in caplog.text
+
+
 def test_a_group_of_values_called_walls_leaves_the_others_out(ldtk, drawn):
     layer = values(
         "Collisions", "1200 0000", ("dirt", "mist"), intGridValuesGroups=[{"uid": 1, "identifier": "walls"}]
@@ -85,10 +92,11 @@ def test_old_projects_list_only_the_cells_that_are_set(ldtk, drawn):
     assert drawn(ldtk(layer)) == ".... .#.."
 
 
-def test_a_tile_may_be_tagged_solid(ldtk, drawn):
-    tiles = [{"px": [16, 0], "t": 3}, {"px": [16, 0], "t": 4}, {"px": [32, 0], "t": 4}]
+def test_a_tile_tagged_solid_counts_even_if_shifted_or_under_another(ldtk, drawn):
+    tiles = [{"px": [14, -1], "t": 3}, {"px": [16, 0], "t": 4}, {"px": [32, 0], "t": 4}]
     layer = values("Art", "", gridTiles=tiles, __type="Tiles", __tilesetDefUid=7)
-    tilesets = [{"uid": 7, "enumTags": [{"enumValueId": "Solid", "tileIds": [3]}]}]
+    tags = [{"enumValueId": "Solid", "tileIds": [3]}, {"enumValueId": "Moss", "tileIds": [4]}]
+    tilesets = [{"uid": 7, "enumTags": tags}]
     assert drawn(ldtk(layer, tilesets=tilesets)) == ".#.. ...."
 
 

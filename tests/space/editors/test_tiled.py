@@ -333,3 +333,95 @@ def test_a_file_that_is_no_map_is_refused(tmp_path, text, cause):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(w.WittingError, match=cause):
         w.load_space(tmp_path / "a.json")
+
+
+def point(name, x, y, attributes=""):
+    return f'<object name="{name}" x="{16 * x + 8}" y="{16 * y + 8}" {attributes}><point/></object>'
+
+
+@pytest.mark.parametrize(
+    ("thing", "doors"),
+    [
+        (point("front door", 1, 0), [(1, 0)]),
+        (point("gate", 1, 1), []),
+        (point("", 1, 1, 'type="Door"'), [(1, 1)]),
+        (point("by the door", 1, 0), []),
+        (point("GateKeeper", 1, 0), []),
+        (box(16, 0, 16, 16, 'name="gate guard"'), []),
+        (box(16, 0, 16, 16, 'name="chest near gate"'), []),
+        (box(16, 16, 16, 16, 'name="door to the key room"'), [(1, 1)]),
+    ],
+)
+def test_what_is_named_for_a_door_near_it_is_no_door(tmx, thing, doors):
+    assert tmx(layer("walls", "1,0,1,0,0,0,0,0") + objects(thing, name="a")).doors == doors
+
+
+@pytest.mark.parametrize("name", ["Walls and doors", "WallsDoors", "walls &amp; gates"])
+def test_a_layer_of_walls_and_doors_is_not_all_doors(tmx, drawn, name):
+    assert drawn(tmx(layer(name, "0,1,0,0,0,1,0,0"))) == ".#.. .#.."
+
+
+@pytest.mark.parametrize(
+    ("thing", "blocks"),
+    [
+        (box(16, 0, 16, 16, 'name="oak"'), True),
+        (box(16, 0, 16, 16, 'name="npc house"'), True),
+        (box(16, 0, 16, 16, 'name="player"'), False),
+        (box(16, 0, 16, 16, 'type="EnemySpawnPoint"'), False),
+        (box(16, 0, 16, 16, 'name="player"', props(solid="true")), True),
+        (box(16, 0, 16, 16, inside="<text>Mend this corner</text>"), False),
+    ],
+)
+def test_a_layer_of_obstacles_may_hold_other_things(tmx, thing, blocks):
+    assert tmx(objects(box(0, 0, 16, 16), thing, name="Obstacles")).walkable[0, 1] != blocks
+
+
+@pytest.mark.parametrize(
+    ("name", "blocks"),
+    [("StoneWall", True), ("north wall 2", True), ("wall clock", False), ("FakeWall", False)],
+)
+def test_an_object_is_a_wall_by_its_main_word(tmx, name, blocks):
+    grid = tmx(layer("collision") + objects(box(16, 0, 16, 16, f'name="{name}"'), name="a"))
+    assert grid.walkable[0, 1] != blocks
+
+
+def test_a_coins_shape_is_for_picking_it_up(tmx, drawn):
+    shaped = tileset(f"<objectgroup>{box(0, 0, 16, 16)}</objectgroup>")
+    assert drawn(tmx(shaped + layer("Coliseum") + layer("Coins", "0,1,0,0,0,0,0,0"))) == "#... ...."
+
+
+def test_a_layer_of_collisions_spares_a_tile_only_if_it_tells_its_tiles_apart(tmx, drawn):
+    unset = '<properties><property name="collides" type="bool"/></properties>'
+    tiles = tileset(props(collides="true"), unset)
+    assert drawn(tmx(tiles + layer("collisions", "1,2,3,0,0,0,0,0"))) == "#.#. ...."
+    assert drawn(tmx(tiles + layer("collisions", "0,2,3,0,0,0,0,0"))) == ".##. ...."
+
+
+def test_a_hedge_may_block_sight_alone(tmx):
+    grid = tmx(tileset(props(blocks_sight="true")) + layer("walls") + layer("a", "0,0,1,0,0,0,0,0"))
+    assert grid.walkable[0, 2] and not grid.doors and not grid.sees((1, 0), (3, 0))
+
+
+def test_walls_that_collision_data_leaves_open_are_doubted(tmx, caplog):
+    tmx(layer("walls") + layer("collision"))
+    assert not caplog.text
+    tmx(layer("walls", "0,1,1,1,1,1,0,0") + layer("collision"))
+    assert "Most of the layer 'walls' was read as floor" in caplog.text
+
+
+def test_a_resized_tile_may_keep_its_shape_and_its_offset_is_resized_too(tmx, drawn):
+    square = f"<objectgroup>{box(0, 0, 32, 32)}</objectgroup>"
+    kept = tileset(square, attributes='tilewidth="32" tileheight="32" fillmode="preserve-aspect-fit"')
+    assert drawn(tmx(kept + objects(box(0, 32, 64, 32, 'gid="1"'), name="a"))) == ".##. .##."
+    shrunk = tileset(
+        square,
+        attributes='tilewidth="32" tileheight="32" tilerendersize="grid"',
+        inside='<tileoffset x="32"/>',
+    )
+    assert drawn(tmx(shrunk + layer("a"))) == ".#.. ...."
+
+
+def test_an_instance_may_change_its_templates_form_and_class(tmx, drawn, tmp_path):
+    (tmp_path / "a.tx").write_text("<template>" + line("0,0 9,9", 'class="rug"') + "</template>")
+    placed = line("0,0 32,0 32,16 0,16", 'template="a.tx" type="wall"', "polygon")
+    assert drawn(tmx(objects(placed, name="a"))) == "##.. ...."

@@ -38,6 +38,17 @@ def load(folder, content, name="level.obj", **options):
     return read_level(folder / name, options)
 
 
+def embedded(values, kind, dtype="<f4", **accessor):
+    """The changes that add ``accessors[3]``, in a buffer of its own."""
+    data = np.array(values, dtype).tobytes()
+    component = {"<f4": 5126, "<i2": 5122}[dtype]
+    added = {"bufferView": 1, "componentType": component, "type": kind, "count": len(values)} | accessor
+    view = {"buffer": 1, "byteLength": len(data), "byteStride": len(data) // len(values)}
+    buffer = {"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}
+    listed = {"accessors": added, "bufferViews": view, "buffers": buffer}
+    return {key: [*TREE[key], each] for key, each in listed.items()}
+
+
 def glb(**changes):
     text = json.dumps(TREE | changes).encode()
     chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(DATA), b"BIN") + DATA
@@ -91,6 +102,27 @@ SPARSE[0]["sparse"] = {
     "indices": {"bufferView": 0, "byteOffset": 84, "componentType": 5125},
     "values": {"bufferView": 0, "byteOffset": 72},
 }
+HIDDEN = {"KHR_node_visibility": {"visible": False}}
+MORPHED = [primitive(indices=1, targets=[{"POSITION": 0}])[0] | {"weights": [0.5]}]
+#: Positions as shorts from -1 to 1, each padded to eight bytes.
+QUANTISED = embedded(
+    [(-32768, 0, 0, 9), (-32767, 0, 32767, 9), (0, 0, 32767, 9), (0, 0, 0, 9)], "VEC3", "<i2", normalized=True
+) | {
+    "meshes": primitive(attributes={"POSITION": 3}, indices=1),
+    "nodes": [{"mesh": 0, "scale": [4, 4, 4]}],
+    "extensionsRequired": ["KHR_mesh_quantization", "KHR_texture_basisu", "KHR_materials_unlit"],
+}
+#: One accessor serves as joints and as weights: every vertex wholly follows the second joint.
+SKINNED = embedded([(1, 0, 0, 0)] * 4, "VEC4") | {
+    "meshes": primitive(attributes={"POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 3}, indices=1),
+    "nodes": [
+        {"mesh": 0, "skin": 0, "translation": [50, 0, 0]},
+        {"children": [2]},
+        {"translation": [0, 2, 0]},
+    ],
+    "skins": [{"joints": [1, 2]}],
+    "scenes": [{"nodes": [0, 1]}],
+}
 
 
 @pytest.mark.parametrize(
@@ -125,6 +157,21 @@ SPARSE[0]["sparse"] = {
         ({"nodes": [{"mesh": 0}, {"mesh": 0, "translation": [0, 3, 0]}]}, (0, 0, 0), (4, 0, 6)),
         ({"nodes": [{"mesh": 0, "scale": [2, 1, 1], "extensions": COPIES}]}, (0, 0, 0), (28, 0, 6)),
         ({"accessors": SPARSE}, (0, 0, 0), (10, 0, 6)),
+        (QUANTISED, (-4, 0, 0), (0, 0, 4)),
+        (SKINNED, (0, 2, 0), (4, 2, 6)),
+        ({"meshes": MORPHED}, (0, 0, 0), (6, 0, 9)),
+        ({"meshes": MORPHED, "nodes": [{"mesh": 0, "weights": [1]}]}, (0, 0, 0), (8, 0, 12)),
+        (
+            {
+                "nodes": [
+                    {"mesh": 0, "children": [1]},
+                    {"extensions": HIDDEN, "children": [2]},
+                    {"mesh": 0, "translation": [0, 3, 0]},
+                ]
+            },
+            (0, 0, 0),
+            (4, 0, 6),
+        ),
     ],
 )
 def test_gltf_nodes_place_each_copy_of_a_mesh(tmp_path, changes, low, high):
@@ -135,6 +182,15 @@ def test_a_fan_and_a_strip_join_different_corners(tmp_path):
     fan, strip = (load(tmp_path, glb(meshes=primitive(mode=mode)), "a.glb") for mode in (6, 5))
     assert not fan.sees((2, 1, 1), (2, -1, 1))
     assert strip.sees((2, 1, 1), (2, -1, 1))
+
+
+def test_a_mirrored_floor_and_every_triangle_of_a_strip_still_face_up(tmp_path):
+    strip = embedded([(0, 0, 0), (0, 0, 6), (4, 0, 0), (4, 0, 6)], "VEC3")
+    strip["meshes"] = primitive(attributes={"POSITION": 3}, mode=5)
+    for changes in (strip, {"nodes": [{"mesh": 0, "scale": [-1, 1, 1]}]}):
+        level = load(tmp_path, glb(**changes), "a.glb")
+        a, b, c = level.vertices[level.triangles].transpose(1, 0, 2)
+        assert (np.cross(b - a, c - a)[:, 1] > 0).all()
 
 
 def test_a_buffer_is_embedded_or_beside_the_file_and_an_upload_reads_nothing_else(tmp_path):
@@ -165,7 +221,11 @@ BAD = [
     ("a.obj", FLOOR.replace("8", "800").replace("9", "900"), "scale=0.01"),
     ("a.obj", FLOOR.replace("8", "0.08").replace("9", "0.09"), "give scale="),
     ("a.obj", "v 0 0 0\nv 0 8 0\nv 9 8 0\nf 1 2 3\n", "up='z'"),
+    ("a.obj", FLOOR + "cstype bspline\nsurf 0 1 0 1 1 2 3 4\n", "line 7: .* curved surfaces"),
     ("a.glb", b"", "empty"),
+    ("a.glb", glb(extensionsRequired=["ACME_voxels"]), "needs 'ACME_voxels'"),
+    ("a.glb", glb(extensionsRequired=["KHR_meshopt_compression"]), "compressed with"),
+    ("a.glb", glb(asset={"version": "2.1", "minVersion": "2.1"}), "this is glTF '2.1'"),
     ("a.glb", glb()[:10], "cut off"),
     ("a.glb", glb()[:-9], "cut off"),
     ("a.glb", glb(scenes=[{}]), "empty"),

@@ -1,7 +1,7 @@
 """From a drawing to a grid: its walls and doors, and the account of how they were found."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,16 +13,22 @@ from witting.space.editors import words
 from witting.space.editors.drawing import Drawing, Layer, Shape, Tile
 from witting.space.editors.furnishing import counted, find_features, is_tile_of
 from witting.space.editors.raster import Box, Trace, trace, trace_tile, within
-from witting.space.editors.walls import Mark, Walls
+from witting.space.editors.walls import GUESS, Mark, Walls
 from witting.space.grid import Grid
 
+#: A layer called walls, of which less than this share is blocked by the collision data, is worth a warning.
+_LEAST_COVERED = 0.25
+_MOST_NAMED = 5
 
-def build_grid(drawing: Drawing, walls: Walls, options: dict[str, Any]) -> Grid:
-    """``options`` are those of ``Grid``. Their doors and thin walls are added to the map's."""
-    plan = _Plan(drawing)
-    reading = [*drawing.notes, *plan.mark(walls.marks), *walls.notes]
-    if plan.is_open:
-        reading.append("No walls were found, so all of it is open floor.")
+
+def build_grid(drawing: Drawing, walls: Walls, options: dict[str, Any]) -> tuple[Grid, list[str]]:
+    """The grid, and the lines of its reading that cast doubt on its walls.
+
+    ``options`` are those of ``Grid``. Their doors and thin walls are added to the map's.
+    """
+    plan, marked = _Plan(drawing), {mark.thing for mark in walls.marks}
+    reading = [*drawing.notes, *plan.mark(walls.marks), *_left_out(walls, marked), *plan.screen(marked)]
+    doubts = list(_doubts(drawing, walls, plan))
     reading += plan.hang_doors()
     grid = Grid(~plan.opaque, ~plan.blocked, **options)
     middle = 0.5 - grid.offset
@@ -30,9 +36,30 @@ def build_grid(drawing: Drawing, walls: Walls, options: dict[str, Any]) -> Grid:
         grid = grid.edited((np.argwhere(plan.doors)[:, ::-1] + middle) * grid.cell_size, door=True)
     if (sides := plan.sides()) is not None:
         grid = grid.edited((thin.cell_pairs(sides) + middle) * grid.cell_size, thin_wall=True)
-    features = find_features(drawing, {mark.thing for mark in walls.marks}, grid)
-    lost = [f"{name} was not found, so any marks in it were not read." for name in drawing.missing]
-    return grid.with_features(replace(features, reading=(*reading, *features.reading, *lost)))
+    features = find_features(drawing, marked, grid)
+    return grid.with_features(replace(features, reading=(*reading, *features.reading, *doubts))), doubts
+
+
+def _left_out(walls: Walls, marked: Collection[Tile | Shape]) -> Iterator[str]:
+    """Lines on what a user might have expected among the walls."""
+    for layer in dict.fromkeys(mark.layer for mark in walls.marks if mark.layer.holds == "values"):
+        if left := [repr(tile.kind) for tile in layer.tiles if tile not in marked and len(tile.rows)]:
+            yield f"Not walls: {', '.join(left)} in the layer {layer.path!r}."
+    for layer in walls.passed_over:
+        yield f"Passed over the layer {layer.path!r}: the map has collision data."
+
+
+def _doubts(drawing: Drawing, walls: Walls, plan: "_Plan") -> Iterator[str]:
+    if not plan.blocked.any() and plan.sides() is None:
+        yield "No walls were found, so all of it is open floor."
+    for layer in walls.passed_over:
+        if plan.share_blocked(layer) < _LEAST_COVERED:
+            yield f"Most of the layer {layer.path!r} was read as floor; if it is walls, name it with walls=."
+    guessed = [mark.thing for mark in walls.marks if mark.rule == GUESS]
+    if len(drawn := [repr(each.kind) for each in guessed if isinstance(each, Tile) and len(each.rows)]) > 1:
+        yield f"The values {', '.join(drawn[:_MOST_NAMED])} were all taken for walls; walls= can name fewer."
+    if drawing.missing:
+        yield f"{', '.join(drawing.missing[:_MOST_NAMED])} was not found, so any marks in it were not read."
 
 
 class _Plan:
@@ -43,9 +70,13 @@ class _Plan:
         shape = drawing.height, drawing.width
         self.blocked, self.opaque, self.doors, self.east, self.south = np.zeros((5, *shape), bool)
 
-    @property
-    def is_open(self) -> bool:
-        return not self.blocked.any() and self.sides() is None
+    def share_blocked(self, layer: Layer) -> float:
+        """How much of a layer's tiles lie on walls; all, if it has none."""
+        blocked = [
+            self.blocked[tuple(traced.cells)] for tile in layer.tiles for traced in self._traces(tile, False)
+        ]
+        count = sum(map(len, blocked))
+        return sum(map(np.count_nonzero, blocked)) / count if count else 1.0
 
     def mark(self, marks: list[Mark]) -> list[str]:
         """Put up walls, and say what was found."""
@@ -61,16 +92,23 @@ class _Plan:
                 noun, count = "line" if thing.form == "line" else "object", 1
             what = "Thin walls" if noun == "line" else "Blocks walking only" if low else "Walls"
             tally[what, layer, noun, f"{value} in the layer {layer.path!r}, by {rule}"] += count
-        lines = [
+        return [
             f"{what}: {counted(count, noun)}{rest}."
             for (what, _, noun, rest), count in tally.items()
             if count
         ]
-        marked = {mark.thing for mark in marks}
-        for layer in dict.fromkeys(mark.layer for mark in marks if mark.layer.holds == "values"):
-            if left := [repr(tile.kind) for tile in layer.tiles if tile not in marked and len(tile.rows)]:
-                lines.append(f"Not walls: {', '.join(left)} in the layer {layer.path!r}.")
-        return lines
+
+    def screen(self, walls: Collection[Tile | Shape]) -> Iterator[str]:
+        """Put up what stops sight and not walkers, such as a hedge or a curtain, and say what was found."""
+        for layer in self._drawing.layers:
+            count = 0
+            for thing in layer.things:
+                if thing not in walls and words.screens(thing, layer, *layer.groups):
+                    for traced in self._traces(thing, outlined=False):
+                        self.opaque[tuple(traced.cells)] = True
+                        count += traced.cells.shape[1]
+            if count:
+                yield f"Blocks sight only: {counted(count, 'cell')} in the layer {layer.path!r}."
 
     def _traces(self, thing: Tile | Shape, outlined: bool) -> Iterator[Trace]:
         budget = self._drawing.budget
@@ -94,33 +132,40 @@ class _Plan:
         self.blocked[cells] = self.east[east] = self.south[south] = True
         self.opaque[cells] |= not low
 
-    def hang_doors(self) -> list[str]:
+    def hang_doors(self) -> Iterator[str]:
         """A door takes the place of a wall that it is drawn over, if that joins floor to floor."""
-        lines = []
         for layer in self._drawing.layers:
-            all_doors = words.is_a(layer, words.DOOR) and not words.says(layer, words.ARTWORK)
+            all_doors = words.holds_only(layer, words.DOOR)
             tiles = [tile for tile in layer.tiles if all_doors or is_tile_of(tile, words.DOOR)]
-            shapes = [
-                shape
-                for shape in layer.shapes
-                if words.is_a(shape, words.DOOR) or (all_doors and not shape.kind)
-            ]
+            shapes = [shape for shape in layer.shapes if self._is_door(shape, all_doors)]
             things: list[Tile | Shape] = [*tiles, *shapes]
             for thing in things:
                 for traced in self._traces(thing, outlined=False):
                     self._hang(traced)
             rule = "its name" if all_doors else "their class, name or property"
             for count, noun in ((sum(len(tile.rows) for tile in tiles), "tile"), (len(shapes), "object")):
-                lines += [f"Doors: {counted(count, noun)} in the layer {layer.path!r}, by {rule}."] * bool(
-                    count
-                )
+                if count:
+                    yield f"Doors: {counted(count, noun)} in the layer {layer.path!r}, by {rule}."
         if (self.doors & self.blocked).any():
             blind = self.doors & self.blocked & ~_joining(self.doors, ~self.blocked)
             blind &= ~_joining(self.doors.T, ~self.blocked.T).T
             self.doors &= ~blind
             if blind.any():
-                lines.append(f"Left as wall: {counted(int(blind.sum()), 'cell')} where a door leads nowhere.")
-        return lines
+                yield f"Left as wall: {counted(int(blind.sum()), 'cell')} where a door leads nowhere."
+
+    def _is_door(self, shape: Shape, among_doors: bool) -> bool:
+        """A point is often named for what is near it, so its name makes it a door only in a doorway."""
+        if among_doors and not shape.kind:
+            return not words.is_accessory(shape)
+        if shape.form != "point" or words.is_a(replace(shape, name=""), words.DOOR):
+            return words.is_a(shape, words.DOOR)
+        return words.is_a(shape, words.DOOR) and self._is_between_walls(*np.floor(shape.middle).astype(int))
+
+    def _is_between_walls(self, x: int, y: int) -> bool:
+        if not (0 <= x < self._box.right and 0 <= y < self._box.bottom):
+            return False
+        row, column = self.blocked[y, max(x - 1, 0) : x + 2], self.blocked[max(y - 1, 0) : y + 2, x]
+        return any(line[0] and line[-1] for line in (row, column))
 
     def _hang(self, traced: Trace) -> None:
         cells, east, south = map(tuple, traced)

@@ -87,6 +87,10 @@ class Layer(Labelled):
     shapes: list[Shape] = field(default_factory=list)
 
     @property
+    def things(self) -> list[Tile | Shape]:
+        return [*self.tiles, *self.shapes]
+
+    @property
     def path(self) -> str:
         return "/".join(each.name for each in (*reversed(self.groups), self))
 

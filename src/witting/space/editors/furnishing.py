@@ -22,11 +22,10 @@ def counted(count: int, noun: str) -> str:
 
 def is_tile_of(tile: Tile, kind: re.Pattern[str]) -> bool:
     """As ``words.is_a``, but "light grass" is grass: a tile is a light by its class's last word."""
-    called = words.plain(tile.kind)
-    return words.is_a(
-        Labelled(kind=called.split(" ")[-1] if kind is words.LIGHT else called, properties=tile.properties),
-        kind,
-    )
+    by_class = Labelled(kind=tile.kind, properties=tile.properties)
+    if kind is words.LIGHT and not words.is_mainly(by_class, kind):
+        by_class.kind = ""
+    return words.is_a(by_class, kind)
 
 
 def find_features(drawing: Drawing, walls: Collection[Tile | Shape], grid: Grid) -> Features:

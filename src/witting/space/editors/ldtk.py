@@ -1,5 +1,6 @@
 """LDtk projects."""
 
+import math
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -162,21 +163,30 @@ class _Level:
         return tiles
 
     def _tiles(self, data: dict[str, Any], width: int, height: int) -> list[Tile]:
-        """Tiles are told apart by their enum tags alone. Of those in one cell, the top tagged one counts."""
-        tags: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
+        """Tiles are told apart by their enum tags alone. A cell has the tags of all that are in it."""
+        tags: defaultdict[int, frozenset[str]] = defaultdict(frozenset)
         for tag in self._tilesets.get(data.get("__tilesetDefUid"), {}).get("enumTags", []):
             self._budget.spend(len(tag["tileIds"]), "tile descriptions")
             for tile in tag["tileIds"]:
-                tags[tile] += (str(tag["enumValueId"]),)
-        codes: dict[tuple[str, ...], int] = {(): 1}
-        values, size = np.zeros((height, width), np.int64), data["__gridSize"]
+                tags[tile] |= {str(tag["enumValueId"])}
+        stacks: defaultdict[tuple[int, int], frozenset[str]] = defaultdict(frozenset)
+        size = data["__gridSize"]
         for tile in [*data.get("gridTiles", []), *data.get("autoLayerTiles", [])]:
-            x, y, tagged = int(tile["px"][0] // size), int(tile["px"][1] // size), tags[tile.get("t")]
-            if 0 <= x < width and 0 <= y < height and (tagged or not values[y, x]):
-                values[y, x] = codes.setdefault(tagged, len(codes) + 1)
+            # A rule may shift its tiles by a few pixels.
+            x, y = (math.floor(pixels / size + 0.5) for pixels in tile["px"])
+            if 0 <= x < width and 0 <= y < height:
+                stacks[y, x] |= tags[tile.get("t")]
+        codes: dict[frozenset[str], int] = {}
+        values = np.zeros((height, width), np.int64)
+        for cell, tagged in stacks.items():
+            values[cell] = codes.setdefault(tagged, len(codes) + 1)
         cells = self._resampled(values, data)
         return [
-            Tile(kind=" ".join(tagged), rows=cells[code] // self._width, columns=cells[code] % self._width)
+            Tile(
+                kind=" ".join(sorted(tagged)),
+                rows=cells[code] // self._width,
+                columns=cells[code] % self._width,
+            )
             for tagged, code in codes.items()
             if code in cells
         ]

@@ -35,12 +35,7 @@ def load_drawn(file: Path, options: dict[str, Any]) -> Grid:
         else:
             drawing = read_tiled(data, file.parent, files)
             walls = find_walls(drawing, named)
-    grid = build_grid(drawing, walls, options)
-    log = logging.getLogger("witting")
-    if drawing.missing:
-        log.warning(
-            "%s: %s was not found, so any marks in it were not read.", file, ", ".join(drawing.missing[:5])
-        )
-    if grid.walkable.all() and grid.sides is None and named not in ([], ()):
-        log.warning("%s: the layers that should hold its walls are empty, so all of it is open floor.", file)
+    grid, doubts = build_grid(drawing, walls, options)
+    for doubt in doubts if named not in ([], ()) else ():
+        logging.getLogger("witting").warning("%s: %s", file, doubt)
     return grid

@@ -91,43 +91,46 @@ class _Reader:
         if data["type"] == "tilelayer":
             return Layer(holds="tiles", groups=groups, tiles=self._tiles(data, _nearest(shift)), **said)
         self._files.budget.spend(len(objects := data.get("objects", [])), "objects")
-        return Layer(
-            holds="objects", groups=groups, shapes=[self._shape(each, shift) for each in objects], **said
-        )
+        shapes = [self._shape(each, shift) for each in objects]
+        return Layer(holds="objects", groups=groups, shapes=list(filter(None, shapes)), **said)
 
     def _tiles(self, layer: dict[str, Any], shift: Array) -> list[Tile]:
+        # An infinite map's empty layer has neither chunks nor data.
         infinite = str(self._data.get("infinite")).lower() in ("1", "true")
-        pieces = [np.zeros((3, 0), np.int64)]
-        for chunk in layer.get("chunks") or (
-            [] if infinite and not str(layer.get("data", "")).strip() else [layer]
-        ):
-            width, height = (
-                whole(int(chunk.get(key, self._data.get(key))), key, 0) for key in ("width", "height")
-            )
-            self._files.budget.spend(width * height, "tiles")
-            gids = read_gids(chunk["data"], layer.get("encoding"), layer.get("compression"), width * height)
-            cells = np.flatnonzero(gids & TILE_BITS)
-            left, top = (pair(chunk, "x", "y") + shift).astype(np.int64)
-            pieces.append(np.stack([gids[cells], cells // max(width, 1) + top, cells % max(width, 1) + left]))
-        gids, rows, columns = np.hstack(pieces)
+        empty = infinite and not str(layer.get("data", "")).strip()
+        chunks = layer.get("chunks") or ([] if empty else [layer])
+        pieces = [self._drawn(chunk, layer, shift) for chunk in chunks]
+        gids, rows, columns = np.hstack([np.zeros((3, 0), np.int64), *pieces])
         gids[~np.isin(gids & TILE_BITS, self._tilesets.described)] = 0
-        tiles = []
-        for gid, indices in by_value(gids):
-            self._files.budget.spend(1, "tile descriptions")
-            picture = self._tilesets.picture(gid)
-            size = picture.size[::-1] if gid & FLIP_DIAGONAL else picture.size
-            corner = self._projection.foot - (0, size[1]) + picture.offset
-            outlines = [
-                replace(shape, points=self._projection.to_cells(screen + corner))
-                for shape, screen in self._outlines(picture, gid, size)
-            ]
-            said: dict[str, Any] = {
-                "name": picture.name,
-                "kind": picture.kind,
-                "properties": picture.properties,
-            }
-            tiles.append(Tile(rows=rows[indices], columns=columns[indices], outlines=outlines, **said))
-        return tiles
+        return [self._tile(gid, rows[indices], columns[indices]) for gid, indices in by_value(gids)]
+
+    def _drawn(self, chunk: dict[str, Any], layer: dict[str, Any], shift: Array) -> Array:
+        """The numbers of a chunk's tiles, over their rows and their columns."""
+        width, height = (
+            whole(int(chunk.get(key, self._data.get(key))), key, 0) for key in ("width", "height")
+        )
+        self._files.budget.spend(width * height, "tiles")
+        gids = read_gids(chunk["data"], layer.get("encoding"), layer.get("compression"), width * height)
+        cells = np.flatnonzero(gids & TILE_BITS)
+        rows, columns = np.divmod(cells, max(width, 1))
+        left, top = (pair(chunk, "x", "y") + shift).astype(np.int64)
+        return np.stack([gids[cells], rows + top, columns + left])
+
+    def _tile(self, gid: int, rows: Array, columns: Array) -> Tile:
+        self._files.budget.spend(1, "tile descriptions")
+        picture, projection = self._tilesets.picture(gid), self._projection
+        room = np.array(projection[:2]) if picture.fills_cell else picture.size
+        corner, size = picture.frame(room)
+        if gid & FLIP_DIAGONAL:
+            # It turns about its middle, and then stands on its cell's bottom left corner again.
+            corner, size, room = corner + ((room - size)[::-1] - (room - size)) / 2, size[::-1], room[::-1]
+        corner = corner + projection.foot - (0, room[1])
+        outlines = [
+            replace(shape, points=projection.to_cells(screen + corner))
+            for shape, screen in self._outlines(picture, gid, size)
+        ]
+        said: dict[str, Any] = {"name": picture.name, "kind": picture.kind, "properties": picture.properties}
+        return Tile(rows=rows, columns=columns, outlines=outlines, **said)
 
     def _outlines(self, picture: Picture, gid: int, size: Array) -> Iterator[tuple[Shape, Array]]:
         """A tile's collision shapes, each with its points in pixels from the top left as it is drawn."""
@@ -136,8 +139,11 @@ class _Reader:
             if (words.blocking(shape) or ("", True))[1] and not words.says(shape, words.SENSOR):
                 yield shape, flipped(shape.points, gid) * size
 
-    def _shape(self, given: dict[str, Any], shift: Array) -> Shape:
+    def _shape(self, given: dict[str, Any], shift: Array) -> Shape | None:
+        """An object, unless it is only text written on the map."""
         data, own_tileset = with_template(given, self._folder, self._files)
+        if "text" in data:
+            return None
         projection, said = self._projection, labels(data)
 
         def in_cells(screen: Array) -> Array:
@@ -149,9 +155,10 @@ class _Reader:
             self._files.budget.spend(len(points), "corners of shapes")
             return Shape(form=form, points=in_cells(projection.to_screen(points)), **said)
         picture = self._tilesets_of(own_tileset).picture(gid)
-        size = pair(data, "width", "height")
-        size = size if size.all() else picture.size
-        corner = picture.offset * size / picture.size - _anchor(picture.alignment, projection) * size
+        room = pair(data, "width", "height")
+        room = room if room.all() else picture.size
+        corner, size = picture.frame(room)
+        corner = corner - _anchor(picture.alignment, projection) * room
         footprint = SQUARE * size
         if projection.isometric:
             depth = size[0] * projection.height / projection.width

@@ -13,6 +13,9 @@ from witting.space.editors.geometry import Projection, outline, pair, placed
 from witting.space.editors.gids import TILE_BITS
 from witting.space.editors.opening import Files
 
+#: The keys that give an object a form other than a rectangle's.
+_FORMS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+
 
 @dataclass(kw_only=True)
 class Picture(Labelled):
@@ -24,6 +27,15 @@ class Picture(Labelled):
     #: Which of its points an object's position stands for, as Tiled names it.
     alignment: str
     outlines: list[Shape]
+    #: Whether a tile layer draws it at the size of a cell, and whether it keeps its shape when resized.
+    fills_cell: bool
+    keeps_shape: bool
+
+    def frame(self, room: Array) -> tuple[Array, Array]:
+        """Where it is drawn from the top left of some room, in pixels, and how large."""
+        scale = (room / self.size).min() if self.keeps_shape else room / self.size
+        size = self.size * scale if self.keeps_shape else room
+        return (room - size) / 2 + self.offset * scale, size
 
 
 class Tilesets:
@@ -66,12 +78,17 @@ class Tilesets:
             form, points = outline(data)
             self._files.budget.spend(len(points), "corners of shapes")
             screen = placed(data, projection.to_screen(points), projection) + corner
-            if form != "point":
+            if form != "point" and "text" not in data:
                 outlines.append(Shape(form=form, points=screen / size, **labels(data)))
-        if tileset.get("tilerendersize") == "grid":
-            size = np.array(self._usual[:2])
-        offset, alignment = pair(tileset.get("tileoffset", {}), "x", "y"), tileset.get("objectalignment", "")
-        return Picture(size=size, offset=offset, alignment=alignment, outlines=outlines, **labels(tile))
+        return Picture(
+            size=size,
+            offset=pair(tileset.get("tileoffset", {}), "x", "y"),
+            alignment=tileset.get("objectalignment", ""),
+            outlines=outlines,
+            fills_cell=tileset.get("tilerendersize") == "grid",
+            keeps_shape=tileset.get("fillmode") == "preserve-aspect-fit",
+            **labels(tile),
+        )
 
 
 def _tiles_of(tileset: dict[str, Any]) -> dict[int, Any]:
@@ -114,7 +131,10 @@ def with_template(
     if template is None:
         return data, None
     base = template["object"]
-    merged = base | data | {"properties": properties_of(base) | properties_of(data)}
+    if any(form in data for form in _FORMS):
+        base = {key: value for key, value in base.items() if key not in _FORMS}
+    kind = {"class": labels(data)["kind"] or labels(base)["kind"]}
+    merged = base | data | kind | {"properties": properties_of(base) | properties_of(data)}
     return merged, (template["tileset"], home) if "tileset" in template and "gid" not in data else None
 
 

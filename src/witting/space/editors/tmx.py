@@ -41,7 +41,7 @@ def _converted(element: Element) -> dict[str, Any]:
         elif child.tag in ("polygon", "polyline"):
             pairs = (pair.split(",") for pair in child.get("points", "").split())
             made[child.tag] = [{"x": x, "y": y} for x, y in pairs]
-        elif child.tag in ("ellipse", "capsule", "point"):
+        elif child.tag in ("ellipse", "capsule", "point", "text"):
             made[child.tag] = True
         elif child.tag == "image":
             made |= {f"image{key}": value for key, value in child.items()}
@@ -64,8 +64,8 @@ def _data(element: Element) -> dict[str, Any]:
 def _properties(element: Element) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for each in element.findall("property"):
-        members = each.find("properties")
+        members, unset = each.find("properties"), "false" if each.get("type") == "bool" else ""
         found[each.get("name", "")] = (
-            each.get("value", each.text or "") if members is None else _properties(members)
+            each.get("value", each.text or unset) if members is None else _properties(members)
         )
     return found

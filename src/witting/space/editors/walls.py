@@ -1,15 +1,27 @@
 """Which of a map's tiles and objects are walls, and by which rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from witting.core.checks import word
 from witting.core.errors import WittingError, brief, unknown
 from witting.space.editors import words
 from witting.space.editors.drawing import Drawing, Labelled, Layer, Shape, Tile
-from witting.space.editors.words import COLLISION, LOW, NO_COLLISION, WALL, blocking, is_a, plain, says
+from witting.space.editors.words import (
+    COLLISION,
+    LOW,
+    NO_COLLISION,
+    WALL,
+    blocking,
+    is_a,
+    is_mainly,
+    plain,
+    says,
+)
 from witting.space.sources import UnmarkedMapError
 
+#: The rule of last resort.
+GUESS = "its being the only IntGrid layer"
 _MOST_LISTED = 40
 
 
@@ -23,17 +35,17 @@ class Mark(NamedTuple):
 
 
 class Walls(NamedTuple):
-    """The marks that count, and lines on what was passed over."""
+    """The marks that count, and the layers that are called walls but gave way to collision data."""
 
     marks: list[Mark]
-    notes: list[str]
+    passed_over: Sequence[Layer] = ()
 
 
 def find_walls(drawing: Drawing, named: Any) -> Walls:
     """The walls of the layers that the user has ``named`` or, with ``None``, by the map's own markings."""
     if named is not None:
         names = named if isinstance(named, list | tuple) else [named]
-        return Walls([mark for name in names for mark in _named(drawing, word(name, "walls"))], [])
+        return Walls([mark for name in names for mark in _named(drawing, word(name, "walls"))])
     layers = [layer for layer in drawing.layers if _layer_verdict(layer)[1] is not False]
     explicit = [mark for layer in layers for mark in _explicit(layer)]
     if any(isinstance(mark.thing, Tile) and mark.rule.startswith("the tile property") for mark in explicit):
@@ -44,12 +56,11 @@ def find_walls(drawing: Drawing, named: Any) -> Walls:
     if any(map(_is_drawn, explicit)):
         marked = {mark.layer for mark in explicit}
         unused = dict.fromkeys(mark.layer for mark in loose if mark.layer not in marked and _is_drawn(mark))
-        notes = [f"Passed over the layer {each.path!r}: the map has collision data." for each in unused]
-        return Walls(_each_once(explicit + classed), notes)
+        return Walls(_each_once(explicit + classed), list(unused))
     marks = _each_once(explicit + classed + loose) or _sole_values(layers)
     if not marks and not any(_layer_verdict(layer)[1] for layer in layers):
         raise _unmarked(drawing)
-    return Walls(marks, [])
+    return Walls(marks)
 
 
 def _named(drawing: Drawing, name: str) -> list[Mark]:
@@ -58,7 +69,7 @@ def _named(drawing: Drawing, name: str) -> list[Mark]:
     for same in (name.__eq__, lambda other: other.strip().casefold() == name.strip().casefold()):
         if layers := [layer for layer in drawing.layers if any(map(same, _names(layer)))]:
             return [mark for layer in layers for mark in _whole(layer, rule)]
-    things = [(layer, thing) for layer in drawing.layers for thing in _things(layer)]
+    things = [(layer, thing) for layer in drawing.layers for thing in layer.things]
     if marks := [
         Mark(layer, thing, f"{rule}{name!r}") for layer, thing in things if name in (thing.kind, thing.name)
     ]:
@@ -69,10 +80,6 @@ def _named(drawing: Drawing, name: str) -> list[Mark]:
 
 def _names(layer: Layer) -> list[str]:
     return [layer.name, layer.path, *(group.name for group in layer.groups)]
-
-
-def _things(layer: Layer) -> list[Tile | Shape]:
-    return [*layer.tiles, *layer.shapes]
 
 
 def _layer_verdict(layer: Layer) -> tuple[str, bool | None]:
@@ -101,24 +108,29 @@ def _unless_denied(match: Any) -> str:
 
 def _whole(layer: Layer, rule: str) -> Iterator[Mark]:
     """All that is in a layer of walls, but for what is plainly something else."""
-    grouped = any(WALL.search(plain(tile.name)) or COLLISION.search(plain(tile.name)) for tile in layer.tiles)
-    for tile in layer.tiles:
-        if (
-            layer.holds != "values"
-            or _is_wall_value(tile)
-            or says(tile, LOW)
-            or not (grouped or says(tile, words.OPEN) or says(tile, NO_COLLISION) or is_a(tile, words.DOOR))
-        ):
-            yield Mark(layer, tile, rule)
+    tiles = _solid_values(layer.tiles) if layer.holds == "values" else layer.tiles
+    yield from (Mark(layer, tile, rule) for tile in tiles)
     for shape in layer.shapes:
         found = blocking(shape)
-        if _has_extent(shape) and (found[1] if found else not _is_path(shape)):
+        if _has_extent(shape) and (found[1] if found else not _is_something_else(shape)):
             yield Mark(layer, shape, rule)
 
 
-def _is_wall_value(tile: Tile) -> bool:
-    return _is_collision(tile) or (
-        says(tile, WALL) and not says(tile, words.ARTWORK) and not says(tile, NO_COLLISION)
+def _solid_values(values: list[Tile]) -> list[Tile]:
+    """Where a group of values is named as the walls, the others are not. Else all are that may be."""
+    grouped = any(_is_wall_value(Labelled(name=value.name)) for value in values)
+    return [
+        value
+        for value in values
+        if _is_wall_value(value)
+        or says(value, LOW)
+        or not (grouped or says(value, words.OPEN) or says(value, NO_COLLISION) or is_a(value, words.DOOR))
+    ]
+
+
+def _is_wall_value(value: Labelled) -> bool:
+    return _is_collision(value) or (
+        says(value, WALL) and not says(value, words.ARTWORK) and not says(value, NO_COLLISION)
     )
 
 
@@ -126,43 +138,48 @@ def _has_extent(shape: Shape) -> bool:
     return shape.form != "point" and not is_a(shape, words.DOOR)
 
 
-def _is_path(shape: Shape) -> bool:
-    return shape.form in ("line", "polygon") and says(shape, words.PATH)
+def _is_something_else(thing: Tile | Shape) -> bool:
+    is_path = isinstance(thing, Shape) and thing.form in ("line", "polygon") and says(thing, words.PATH)
+    return is_path or is_mainly(thing, words.INHABITANT) or is_mainly(thing, words.PICKUP)
 
 
 def _explicit(layer: Layer) -> Iterator[Mark]:
     """What is marked as collision data."""
     rule, collides = _layer_verdict(layer)
     if collides:
-        yield from _whole(layer, rule)
+        # Where some of its tiles are said to collide and some not, the difference is meant.
+        verdicts = {tile: found[1] for tile in layer.tiles if (found := blocking(tile))}
+        spared = {tile for tile, blocks in verdicts.items() if not blocks} if any(verdicts.values()) else ()
+        yield from (mark for mark in _whole(layer, rule) if mark.thing not in spared)
     elif layer.holds == "values":
         if any(map(_is_wall_value, layer.tiles)):
             named = [tile for tile in layer.tiles if _is_wall_value(tile) or says(tile, LOW)]
             yield from (Mark(layer, tile, "the value's name") for tile in named)
     else:
-        for thing in _things(layer):
-            what = "tile" if isinstance(thing, Tile) else "object"
-            if isinstance(thing, Shape) and not _has_extent(thing):
-                continue
-            if found := blocking(thing):
-                if found[1]:
-                    yield Mark(
-                        layer,
-                        thing,
-                        f"the {what} property {found[0]!r}",
-                        what == "object" and bool(thing.outlines),
-                    )
-            elif _is_collision(Labelled(kind=thing.kind or thing.name)):
-                yield Mark(layer, thing, f"the {what} {'class' if thing.kind else 'name'}")
-            elif thing.outlines:
-                yield Mark(layer, thing, "the tiles' collision shapes", outlined=True)
+        yield from filter(None, (_own_mark(layer, thing) for thing in layer.things))
+
+
+def _own_mark(layer: Layer, thing: Tile | Shape) -> Mark | None:
+    """The collision data that a tile or an object has of its own."""
+    is_object = isinstance(thing, Shape)
+    what = "object" if is_object else "tile"
+    if isinstance(thing, Shape) and not _has_extent(thing):
+        return None
+    if found := blocking(thing):
+        rule = f"the {what} property {found[0]!r}"
+        return Mark(layer, thing, rule, is_object and bool(thing.outlines)) if found[1] else None
+    if _is_collision(Labelled(kind=thing.kind or thing.name)):
+        return Mark(layer, thing, f"the {what} {'class' if thing.kind else 'name'}")
+    if thing.outlines and not (is_mainly(layer, words.PICKUP) or _is_something_else(thing)):
+        return Mark(layer, thing, "the tiles' collision shapes", outlined=True)
+    return None
 
 
 def _classed(layer: Layer) -> Iterator[Mark]:
     """Objects that are simply called walls, which count whatever else is marked."""
     for shape in layer.shapes:
-        called = plain(shape.kind or shape.name)
-        if WALL.fullmatch(called) and "block" not in called and _has_extent(shape) and not blocking(shape):
+        called_wall = is_mainly(shape, words.BARRIER) and not says(shape, words.SHAM)
+        if called_wall and _has_extent(shape) and not blocking(shape):
             yield Mark(layer, shape, f"the object {'class' if shape.kind else 'name'}")
 
 
@@ -182,7 +199,7 @@ def _loose(layer: Layer) -> Iterator[Mark]:
 
 def _sole_values(layers: list[Layer]) -> list[Mark]:
     coded = [layer for layer in layers if layer.holds == "values"]
-    return list(_whole(coded[0], "its being the only IntGrid layer")) if len(coded) == 1 else []
+    return list(_whole(coded[0], GUESS)) if len(coded) == 1 else []
 
 
 def _is_drawn(mark: Mark) -> bool:

@@ -12,10 +12,15 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 #: Said of collision data, and of nothing else.
-COLLISION = re.compile(r"coll?i[sd]|\bblock(?:ing|ed|ers?)\b|\bsolids?\b|\b(?:im|un|non?|not) ?(?:pass|walk)")
+COLLISION = re.compile(
+    r"[ck]oll?i[sd](?!s?eum)|\bblock(?:ing|ed|ers?)\b|\bsolids?\b|\b(?:im|un|non?|not) ?(?:pass|walk)"
+)
 NO_COLLISION = re.compile(r"\b(?:non?|not|un|without) ?(?:block|coll?i|solid|wall)|\b(?:pass|walk)able\b")
 #: Said of walls, and also of pictures of them.
 WALL = _any_of("wall obstacle barrier block")
+BARRIER = _any_of("wall obstacle barrier")
+#: What makes a wall one that can be walked through, or that is there only for a time.
+SHAM = _any_of("fake false illusory secret breakable destructible moving background bg no non not passable")
 ARTWORK = _any_of(
     "shadow shading top level upper above over overlay behind back background bg "
     "deco decor decoration detail art"
@@ -30,13 +35,22 @@ OPEN = _any_of(
 DOOR = _any_of("door doorway gate")
 LIGHT = _any_of("light lamp torch lantern candle pointlight spotlight")
 #: What makes "door" or "light" the name of something else.
-ACCESSORY = _any_of("key switch trigger button lever sign spawn frame mat shadow top")
+_ACCESSORY = _any_of(
+    "key switch trigger button lever sign spawn frame mat shadow top bell sound trap "
+    "keeper guard sentry man house road path patrol route"
+)
+PICKUP = _any_of("coin gem pickup collectible collectable")
+#: What authors put among their walls, and is none.
+INHABITANT = _any_of("player hero npc enemy enemie monster zombie mob spawn start exit trigger sensor health")
 #: A tile's shapes that sense a body, and do not stop it.
 SENSOR = _any_of("sensor trigger hitbox hurtbox occluder navigation")
 PATH = _any_of("patrol path route waypoint")
 WALKERS = _any_of("character npc guard enemy enemie mob")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+#: From one of these words on, a name tells where a thing is, and no longer what.
+_WHERE = re.compile(r"\b(?:at|behind|beside|by|for|from|in|near|next|of|on|out|to|under|with)\b.*")
+_SEVERAL = re.compile(r"[&+,]")
 _FILLER = re.compile(r"^(?:is|has|can|ge|tile) ")
 _BLOCKS = re.compile(
     r"(?:coll?i[sd]\w*|block(?:ing|ed|s)?(?: move\w*)?|solid|wall|obstacle|(?:im|un)(?:pass|walk)able)"
@@ -60,8 +74,28 @@ def is_a(thing: Labelled, words: re.Pattern[str]) -> bool:
     for name, value in thing.properties.items():
         if words.fullmatch(_key(name)) and isinstance(value, bool | str) and _truth(value) is not None:
             return bool(_truth(value))
-    called = plain(thing.kind or thing.name)
-    return bool(words.search(called)) and not ACCESSORY.search(called)
+    called = _subject(thing)
+    return bool(words.search(called)) and not _ACCESSORY.search(called)
+
+
+def is_mainly(thing: Labelled, words: re.Pattern[str]) -> bool:
+    """Whether its main word is one of them: a "stone wall" is a wall, and a "wall clock" is not."""
+    return bool(words.fullmatch(_subject(thing).rpartition(" ")[2]))
+
+
+def holds_only(layer: Labelled, words: re.Pattern[str]) -> bool:
+    """As ``is_a``, but not for a layer of "doors and windows", or of pictures."""
+    mixed = _SEVERAL.search(layer.name) or "and" in plain(layer.name).split()
+    return is_a(layer, words) and not (mixed or any(says(layer, other) for other in (WALL, LOW, ARTWORK)))
+
+
+def is_accessory(thing: Labelled) -> bool:
+    return bool(_ACCESSORY.search(_subject(thing)))
+
+
+def _subject(thing: Labelled) -> str:
+    """The words that say what a thing is."""
+    return _WHERE.sub("", plain(thing.kind or thing.name)).strip().removesuffix(" point")
 
 
 def blocking(thing: Labelled) -> tuple[str, bool] | None:
@@ -82,6 +116,14 @@ def see_through(*things: Labelled) -> bool:
             if _key(name) in ("transparent", "opaque", "blocks sight") and _truth(value) is not None:
                 return _truth(value) == (_key(name) == "transparent")
     return any(says(thing, LOW) and not says(thing, WALL) for thing in things)
+
+
+def screens(*things: Labelled) -> bool:
+    """Whether the first of these to have the property ``blocks_sight`` does so."""
+    said = (
+        value for each in things for name, value in each.properties.items() if _key(name) == "blocks sight"
+    )
+    return bool(_truth(next(said, None)))
 
 
 def amount(thing: Labelled, *keys: str) -> tuple[str, float] | None:

@@ -4,6 +4,7 @@ import json
 import re
 import struct
 from base64 import b64decode
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -16,7 +17,14 @@ from witting.space.level.fitting import MOST_BYTES, check_count
 from witting.space.sources import read_bytes, referred_to
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+#: The extensions that a file may require: those that are read, and those that move no triangle.
+_UNDERSTOOD = re.compile(
+    r"KHR_mesh_quantization|EXT_mesh_gpu_instancing|KHR_node_visibility|GODOT_single_root"
+    r"|.*(?:material|technique|shader|texture|image|light|animation|audio|xmp|physics|webgl).*",
+    re.IGNORECASE,
+)
+_MOST_NUMBERS = 1 << 26
 _GLB_HEAD = struct.Struct("<4sIII4s")
 
 
@@ -37,6 +45,9 @@ class Asset:
             raise WittingError("this is neither GLB nor UTF-8 text; if it is compressed, unpack it") from None
         self._folder = folder
         self._buffers: dict[int, bytes] = {}
+        self._arrays: dict[tuple[int, int], Array] = {}
+        self._numbers_read = 0
+        _check_needs(self.tree)
 
     def item(self, kind: str, index: Any) -> Any:
         """An entry in one of the file's lists."""
@@ -46,7 +57,12 @@ class Asset:
         return items[index]
 
     def array(self, index: Any, width: int) -> Array:
-        """An accessor's values, ``[count, width]``."""
+        """An accessor's values, ``[count, width]``. Do not write to them."""
+        if (index, width) not in self._arrays:
+            self._arrays[index, width] = self._decoded(index, width)
+        return self._arrays[index, width]
+
+    def _decoded(self, index: Any, width: int) -> Array:
         accessor = self.item("accessors", index)
         count, dtype = accessor["count"], np.dtype(_COMPONENTS[accessor["componentType"]])
         if _WIDTHS.get(accessor["type"]) != width:
@@ -54,6 +70,11 @@ class Asset:
                 f"accessors[{index}] is a {brief(accessor['type'])}, where {width} numbers are needed"
             )
         check_count(count // 3)
+        self._numbers_read += max(count, 0) * width
+        if self._numbers_read > _MOST_NUMBERS:
+            raise WittingError(
+                f"the mesh is too large: its accessors may give {_MOST_NUMBERS:,} numbers in all"
+            )
         values = np.zeros((count, width))
         if "bufferView" in accessor:
             values[:] = self._read(accessor, dtype, count, width)
@@ -69,7 +90,7 @@ class Asset:
 
     def _read(self, part: Any, dtype: np.dtype[Any], count: int, width: int) -> Array:
         view = self.item("bufferViews", part["bufferView"])
-        refuse_compression(view)
+        refuse_compression(view.get("extensions", ()))
         start, offset = view.get("byteOffset", 0), part.get("byteOffset", 0)
         data = memoryview(self._buffer(view["buffer"]))[start : start + view["byteLength"]]
         stride = view.get("byteStride") or width * dtype.itemsize
@@ -103,10 +124,24 @@ class Asset:
             raise WittingError(f"its buffer {brief(uri)}: {error}") from None
 
 
-def refuse_compression(part: Any) -> None:
-    """Refuse a primitive or a buffer view whose data an extension has packed."""
-    for name in part.get("extensions", {}):
-        if "compression" in name:
+def _check_needs(tree: Any) -> None:
+    """Refuse a file that says that it cannot be read without something that is not here."""
+    version, least = str(tree["asset"]["version"]), str(tree["asset"].get("minVersion", "2.0"))
+    if version.partition(".")[0] != "2" or least != "2.0":
+        raise WittingError(f"this is glTF {brief(version)}, and Witting reads glTF 2.0")
+    required = tree.get("extensionsRequired", ())
+    refuse_compression(required)
+    for name in required:
+        if not _UNDERSTOOD.fullmatch(name):
+            raise WittingError(
+                f"the file needs {brief(name)}, which Witting does not read; export it without"
+            )
+
+
+def refuse_compression(extensions: Iterable[str]) -> None:
+    """Refuse data that one of these extensions has packed."""
+    for name in extensions:
+        if "compression" in name and "texture" not in name:
             raise WittingError(
                 f"the mesh is compressed with {brief(name)}, which Witting does not read; "
                 "export it without compression"

@@ -1,8 +1,8 @@
 """Reading the triangles of a glTF 2 scene, each where its nodes put it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,47 +15,71 @@ _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
+class _Mesh(NamedTuple):
+    points: Array
+    faces: Array
+
+
 def read_gltf(data: bytes, folder: Path) -> tuple[Array, Array]:
-    """The vertices and triangles of the default scene. Skins, morphs and animations are not applied."""
+    """The vertices and triangles of the default scene, as it stands before any animation."""
     try:
         with np.errstate(all="ignore"):
-            return _flatten(Asset(data, folder))
+            return _joined(_placed(Asset(data, folder)))
     except KeyError as error:
         raise WittingError(f"the glTF is damaged: {brief(error.args[0])} is missing or unknown") from None
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError) as error:
         raise WittingError(f"the glTF is damaged, or cut off: {error}") from None
 
 
-def _flatten(asset: Asset) -> tuple[Array, Array]:
-    version = str(asset.tree["asset"]["version"])
-    if not version.startswith("2"):
-        raise WittingError(f"this is glTF {brief(version)}, and Witting reads glTF 2")
-    meshes: dict[int, Array] = {}
-    placed, count = [np.zeros((0, 3))], 0
-    for node, matrix in _nodes(asset):
-        if "mesh" not in node:
+def _joined(meshes: Iterable[_Mesh]) -> _Mesh:
+    points, faces, point_count, face_count = [np.zeros((0, 3))], [np.zeros((0, 3), np.int64)], 0, 0
+    for mesh in meshes:
+        points.append(mesh.points)
+        faces.append(mesh.faces + point_count)
+        point_count, face_count = point_count + len(mesh.points), face_count + len(mesh.faces)
+        check_count(face_count)
+    return _Mesh(np.concatenate(points), np.concatenate(faces))
+
+
+def _placed(asset: Asset) -> Iterator[_Mesh]:
+    """The mesh of each node that shows, in the world's coordinates."""
+    nodes = list(_nodes(asset))
+    matrices = {index: matrix for index, matrix, _ in nodes}
+    plain: dict[int, _Mesh] = {}
+    for index, matrix, shows in nodes:
+        node = asset.item("nodes", index)
+        if not shows or "mesh" not in node:
             continue
-        if node["mesh"] not in meshes:
-            meshes[node["mesh"]] = _corners(asset, asset.item("meshes", node["mesh"]))
-        if len(corners := meshes[node["mesh"]]):
-            matrices = _product(matrix, _instances(asset, node))
-            check_count(count := count + len(corners) // 3 * len(matrices))
-            moved = _product(matrices, np.column_stack([corners, np.ones(len(corners))]).T)
-            placed.append(moved[:, :3].transpose(0, 2, 1).reshape(-1, 3))
-    vertices, triangles = np.unique(np.concatenate(placed), axis=0, return_inverse=True)
-    return vertices, triangles.reshape(-1, 3)
+        if "skin" in node:
+            yield _mesh(asset, node, _joints(asset, node["skin"], matrices))
+            continue
+        if "weights" in node:
+            mesh = _mesh(asset, node)
+        else:
+            mesh = plain[node["mesh"]] = plain.get(node["mesh"]) or _mesh(asset, node)
+        if len(mesh.faces):
+            yield _copies(mesh, _product(matrix, _instances(asset, node)))
 
 
-def _nodes(asset: Asset) -> Iterator[tuple[Any, Array]]:
-    """Each node of the scene, and its matrix in the world. With no scene, all nodes count."""
+def _copies(mesh: _Mesh, matrices: Array) -> _Mesh:
+    """A copy for each matrix. A mirrored one is wound the other way, so that its floors still face up."""
+    check_count(len(mesh.faces) * len(matrices))
+    mirrored = np.linalg.det(matrices[:, :3, :3]) < 0
+    faces = np.where(mirrored[:, None, None], mesh.faces[:, ::-1], mesh.faces)
+    faces += np.arange(len(matrices))[:, None, None] * len(mesh.points)
+    return _Mesh(_moved(matrices[:, None], mesh.points).reshape(-1, 3), faces.reshape(-1, 3))
+
+
+def _nodes(asset: Asset) -> Iterator[tuple[int, Array, bool]]:
+    """Each node of the scene, its matrix in the world, and whether it shows. With no scene, all count."""
     if asset.tree.get("scenes"):
         roots = asset.item("scenes", asset.tree.get("scene", 0)).get("nodes", [])
     else:
         nodes = asset.tree.get("nodes", [])
         roots = sorted(set(range(len(nodes))).difference(*(node.get("children", ()) for node in nodes)))
-    waiting, met = [(index, np.eye(4)[None]) for index in roots], set()
+    waiting, met = [(index, np.eye(4)[None], True) for index in roots], set()
     while waiting:
-        index, parent = waiting.pop()
+        index, parent, shows = waiting.pop()
         node = asset.item("nodes", index)
         if index in met:
             raise WittingError(f"nodes[{index}] is its own ancestor, or has two parents")
@@ -65,8 +89,9 @@ def _nodes(asset: Asset) -> Iterator[tuple[Any, Array]]:
         else:
             own = _matrices(*(np.array([node.get(key, rest)], float) for key, rest in _AT_REST.items()))
         matrix = _product(parent, own)
-        yield node, matrix
-        waiting += [(child, matrix) for child in node.get("children", ())]
+        shows = shows and node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True)
+        yield index, matrix, shows
+        waiting += [(child, matrix, shows) for child in node.get("children", ())]
 
 
 def _instances(asset: Asset, node: Any) -> Array:
@@ -100,20 +125,62 @@ def _product(left: Array, right: Array) -> Array:
     return total
 
 
-def _corners(asset: Asset, mesh: Any) -> Array:
-    """Three rows for each triangle of a mesh. Points and lines are left out."""
-    parts, count = [np.zeros((0, 3))], 0
-    for primitive in mesh["primitives"]:
-        mode = primitive.get("mode", _TRIANGLES)
-        if mode not in (_TRIANGLES, _STRIP, _FAN) or "POSITION" not in primitive["attributes"]:
-            continue
-        refuse_compression(primitive)
-        corners = asset.array(primitive["attributes"]["POSITION"], 3)
-        if "indices" in primitive:
-            corners = corners[asset.array(primitive["indices"], 1)[:, 0].astype(np.int64)]
-        if mode != _TRIANGLES:
-            steps = np.arange(len(corners) - 2)[:, None]
-            corners = corners.take((steps * np.array([mode == _STRIP, 1, 1]) + np.arange(3)).ravel(), axis=0)
-        parts.append(corners[: len(corners) // 3 * 3])
-        check_count(count := count + len(corners) // 3)
-    return np.concatenate(parts)
+def _moved(matrices: Array, points: Array) -> Array:
+    moved: Array = sum(matrices[..., :3, k] * points[:, k, None] for k in range(3)) + matrices[..., :3, 3]
+    return moved
+
+
+def _joints(asset: Asset, index: Any, matrices: dict[int, Array]) -> Array:
+    """What each joint of a skin does to the vertices that follow it."""
+    skin = asset.item("skins", index)
+    joints = np.concatenate([matrices[joint] for joint in skin["joints"]])
+    if "inverseBindMatrices" not in skin:
+        return joints
+    unbinding = asset.array(skin["inverseBindMatrices"], 16).reshape(-1, 4, 4).transpose(0, 2, 1)
+    return _product(joints, unbinding[: len(joints)])
+
+
+def _mesh(asset: Asset, node: Any, joints: Array | None = None) -> _Mesh:
+    """A node's triangles, morphed by its weights and bent by any joints. Points and lines are left out."""
+    mesh = asset.item("meshes", node["mesh"])
+    weights = node.get("weights", mesh.get("weights", ()))
+    return _joined(
+        _primitive(asset, each, weights, joints)
+        for each in mesh["primitives"]
+        if each.get("mode", _TRIANGLES) in (_TRIANGLES, _STRIP, _FAN) and "POSITION" in each["attributes"]
+    )
+
+
+def _primitive(asset: Asset, primitive: Any, weights: Iterable[float], joints: Array | None) -> _Mesh:
+    refuse_compression(primitive.get("extensions", ()))
+    attributes = primitive["attributes"]
+    listed = asset.array(attributes["POSITION"], 3)
+    corners = asset.array(primitive["indices"], 1)[:, 0] if "indices" in primitive else np.arange(len(listed))
+    # Primitives often share one list of vertices, of which each uses a few.
+    used, corners = np.unique(corners.astype(np.int64), return_inverse=True)
+    points = listed[used]
+    for weight, target in zip(weights, primitive.get("targets", ()), strict=False):
+        if weight and "POSITION" in target:
+            points += weight * asset.array(target["POSITION"], 3)[used]
+    if joints is not None:
+        points = sum(_pulls(asset, attributes, used, points, joints), np.zeros_like(points))
+    return _Mesh(points, corners[_triples(len(corners), primitive.get("mode", _TRIANGLES))])
+
+
+def _pulls(asset: Asset, attributes: Any, used: Array, points: Array, joints: Array) -> Iterator[Array]:
+    """Where each of their joints would put some vertices, times its weight."""
+    for name in attributes:
+        if name.startswith("JOINTS_"):
+            chosen = asset.array(attributes[name], 4)[used].astype(np.int64)
+            weights = asset.array(attributes[name.replace("JOINTS", "WEIGHTS")], 4)[used]
+            yield from (weights[:, k, None] * _moved(joints[chosen[:, k]], points) for k in range(4))
+
+
+def _triples(count: int, mode: int) -> Array:
+    """Which of a primitive's corners make each triangle. All are wound alike."""
+    if mode == _TRIANGLES:
+        return np.arange(count // 3 * 3).reshape(-1, 3)
+    step = np.arange(max(count - 2, 0))
+    if mode == _FAN:
+        return np.column_stack([0 * step, step + 1, step + 2])
+    return np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])

@@ -33,6 +33,10 @@ def read_obj(data: bytes) -> tuple[Array, Array]:
             check_count(triangles := triangles + len(face) - 2)
             if max(face) > highest:
                 highest, highest_line = max(face), number
+        elif words[:1] == [b"surf"]:
+            raise WittingError(
+                f"line {number}: Witting does not read curved surfaces; export them as polygons"
+            )
         words = []
     if words:
         raise WittingError(f"the last line is unfinished{_CUT}")
