@@ -74,6 +74,14 @@ def test_a_save_under_any_name_goes_on_as_the_unbroken_run_does(witting, name):
     assert witting(f"run {name} --ticks 25 --threads 1 --json").out == witting("run hall.yaml --json").out
 
 
+def test_a_save_goes_another_way_with_another_seed_and_as_it_was_with_its_own(witting):
+    witting("run hall.txt --characters 5 --seed 3 --ticks 5 --save s")
+    plain, own, other = (
+        witting(f"run s --ticks 90 --json {more}").out for more in ("", "--seed 3", "--seed 4")
+    )
+    assert plain == own and json.loads(other)["metrics"] != json.loads(own)["metrics"]
+
+
 def test_a_bare_map_gets_the_crowd_asked_for(witting):
     witting("run hall.txt --characters 7 --ticks 1 --set cast.walker.senses.sight.range=2 --save s.witting")
     world = w.World.load("s.witting")
@@ -106,6 +114,8 @@ def test_a_plugin_file_supplies_a_mind_and_its_prints_stay_out_of_the_json(witti
     [
         ("def mine(me):\n    return 1 / 0", ["cat", "ZeroDivisionError", "mine.py, line 2: return 1 / 0"]),
         ("\nimport no_such_module", ["no_such_module", "mine.py, line 2"]),
+        ("\nraise SystemExit('enough')", ["enough", "mine.py, line 2"]),
+        ("def mine(me):\n    raise SystemExit('enough')", ["enough", "mine.py, line 2"]),
         ("def mine(:", ["SyntaxError", "line 1"]),
     ],
 )
@@ -136,7 +146,10 @@ def test_a_fault_in_a_plugin_is_traced_to_its_line(witting, code, words):
         ("run hall.yaml --ticks 999999999 --save .", "folder"),
         ("run hall.yaml --save hall.yaml", "overwrite"),
         ("run hall.yaml --save hall.txt", "overwrite"),
-        ("run s.witting --seed 2", "--seed does not apply"),
+        ("run s.witting --set dt=1", "--set does not apply"),
+        ("sweep s.witting --walls a", "--walls does not apply"),
+        ("serve --level 1", "--level needs a WHAT"),
+        ("sweep hall.yaml --model-url nowhere", "--model-url must be an address"),
         ("walk", "No such command"),
     ],
 )
@@ -173,6 +186,15 @@ def test_check_warns_and_still_succeeds(witting):
     result = witting("check hall.yaml --set ticks=15")
     assert result.status == 0
     assert "warning: hall.yaml, line 10" in result.out
+
+
+def test_check_gives_json_with_nothing_that_a_plugin_prints(witting):
+    Path("loud.py").write_text("print('hello')")
+    Path("test.yaml").write_text("extends: hall.yaml\nexpect:\n  - {time: 0.5s, who: ann, perceives: cat}\n")
+    result = witting("check test.yaml --set ticks=15 --plugin loud.py --json")
+    found = json.loads(result.out)
+    assert result.status == 1 and not found["ok"] and "#...+...#" in found["reading"]
+    assert len(found["warnings"]) == 1 and [each["held"] for each in found["expectations"]] == [False]
 
 
 def test_the_help_lists_the_commands(witting):

@@ -110,7 +110,7 @@ def test_with_nothing_compiled_yet_no_kernel_is_compiled_twice(start, monkeypatc
     Path("room.yaml").write_text("space: {text: ....}\ncast: {ann: {at: [0, 0], senses: [sight]}}")
     line = "-m witting sweep room.yaml --seeds 8 --ticks 2 --jobs 2 --plugin plugin.py --measure slowly"
     assert start(line).wait(600) == 0 and len(notes()) == 2
-    saved = [each.split("'")[1] for each in capfd.readouterr().out.split("[cache]") if "data saved" in each]
+    saved = [each.split("'")[1] for each in capfd.readouterr().err.split("[cache]") if "data saved" in each]
     assert len(saved) == len(set(saved)) > 3
 
 

@@ -11,8 +11,8 @@ from scipy import stats
 
 import witting as w
 from witting.cli import main
-from witting.cli.opening import open_world
-from witting.cli.sweeping import row_arguments
+from witting.cli.opening import Setup
+from witting.cli.sweeping import open_row
 from witting.study.sweeps import pools, rows, sweeping, work
 from witting.study.sweeps.results import Sweep, mean_and_interval
 
@@ -91,6 +91,52 @@ def test_the_command_gives_the_rows_of_witting_run_whatever_the_number_of_worker
     monkeypatch.setattr(sweeping, "open_pool", InThisProcess)
     monkeypatch.setattr(work, "_settle_in", lambda: None)
     assert w.sweep("hall.yaml", 3, SPEEDS, ticks=15).rows == table.to_pylist()
+
+
+def test_a_save_is_swept_by_its_seeds_and_the_json_has_the_rows_of_witting_run(quick, capsys):
+    Path("mine.py").write_text("print('loaded')\ndef still(me):\n    print('thinking')\n")
+    main(["run", "hall.yaml", "--set", "cast.ann.mind=still", "--plugin", "mine.py", "--save", "s"])
+    capsys.readouterr()
+    assert (
+        main(["sweep", "s", "--seeds", "3", "--ticks", "90", "--plugin", "mine.py", "--out", "o", "--json"])
+        == 0
+    )
+    result = json.loads(capsys.readouterr().out)
+    assert len({row["distance_walked"] for row in result["rows"]}) == result["made"] == 3
+    assert result["summary"][0].keys() == {"measure", "setting", "runs", "mean", "low", "high"}
+    for row in result["rows"]:
+        main(["run", "s", "--seed", str(row["seed"]), "--ticks", "90", "--plugin", "mine.py", "--json"])
+        assert (
+            json.loads(capsys.readouterr().out).items()
+            >= {key: row[key] for key in ("ticks", "digest")}.items()
+        )
+    assert open_row("o", 2, None, Setup(plugin_files=[Path("mine.py")])).world.seed == 2
+    assert main(["sweep", "s", "--vary", "dt=1,2", "--plugin", "mine.py"]) == 2
+    assert "has no settings" in capsys.readouterr().err
+
+
+def adviser(prompt):
+    return json.dumps({"thought": "Rest.", "directive": "rest", "strength": 1})
+
+
+def test_each_run_waits_for_the_model_and_another_model_s_rows_are_not_mixed_in(quick):
+    thinking = {"overrides": {"cast.cat.thinker": True}, "ticks": 400, "out": "out"}
+    result = w.sweep("hall.yaml", 2, model=adviser, budget={"most_calls": 1}, **thinking)
+    world = result.world(1)
+    world.use_model(adviser, wait=True, budget={"most_calls": 1})
+    world.run(ticks=400)
+    assert [row["model_calls"] for row in result.rows] == [1, 1] and world.digest() == result.rows[1][
+        "digest"
+    ]
+    with pytest.raises(w.WittingError, match="it has model"):
+        w.sweep("hall.yaml", 2, **thinking)
+
+
+def test_a_worker_with_another_python_is_refused(quick, monkeypatch):
+    pack = sweeping.pack
+    monkeypatch.setattr(sweeping, "pack", lambda plan: pack(plan)._replace(versions="Python 2.7"))
+    with pytest.raises(w.WittingError, match=r"on Python 3\.\d+, and the sweep has Python 2\.7"):
+        w.sweep("hall.yaml", 1)
 
 
 def test_a_run_that_raises_is_a_row_and_is_made_again_on_resuming(quick):
@@ -190,8 +236,7 @@ def test_any_row_opens_as_it_was_run(quick, caplog):
     vary = {"cast.ann.senses.sight.range": [2, math.inf], "cast.ann.at": [(1, 1), np.array([2, 3])]}
     result = w.sweep("hall.yaml", [7], vary, overrides={"cast.ann.faction": "no"}, out="out")
     assert result.table["cast.ann.at"].to_pylist() == ["[1, 1]", "[2, 3]"] * 2
-    what, seed, settings = row_arguments("out", 3, None, [])
-    world = open_world(what, seed, settings, None, []).world
+    world = open_row("out", 3, None, Setup()).world
     world.run(ticks=20)
     assert world.digest() == result.row(3)["digest"] and "changed" not in caplog.text
     Path("hall.yaml").write_text(SCENARIO + "dt: 1\n")

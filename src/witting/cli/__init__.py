@@ -21,12 +21,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         app(arguments, prog_name="witting")
     except SystemExit as stop:
-        return int(stop.code or 0)
+        if stop.code is None or isinstance(stop.code, int):
+            return stop.code or 0
+        say(f"error: {stop.code}{_origin(stop)}", sys.stderr)
+        return BAD_INPUT
     except WittingError as error:
-        say(
-            f"error: {error}{_origin(error.__cause__) if isinstance(error, UserCodeError) else ''}",
-            sys.stderr,
-        )
+        cause = error.__cause__ if isinstance(error, UserCodeError) else None
+        say(f"error: {error}{_origin(cause)}", sys.stderr)
         return BAD_INPUT
     except MemoryError:
         say("error: this world does not fit in memory; try fewer characters, or smaller memories", sys.stderr)

@@ -1,128 +1,56 @@
 """``witting check``: what was read, and what looks unintended."""
 
-import numpy as np
+from dataclasses import dataclass, field
 
-from witting.cli.opening import Opened
-from witting.cli.storeys import draw_level
+from witting.cli.opening import Opened, Setup
+from witting.cli.plans import MOST_LISTED, draw
 from witting.cli.summary import contents
-from witting.cli.terminal import counted, say
-from witting.core.compile import Array
+from witting.cli.terminal import counted, printing_aside, say, say_json
+from witting.memory.rules.doubts import self_defeating
 from witting.scenario.doubts import doubts
-from witting.scenario.points import LIGHT
-from witting.space.grid import Grid
-from witting.space.level.level import Level
-from witting.space.places import Places
-from witting.space.rooms import Rooms
-from witting.space.thin import east_and_south
-
-#: A larger grid is drawn with several cells to a character.
-_WIDEST, _TALLEST = 120, 100
-_MOST_LISTED = 40
-_LEGEND = {
-    "#": "wall",
-    ".": "floor",
-    "+": "door",
-    "~": "blocks walking only",
-    "%": "blocks sight only",
-    "|": "thin wall on its right",
-    "_": "thin wall below",
-    "J": "thin walls right and below",
-    "*": "light",
-}
+from witting.scenario.expectations import Verdict
+from witting.scenario.rules import RecallRules, is_rules
 
 
-def report_check(opened: Opened) -> bool:
+@dataclass
+class _Checked:
+    """``reading`` is lines that show what was read."""
+
+    reading: list[str]
+    warnings: list[str]
+    expectations: list[Verdict] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[str]:
+        return [each.words for each in self.expectations if not each.held]
+
+    def __str__(self) -> str:
+        warnings, failures, expected = self.warnings, self.failures, len(self.expectations)
+        ending = f"Valid, with {counted(len(warnings), 'warning')}." if warnings else "Valid."
+        if expected:
+            ending += f" {expected - len(failures):,} of {counted(expected, 'expectation')} held."
+        lines = [*self.reading, "", *(f"warning: {each}" for each in warnings[:MOST_LISTED])]
+        return "\n".join([*lines, *(f"failed: {each}" for each in failures), ending])
+
+
+def check_and_report(what: str, seed: int | None, setup: Setup, as_json: bool) -> bool:
     """Print what was read and found, and return whether all that the scenario expects is so."""
-    world, space = opened.world, opened.world.space
-    if space.dims:
-        picture = [*(_draw_grid(space) if space.dims == 2 else draw_level(space)), *_list_features(space)]
+    with printing_aside(as_json):
+        checked = _check_rules(what) if is_rules(what) else _check_world(setup.open(what, seed))
+    if as_json:
+        say_json({"ok": not checked.failures, **vars(checked)})
     else:
-        picture = _list_places(space)
-    say("\n".join([opened.title, contents(world), "", *picture, ""]))
-    warnings = doubts(world, opened.scenario)
-    for warning in warnings[:_MOST_LISTED]:
-        say(f"warning: {warning}")
-    verdicts = opened.scenario.check(world) if opened.scenario else []
-    failures = [verdict.words for verdict in verdicts if not verdict.held]
-    for words in failures:
-        say(f"failed: {words}")
-    ending = f"Valid, with {counted(len(warnings), 'warning')}." if warnings else "Valid."
-    if verdicts:
-        ending += f" {len(verdicts) - len(failures):,} of {counted(len(verdicts), 'expectation')} held."
-    say(ending)
-    return not failures
+        say(str(checked))
+    return not checked.failures
 
 
-def _draw_grid(grid: Grid) -> list[str]:
-    walkable, clear = grid.walkable, grid.transparent
-    cells = np.array([[b"#", b"~"], [b"%", b"."]])[walkable.view(np.uint8), clear.view(np.uint8)]
-    if grid.sides is not None:
-        east, south = (side & walkable & clear for side in east_and_south(grid.sides))
-        cells[east], cells[south], cells[east & south] = b"|", b"_", b"J"
-    cells[grid.door_spots >> 16, grid.door_spots & 0xFFFF] = b"+"
-    lights = grid.locate_many([light.position for light in grid.features.lights])[0]
-    cells[lights >> 16, lights & 0xFFFF] = b"*"
-    counts = {symbol: int((cells == symbol.encode()).sum()) for symbol in _LEGEND}
-    key = [f"{symbol} {_LEGEND[symbol]} ({count:,})" for symbol, count in counts.items() if count]
-    if grid.width > _WIDEST or grid.height > _TALLEST:
-        # A character is about twice as tall as it is wide.
-        across = max(-(-grid.width // _WIDEST), -(-grid.height // (2 * _TALLEST)))
-        cells = _shrunk(cells, across, 2 * across)
-        key.append(f": mixed. A character stands for {across} x {2 * across} cells.")
-    return [*(row.tobytes().decode() for row in cells), "", "   ".join(key)]
+def _check_world(opened: Opened) -> _Checked:
+    world, scenario = opened.world, opened.scenario
+    reading = [opened.title, contents(world), "", *draw(world.space)]
+    return _Checked(reading, doubts(world, scenario), scenario.check(world) if scenario else [])
 
 
-def _list_features(space: Grid | Level) -> list[str]:
-    features, lines = space.features, []
-    sections = {
-        "How it was read": list(features.reading),
-        "Points": [f"{name}: {_shown(point)}" for name, point in features.points.items()],
-        "Paths": [
-            f"{name}: {counted(len(path), 'point')}, from {_shown(path[0])} to {_shown(path[-1])}"
-            for name, path in features.paths.items()
-        ],
-        "Lights": [
-            f"{LIGHT}{index}: {_shown(position)}, radius {radius:.4g}, brightness {brightness:.3g}"
-            for index, (position, radius, brightness) in enumerate(features.lights)
-        ],
-    }
-    for title, entries in sections.items():
-        if len(entries) > _MOST_LISTED:
-            entries[_MOST_LISTED:] = [f"and {len(entries) - _MOST_LISTED:,} more"]
-        lines += ["", title, *(f"  {entry}" for entry in entries)] if entries else []
-    return lines
-
-
-def _shown(position: tuple[float, float]) -> str:
-    return f"({round(position[0], 2):g}, {round(position[1], 2):g})"
-
-
-def _shrunk(cells: Array, across: int, down: int) -> Array:
-    """One symbol for each block of cells: the one that they share, or a colon."""
-    lowest = highest = cells.view(np.uint8)
-    for axis, step in enumerate((down, across)):
-        starts = np.arange(0, cells.shape[axis], step)
-        lowest, highest = (
-            np.minimum.reduceat(lowest, starts, axis),
-            np.maximum.reduceat(highest, starts, axis),
-        )
-    return np.where(lowest == highest, lowest.view("S1"), b":")
-
-
-def _way(places: Places, spot: int, row: int) -> str:
-    if np.isfinite(places.links.length[row]):
-        return ""
-    low, high = sorted((spot, places.links.to.item(row)))
-    return f" (by {places.joins[low, high].by})" if isinstance(places, Rooms) else " (no way through)"
-
-
-def _list_places(places: Places) -> list[str]:
-    names, links = places.names, places.links
-    lines = []
-    for spot, name in enumerate(names[:_MOST_LISTED]):
-        rows = range(links.first[spot], links.first[spot + 1])
-        ends = [f"{names[links.to[row]]}{_way(places, spot, row)}" for row in rows]
-        lines.append(f"  {name}: {', '.join(ends[:_MOST_LISTED]) or 'no links'}")
-    if len(names) > _MOST_LISTED:
-        lines.append(f"  and {len(names) - _MOST_LISTED:,} more")
-    return lines
+def _check_rules(path: str) -> _Checked:
+    rules = RecallRules.load(path)
+    reading = [f"{path}: {counted(len(rules), 'recall rule')}."]
+    return _Checked(reading, [cause for _, cause in self_defeating(rules)])

@@ -1,7 +1,11 @@
 """The arguments and options that several commands share."""
 
+import functools
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,27 +14,38 @@ What = Annotated[
     typer.Argument(metavar="WHAT", help="A bundled scenario (village), a scenario file, a map or a save."),
 ]
 Seed = Annotated[
-    int | None, typer.Option(metavar="N", help="The random seed. Default: the scenario's, or 0.")
+    int | None, typer.Option(metavar="N", help="The random seed. Default: the scenario's or save's, or 0.")
 ]
-Overrides = Annotated[
-    list[str] | None,
+Ticks = Annotated[
+    int | None,
     typer.Option(
-        "--set", metavar="KEY=VALUE", help="Replace a value, as in cast.ann.speed=2. May be repeated."
+        metavar="N", min=0, help="Steps in a run; on a save, steps more. Default: the scenario's, or 600."
     ),
 ]
-Characters = Annotated[
-    int | None, typer.Option(metavar="N", min=0, help="The crowd on a bare map. Default: to suit its size.")
-]
-Walls = Annotated[
-    list[str] | None,
-    typer.Option(metavar="LAYER", help="The layer of a Tiled or LDtk map that holds walls. May be repeated."),
-]
-Level = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The level of an LDtk project. Default: the first.")
-]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 PluginFiles = Annotated[
     list[Path] | None,
     typer.Option(
         "--plugin", metavar="FILE", help="A Python file of minds, senses and acts. May be repeated."
     ),
 ]
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter. Typer is shown each of its fields."""
+    parameters = signature(command).parameters
+    types = {name: each.annotation for name, each in parameters.items()}
+    groups: dict[str, Any] = {name: each for name, each in types.items() if is_dataclass(each)}
+    spread = [each for name, each in parameters.items() if name not in groups]
+    spread += [each for group in groups.values() for each in signature(group).parameters.values()]
+
+    @functools.wraps(command)
+    def call(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    vars(call)["__signature__"] = Signature([each.replace(kind=Parameter.KEYWORD_ONLY) for each in spread])
+    call.__annotations__ = {each.name: each.annotation for each in spread}
+    return call

@@ -1,6 +1,5 @@
 """``witting run``: stepping a world, and stopping it cleanly."""
 
-import json
 import os
 import signal
 import sys
@@ -11,12 +10,17 @@ from pathlib import Path
 from threading import Event
 from time import perf_counter
 
-from witting.cli.opening import Opened, is_save
+import typer
+
+from witting.cli.models import Models
+from witting.cli.opening import Opened
 from witting.cli.summary import Timeline, summary
-from witting.cli.terminal import say
+from witting.cli.terminal import INTERRUPTED, printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.progress import progress
+from witting.study.moments import is_save
 from witting.world.recording import Recording
+from witting.world.world import World
 
 
 def check_outputs(save: Path | None, record: Path | None) -> None:
@@ -41,29 +45,42 @@ def _check_writable(option: str, path: Path, kind: str, is_one: bool) -> None:
 
 
 def run_and_report(
-    opened: Opened, ticks: int, save: Path | None, record: Path | None, as_json: bool
-) -> tuple[str, bool]:
-    """Run and save. Return the report, and whether the run got to its end before any Ctrl-C."""
-    world = opened.world
+    opened: Opened, models: Models, ticks: int, save: Path | None, record: Path | None, as_json: bool
+) -> None:
+    """A run that Ctrl-C stops is saved and reported as far as it got."""
+    world = models.connect(opened.world)
     timeline = None if as_json else Timeline(opened)
     recording = None if record is None else world.record()
-    first, started = world.ticks, perf_counter()
-    with _catching_interrupt() as interrupted, progress(ticks, "tick") as show:
-        while world.ticks - first < ticks and not interrupted.is_set():
-            world.step()
-            show(world.ticks - first)
-    done, seconds = world.ticks - first, perf_counter() - started
-    if done < ticks:
-        say(f"Stopped after {done:,} of {ticks:,} ticks.", sys.stderr)
+    started = perf_counter()
+    with printing_aside(as_json):
+        done = _run(world, ticks)
+    seconds = perf_counter() - started
     if save is not None:
         world.save(save)
     if recording is not None:
         recording.save(record)
         say(f"Recorded ticks {recording.first:,} to {recording.last:,} in {record}.", sys.stderr)
-    if timeline is not None:
-        return summary(opened, timeline, done, seconds, save), done == ticks
-    result = {"ticks": world.ticks, "time": world.time, "digest": world.digest(), "metrics": world.metrics()}
-    return json.dumps(result), done == ticks
+    if timeline is None:
+        say_json(
+            {"ticks": world.ticks, "time": world.time, "digest": world.digest(), "metrics": world.metrics()}
+        )
+    else:
+        say(summary(opened, timeline, done, seconds, save))
+    if models.url is not None:
+        models.remark_on(world.metrics())
+    if done < ticks:
+        say(f"Stopped after {done:,} of {ticks:,} ticks.", sys.stderr)
+        raise typer.Exit(INTERRUPTED)
+
+
+def _run(world: World, ticks: int) -> int:
+    """Returns the steps that were taken before any Ctrl-C."""
+    done = 0
+    with _catching_interrupt() as interrupted, progress(ticks, "tick") as show:
+        while done < ticks and not interrupted.is_set():
+            world.step()
+            show(done := done + 1)
+    return done
 
 
 @contextmanager

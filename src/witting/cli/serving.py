@@ -3,31 +3,26 @@
 import os
 import sys
 import threading
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from witting.bridges.serving import need_libraries
 from witting.cli.models import Models
-from witting.cli.opening import import_plugin, open_world
+from witting.cli.opening import Setup
 from witting.cli.terminal import say
-from witting.core.errors import WittingError
 from witting.world.world import World
 
 if TYPE_CHECKING:
     from witting.bridges.serving.opening import Stock
 
 
-def stock_of(
-    what: str | None, seed: int | None, settings: list[str], characters: int | None, plugin_files: list[Path]
-) -> "Stock":
+def stock_of(what: str | None, seed: int | None, setup: Setup) -> "Stock":
     need_libraries()
     from witting.bridges.serving.opening import Stock
 
     if what is None:
-        if settings or characters is not None:
-            raise WittingError("--set, --characters, --walls and --level need a WHAT to apply to")
-        return Stock(None, None, [import_plugin(path) for path in plugin_files], seed)
-    opened = open_world(what, seed, settings, characters, plugin_files)
+        setup.overrides(what)
+        return Stock(None, None, setup.plugins(), seed)
+    opened = setup.open(what, seed)
     return Stock(opened.scenario, opened.world, opened.world._engine.plugins, seed)
 
 

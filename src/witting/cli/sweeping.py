@@ -1,55 +1,90 @@
 """``witting sweep``, and ``witting open`` on one of its rows."""
 
-import io
 import json
 import os
 import shlex
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from ruamel.yaml import YAML
+import typer
 
-from witting.cli.opening import import_plugin, read_overrides
-from witting.cli.terminal import INTERRUPTED, counted, say
+from witting.cli.models import Models
+from witting.cli.opening import Opened, Setup
+from witting.cli.options import Ticks
+from witting.cli.terminal import INTERRUPTED, counted, printing_aside, say, say_json
 from witting.core.errors import WittingError, brief
 from witting.scenario.document import Document
 from witting.study.sweeps import need_libraries, sweep
 
-#: The exit status of a sweep in which no run succeeded.
-ALL_FAILED = 1
+if TYPE_CHECKING:
+    from witting.study.sweeps.results import Sweep
 
 
-def sweep_and_report(
-    what: str,
-    seeds: range,
-    varied: list[str],
-    settings: list[str],
-    characters: int | None,
-    plugin_files: list[Path],
-    options: dict[str, Any],
-) -> int:
-    """Run a sweep and print its summary. Returns the exit status."""
-    vary = dict(map(_variation, varied))
-    if len(vary) < len(varied):
-        raise WittingError("--vary names a key twice; give all its values at once, as in dt=0.1,0.2")
-    overrides, out = read_overrides(what, settings, characters), options["out"]
-    plugins = [import_plugin(path) for path in plugin_files]
+@dataclass(frozen=True)
+class Runs:
+    """The options that say which runs a sweep makes, and where."""
+
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Seeds for each setting.")] = 10
+    first_seed: Annotated[int, typer.Option(metavar="N", help="The first of the seeds.")] = 0
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B", help="Values to try, as in cast.ann.speed=1,2. May be repeated."),
+    ] = None
+    ticks: Ticks = None
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the rows and the plot. Give it again to resume."),
+    ] = None
+    measures: Annotated[
+        list[str] | None,
+        typer.Option("--measure", metavar="NAME", help="A plugin's function to measure by. May be repeated."),
+    ] = None
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Runs at a time. Default: one for each core.")
+    ] = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://host:8786.")
+    ] = None
+
+
+def sweep_and_report(what: str, runs: Runs, setup: Setup, models: Models, as_json: bool) -> bool:
+    """Run a sweep and print its summary. Returns whether any run succeeded."""
     try:
-        result = sweep(what, seeds, vary, overrides=overrides, plugins=plugins, **options)
+        with printing_aside():
+            result = _sweep(what, runs, setup, models)
     except KeyboardInterrupt:
-        say(f"Stopped. The same command goes on from the rows in {out}." if out else "Stopped.", sys.stderr)
-        return INTERRUPTED
-    count = result.table.num_rows
-    resumed = f", of which {count - result.made:,} had been made before" * (result.made < count)
-    say(f"{what}: {counted(count, 'run')}{resumed}.\n\n{result}\n")
-    if out is None:
-        say("With --out DIR, the rows and a plot are kept, and a sweep that is stopped can go on.")
+        advice = f" The same command goes on from the rows in {runs.out}." if runs.out else ""
+        say(f"Stopped.{advice}", sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    if as_json:
+        say_json({"made": result.made, "summary": result.summary(), "rows": result.rows})
     else:
-        say(f"The rows are in {out / 'runs.parquet'}, and the plot is {out / result.PLOT}.")
-        files = [word for path in plugin_files for word in ("--plugin", str(path))]
-        say(f"To watch a run: {shlex.join(['witting', 'open', str(out), '--row', '0', *files])}")
-    return ALL_FAILED if len(result.failed) == count else 0
+        _report(what, result, runs.out, setup)
+    if good := [row for row in result.rows if row["error"] is None]:
+        replace(models, wait=True).remark_on(max(good, key=lambda row: row.get("thoughts_valid") or 0))
+    return bool(good)
+
+
+def _sweep(what: str, runs: Runs, setup: Setup, models: Models) -> "Sweep":
+    vary = dict(map(_variation, runs.vary or []))
+    if len(vary) < len(runs.vary or []):
+        raise WittingError("--vary names a key twice; give all its values at once, as in dt=0.1,0.2")
+    return sweep(
+        what,
+        range(runs.first_seed, runs.first_seed + runs.seeds),
+        vary,
+        ticks=runs.ticks,
+        out=runs.out,
+        measures=runs.measures,
+        overrides=setup.overrides(what),
+        plugins=setup.plugins(),
+        model=models.model(),
+        budget=models.budget(),
+        jobs=runs.jobs,
+        scheduler=runs.scheduler,
+    )
 
 
 def _variation(text: str) -> tuple[str, list[Any]]:
@@ -60,25 +95,27 @@ def _variation(text: str) -> tuple[str, list[Any]]:
     return key, Document.parse(f"--vary {key}", os.fsencode(f"[{values}]")).data
 
 
-def row_arguments(
-    folder: str | None, run: int, seed: int | None, settings: list[str]
-) -> tuple[str, int, list[str]]:
-    """The WHAT, ``--seed`` and ``--set`` of one row, with any that the user gives laid over them."""
+def _report(what: str, result: "Sweep", out: Path | None, setup: Setup) -> None:
+    count = result.table.num_rows
+    resumed = f", of which {count - result.made:,} had been made before" * (result.made < count)
+    say(f"{what}: {counted(count, 'run')}{resumed}.\n\n{result}\n")
+    if out is None:
+        say("With --out DIR, the rows and a plot are kept, and a sweep that is stopped can go on.")
+    else:
+        say(f"The rows are in {out / 'runs.parquet'}, and the plot is {out / result.PLOT}.")
+        files = [word for path in setup.plugin_files or [] for word in ("--plugin", str(path))]
+        say(f"To watch a run: {shlex.join(['witting', 'open', str(out), '--row', '0', *files])}")
+
+
+def open_row(folder: str | None, run: int, seed: int | None, setup: Setup) -> Opened:
+    """One row's world, with any seed and settings that the user gives laid over its own."""
     need_libraries()
     from witting.study.sweeps.results import Sweep
 
     if folder is None:
         raise WittingError("--row goes with a sweep's folder, as in: witting open DIR --row 3")
-    result = Sweep.load(folder)
-    result.scenario(run)
+    result = Sweep.load(folder, setup.plugins())
     row = result.row(run)
-    own = [f"{key}={_as_yaml(value)}" for key, value in json.loads(row["settings"]).items()]
-    return result.about["scenario"], row["seed"] if seed is None else seed, own + settings
-
-
-def _as_yaml(value: Any) -> str:
-    """JSON would do, but for an infinite number."""
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.dump(value, text)
-    return text.getvalue()
+    result.origin()  # It warns of files that have changed.
+    seed = row["seed"] if seed is None else seed
+    return setup.open(result.about["scenario"], seed, under=json.loads(row["settings"]))

@@ -1,9 +1,13 @@
 """Writing to the terminal. What users wrote is shown as text, never as markup or control codes."""
 
+import json
 import logging
 import re
 import sys
-from typing import TextIO
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from typing import Any, TextIO
+
+from witting.explain.words import as_json
 
 #: The exit status of a command stopped by Ctrl-C.
 INTERRUPTED = 130
@@ -17,6 +21,16 @@ def say(text: str = "", stream: TextIO | None = None) -> None:
     encoding = stream.encoding or "utf-8"
     text = _CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", text)
     print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def say_json(data: Any) -> None:
+    """Print strict JSON, in which a number that is not finite is null."""
+    say(json.dumps(as_json(data)))
+
+
+def printing_aside(wanted: bool = True) -> AbstractContextManager[object]:
+    """Send what users' code prints to standard error, so that standard output holds only the result."""
+    return redirect_stdout(sys.stderr) if wanted else nullcontext()
 
 
 def counted(count: int, noun: str) -> str:

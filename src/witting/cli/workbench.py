@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from witting.cli.models import Models
-from witting.cli.opening import import_plugin, open_world
+from witting.cli.opening import Setup
 from witting.cli.terminal import say
 from witting.core.errors import WittingError
 from witting.workbench import start
@@ -12,26 +12,26 @@ from witting.workbench.source import Source
 from witting.world.recording import Recording
 
 
-def serve(
-    what: str | None,
-    port: int,
-    browser: bool,
-    seed: int | None,
-    assignments: list[str],
-    characters: int | None,
-    plugin_files: list[Path],
-    models: Models,
-) -> None:
-    """Open a world, or else the gallery's first, and serve the page until Ctrl-C."""
-    what = what or gallery_names()[0]
-    if Recording.is_file(what):
-        if seed is not None or assignments or characters is not None:
-            raise WittingError(f"--seed, --set and --characters do not apply to {what}, which is a recording")
-        source = Source.open(what, [import_plugin(path) for path in plugin_files])
+def open_source(what: str | None, row: int | None, seed: int | None, setup: Setup) -> Source:
+    """A world, or one row of a sweep, or else the first of the gallery."""
+    if row is not None:
+        from witting.cli.sweeping import open_row
+
+        opened = open_row(what, row, seed, setup)
+    elif what and Recording.is_file(what):
+        if seed is not None or setup.overrides(what):
+            raise WittingError(f"--seed does not apply to {what}: a recording is shown as it was")
+        return Source.open(what, setup.plugins())
     else:
-        opened = open_world(what, seed, assignments, characters, plugin_files)
-        source = Source(Path(what).name, opened.scenario, None, opened.world, not opened.scenario)
-        source.plugins = opened.world._engine.plugins
+        opened = setup.open(what or gallery_names()[0], seed)
+    name, world = Path(opened.name).name, opened.world
+    return Source(
+        name, opened.scenario, world=world, saved=not opened.scenario, plugins=world._engine.plugins
+    )
+
+
+def serve(source: Source, models: Models, port: int, browser: bool) -> None:
+    """Serve the page until Ctrl-C."""
     source.connect = models.connect
     with start(source, port, browser, source.plugins) as workbench:
         say(f"The workbench is at {workbench.url} (Ctrl-C stops it)")

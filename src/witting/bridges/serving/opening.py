@@ -19,6 +19,7 @@ from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.sources import no_files
+from witting.study.moments import reseeded
 from witting.world.world import World
 
 #: The keys of the served scenario that belong to its own map, and so are left out under a game's level.
@@ -64,15 +65,15 @@ class Stock:
     def open(self, level: Any, given: Any, seed: Any) -> tuple[World, Document]:
         """A new world, and the document that has its types."""
         document: Document
+        seed = self._seed if seed is None else protocol.whole(seed, "seed")
         if self._saved is not None:
-            if not level is given is seed is None:
-                raise WittingError("a save is being served, so open takes no level, scenario or seed")
+            if level is not None or given is not None:
+                raise WittingError("a save is being served, so open takes no level or scenario")
             with self._lock:
-                world, document = self._saved.fork(), _Sent("the save", {})
+                world, document = reseeded(self._saved.fork(), seed), _Sent("the save", {})
         else:
             with no_files():
                 space, document = self._read(level, given)
-                seed = self._seed if seed is None else protocol.whole(seed, "seed")
                 world = Scenario.of(document).build(seed, plugins=self._plugins, space=space)
         self._prepare(world)
         return world, document

@@ -1,9 +1,8 @@
 """Whether a run comes out the same when it is built again, and when it is saved and loaded."""
 
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -16,8 +15,9 @@ from witting.space.points import WHERE
 from witting.study.audit.choices import known
 from witting.study.audit.report import Finding, listed
 from witting.study.audit.rig import Rig
+from witting.study.moments import functions_of
 from witting.world import World
-from witting.world.plugins import Plugins, name_of
+from witting.world.plugins import Plugins
 from witting.world.recording import Recording
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -137,7 +137,7 @@ class Resumption:
         """Load the save with the functions of a new build, as another process would, and run it on."""
         assert self._recording is not None
         plugins = Plugins()
-        plugins.functions = _functions(trail.world) | _functions(rig.build())
+        plugins.functions = functions_of(trail.world) | functions_of(rig.build())
         world = World.load(self._path, plugins)
         follower = Follower(trail, world, "unresumable")
         try:
@@ -149,11 +149,3 @@ class Resumption:
             name = getattr(error, "character", None)
             return [Finding("unresumable", name, world.ticks, f"After loading a save, {error}")]
         return follower.findings()
-
-
-def _functions(world: World) -> dict[str, Callable[..., Any]]:
-    engine = world._engine
-    minds = engine.decision.minds.get(FunctionMinds.keyword)
-    found = [each.function for each in engine.perception.senses.values() if hasattr(each, "function")]
-    found += minds.functions.values() if isinstance(minds, FunctionMinds) else ()
-    return engine.plugins.functions | {name_of(function): function for function in found}

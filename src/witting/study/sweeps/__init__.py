@@ -22,21 +22,26 @@ def sweep(
     measures: Any = (),
     overrides: Mapping[str, Any] | None = None,
     plugins: Any = (),
+    model: Any = None,
+    budget: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "Sweep":
-    """Run a scenario with each of ``seeds`` and each combination of the values in ``vary``.
+    """Run a scenario or a save with each of ``seeds`` and each combination of the values in ``vary``.
 
     ``vary`` and ``overrides`` have dotted keys, as for ``load_scenario``. A row holds the world's metrics,
     and what each of ``measures`` returns when it is given the world at the end. With ``out``, a folder,
     rows are kept as they come, and the same call goes on from them. Runs go to ``jobs`` local processes,
-    or to the Dask cluster at the address ``scheduler``.
+    or to the Dask cluster at the address ``scheduler``. Each run has ``model`` and ``budget`` as from
+    ``use_model``, and waits for the replies.
     """
     need_libraries()
+    from witting.study.sweeps.code import Code
     from witting.study.sweeps.plan import Plan
     from witting.study.sweeps.sweeping import carry_out
 
-    return carry_out(Plan(what, seeds, vary, ticks, measures, overrides, plugins), out, jobs, scheduler)
+    plan = Plan(what, seeds, vary, ticks, overrides, Code.of(plugins, measures, model, budget))
+    return carry_out(plan, out, jobs, scheduler)
 
 
 def need_libraries() -> None:

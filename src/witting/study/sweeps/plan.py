@@ -1,12 +1,10 @@
 """What a sweep is to run, checked before anything starts."""
 
 import hashlib
-import inspect
 import json
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -14,8 +12,8 @@ from typing import Any, NamedTuple
 from witting.core import checks
 from witting.core.errors import WittingError, brief
 from witting.scenario import Scenario
-from witting.world import saves
-from witting.world.plugins import Plugins, name_of
+from witting.study.moments import Moment, is_save, load_world
+from witting.study.sweeps.code import Code
 
 MOST_RUNS = 1_000_000
 _LARGEST_SEED = 2**63 - 1
@@ -31,13 +29,10 @@ class Run(NamedTuple):
 class Plan:
     """``runs`` are in the order of their rows: by setting, and then by seed."""
 
-    def __init__(
-        self, what: Any, seeds: Any, vary: Any, ticks: Any, measures: Any, overrides: Any, plugins: Any
-    ) -> None:
-        self.what = os.path.abspath(what) if _is_scenario_file(what) else what
-        self.scenario = Scenario(self.what)
-        self.plugins = Plugins(plugins)
-        self.measures = _read_measures(measures, self.plugins)
+    def __init__(self, what: Any, seeds: Any, vary: Any, ticks: Any, overrides: Any, code: Code) -> None:
+        is_file = isinstance(what, str | os.PathLike) and os.path.isfile(what)
+        self.what, self.code = os.path.abspath(what) if is_file else what, code
+        self.origin = open_origin(self.what, code.plugins)
         self.ticks = None if ticks is None else checks.whole(ticks, "ticks", 0)
         self.fixed = {key: _plain(key, value) for key, value in _keyed(overrides, "overrides").items()}
         self.vary = {key: _values(key, given) for key, given in _keyed(vary, "vary").items()}
@@ -52,6 +47,8 @@ class Plan:
         self._try_settings()
 
     def _check_keys(self) -> None:
+        if isinstance(self.origin, Moment) and (self.vary or self.fixed):
+            raise WittingError(f"{self.what} is a save, which can be run with many seeds but has no settings")
         if "seed" in self.vary or "seed" in self.fixed:
             raise WittingError("seed is not a setting of a sweep; give its seeds instead")
         if self.ticks is not None and "ticks" in self.vary:
@@ -69,7 +66,7 @@ class Plan:
             naming = repr([each for key, each in settings.items() if _may_name_a_file(key, each)])
             try:
                 if naming not in built:
-                    self.scenario.with_overrides(settings).build(self.seeds[0], plugins=self.plugins)
+                    self.origin.with_overrides(settings).build(self.seeds[0], plugins=self.code.plugins)
                     built.add(naming)
             except WittingError as error:
                 errors.append(error)
@@ -78,25 +75,34 @@ class Plan:
 
     def describe(self) -> dict[str, Any]:
         """What is kept with the rows."""
+        origin = self.origin
+        files = () if isinstance(origin, Moment) else origin.document.files.paths
+        texts = {f"the function {name}": _hashed(text) for name, text in self.code.texts().items()}
         return {
             "version": version("witting"),
             "scenario": os.fspath(self.what),
             "ticks": self.ticks,
             "overrides": self.fixed,
             "vary": self.vary,
-            "measures": list(self.measures),
-            "sources": sources(self.scenario, self.scenario.document.files.paths)
-            | _code(self.plugins.functions | self.measures),
+            "measures": list(self.code.measures),
+            "model": self.code.describe_model(),
+            "sources": sources(origin, files) | texts,
         }
+
+
+def open_origin(what: Any, plugins: Any) -> Scenario | Moment:
+    """What each run is built from."""
+    return Moment(load_world(what, plugins)) if is_save(what) else Scenario(what)
 
 
 def _may_name_a_file(key: str, value: Any) -> bool:
     return key.startswith("space") or isinstance(value, str | dict | list)
 
 
-def sources(scenario: Scenario, paths: Iterable[Any]) -> dict[str, str]:
-    """A hash of a scenario, and by its path of each file that it names."""
-    found = {"the scenario": _hashed(repr(scenario.document.data))}
+def sources(origin: Scenario | Moment, paths: Iterable[Any]) -> dict[str, str]:
+    """A hash of a scenario or a save, and by its path of each file that it names."""
+    own = origin.digest() if isinstance(origin, Moment) else repr(origin.document.data)
+    found = {"the scenario": _hashed(own)}
     for path in sorted(map(os.path.abspath, paths)):
         if os.path.isfile(path) and os.access(path, os.R_OK):
             with open(path, "rb") as file:
@@ -104,24 +110,8 @@ def sources(scenario: Scenario, paths: Iterable[Any]) -> dict[str, str]:
     return found
 
 
-def _code(functions: Mapping[str, Callable[..., Any]]) -> dict[str, str]:
-    found = {}
-    for name, function in functions.items():
-        with suppress(OSError, TypeError):  # Such as one that was typed at a prompt.
-            found[f"the function {name}"] = _hashed(inspect.getsource(function))
-    return found
-
-
 def _hashed(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
-
-
-def _is_scenario_file(what: Any) -> bool:
-    if not isinstance(what, str | os.PathLike) or not os.path.isfile(what):
-        return False
-    if saves.kind_of(what):
-        raise WittingError(f"{what} goes on as it was, with one seed; a sweep takes a scenario or a map")
-    return True
 
 
 def _keyed(given: Any, what: str) -> dict[str, Any]:
@@ -161,18 +151,3 @@ def _read_seeds(given: Any) -> list[int]:
     if len(set(seeds)) < len(seeds):
         raise WittingError("a seed is given twice")
     return seeds
-
-
-def _read_measures(given: Any, plugins: Plugins) -> dict[str, Callable[..., Any]]:
-    """One function or plugin's name, a list of those, or a dict that names their columns."""
-    if isinstance(given, Mapping):
-        pairs = [(checks.word(name, "a measure's name"), each) for name, each in given.items()]
-    else:
-        listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
-        pairs = [(each if isinstance(each, str) else name_of(each).strip("<>"), each) for each in listed]
-    found = {}
-    for name, each in pairs:
-        if name in found:
-            raise WittingError(f"two measures are called {name}; name them, as in {{'mine': function}}")
-        found[name] = each if callable(each) else plugins.find("measure", each)
-    return found

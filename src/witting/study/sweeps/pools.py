@@ -3,7 +3,9 @@
 import ipaddress
 import logging
 import os
+import pickle
 import signal
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -40,10 +42,10 @@ class Pool(ABC):
 
         A death fails the runs beside it too. So each of those is made again alone, and fails only then.
         """
-        waiting, suspects = deque(runs), deque[Run]()
+        waiting, suspects, sent = deque(runs), deque[Run](), self.send(parcel)
         while waiting or suspects:
             alone = bool(suspects)
-            died = yield from self._until_a_death(parcel, suspects if alone else waiting, alone)
+            died = yield from self._until_a_death(sent, suspects if alone else waiting, alone)
             if alone:
                 yield dict.fromkeys(died, Outcome(error=_DIED))
             else:
@@ -51,7 +53,7 @@ class Pool(ABC):
             if died:
                 self.mend()
 
-    def _until_a_death(self, parcel: Parcel, queue: deque[Run], alone: bool) -> Any:
+    def _until_a_death(self, parcel: Any, queue: deque[Run], alone: bool) -> Any:
         out: dict[Future[Outcome], Run] = {}
         died: list[Run] = []
         while out or (queue and not died):
@@ -76,6 +78,10 @@ class Pool(ABC):
                     raise WittingError(f"a worker cannot make this sweep's runs: {error}") from error
             yield came
         return died
+
+    def send(self, parcel: Parcel) -> Any:
+        """What each run is given for the parcel."""
+        return parcel
 
     @abstractmethod
     def mend(self) -> None:
@@ -131,7 +137,7 @@ class _Processes(Pool):
 
 
 def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the sweep, and end when it does, even if it is killed."""
+    """Leave Ctrl-C and standard output to the sweep, and end when it does, even if it is killed."""
 
     def watch() -> None:
         while os.getppid() == first:
@@ -140,6 +146,7 @@ def _follow(parent: int) -> None:
 
     first = parent if os.name == "posix" else os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
     threading.Thread(target=watch, daemon=True).start()
 
 
@@ -177,6 +184,10 @@ class _Cluster(Pool):
         self.executor, self.death = _DaskExecutor(self._client), KilledWorker
         # There is room for workers that join later.
         self.width = jobs or max(4 * threads, 256)
+
+    def send(self, parcel: Parcel) -> Any:
+        """It goes once, as a task's result: unlike scattered data, that is made again if its worker dies."""
+        return self._client.submit(pickle.loads, pickle.dumps(parcel), pure=False)
 
     def mend(self) -> None:
         """The cluster looks after its own workers."""

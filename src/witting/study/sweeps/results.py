@@ -14,8 +14,9 @@ from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
 from witting.scenario import Scenario
+from witting.study.moments import Moment
 from witting.study.sweeps import rows
-from witting.study.sweeps.plan import sources
+from witting.study.sweeps.plan import open_origin, sources
 from witting.world.world import World
 
 CONFIDENCE = 0.95
@@ -109,17 +110,19 @@ class Sweep:
             raise WittingError(f"the sweep has no run {run}; its last is {numbers.max(initial=0)}")
         return dict(self.table.slice(found[0], 1).to_pylist()[0])
 
-    def scenario(self, run: int) -> Scenario:
-        """One row's scenario, read again from its file. It warns if that has changed since."""
-        scenario, before = Scenario(self.about["scenario"]), self.about["sources"]
-        for name, digest in sources(scenario, filter(os.path.isabs, before)).items():
+    def origin(self) -> Scenario | Moment:
+        """The scenario or the save, read again from its file. It warns if that has changed since."""
+        origin, before = open_origin(self.about["scenario"], self._plugins), self.about["sources"]
+        for name, digest in sources(origin, filter(os.path.isabs, before)).items():
             if before[name] != digest:
                 logging.getLogger("witting").warning("Since the sweep was run, %s has changed.", name)
-        return scenario.with_overrides(json.loads(self.row(run)["settings"]))
+        return origin
 
     def world(self, run: int) -> World:
-        """One row's world, at time zero."""
-        return self.scenario(run).build(self.row(run)["seed"], plugins=self._plugins)
+        """One row's world, as its run began."""
+        row = self.row(run)
+        origin = self.origin().with_overrides(json.loads(row["settings"]))
+        return origin.build(row["seed"], plugins=self._plugins)
 
     def __str__(self) -> str:
         return "\n".join(self._lines())

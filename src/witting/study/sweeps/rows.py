@@ -22,7 +22,7 @@ FILE, _LOCK = "runs.parquet", ".lock"
 _KEY = b"witting"
 #: The seconds between writes of the file, and the seconds more for each row, so that writing stays cheap.
 _EVERY, _EACH = 1.0, 0.001
-_MUST_MATCH = ("version", "ticks", "overrides", "measures")
+_MUST_MATCH = ("version", "ticks", "overrides", "measures", "model")
 
 
 @contextmanager

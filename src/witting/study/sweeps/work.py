@@ -4,9 +4,9 @@ import inspect
 import json
 import os
 import pickle
-import sys
-import sysconfig
+import platform
 import tempfile
+import threading
 from collections.abc import Callable, Generator, Mapping
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -14,13 +14,13 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 from filelock import FileLock
 from numba.core import event
 
 from witting.core.errors import WittingError, brief
 from witting.scenario import Scenario
+from witting.study.sweeps.code import Code
 from witting.study.sweeps.plan import Plan, Run
 from witting.world.world import World
 
@@ -29,10 +29,14 @@ OWN_COLUMNS = ("run", "seed", "ticks", "digest", "error", "settings", "version")
 
 
 class Parcel(NamedTuple):
-    """The pickled scenario, with the files that it names, and the pickled plugins and measures."""
+    """A ``scenario`` is pickled with the files that it names, and a worker keeps it from run to run.
 
-    version: str
-    scenario: bytes
+    ``code`` is unpickled for each run, so that no function's globals carry over. A saved world holds the
+    user's functions, and so is pickled along with it.
+    """
+
+    versions: str
+    scenario: bytes | None
     code: bytes
     ticks: int | None
 
@@ -48,48 +52,34 @@ class Outcome(NamedTuple):
 
 
 def pack(plan: Plan) -> Parcel:
-    """Users' functions go whole, with the globals that they use. Installed ones go by name."""
-    functions = [*plan.plugins.functions.values(), *plan.measures.values()]
-    modules = {sys.modules.get(getattr(function, "__module__", "")) for function in functions}
-    registered = cloudpickle.list_registry_pickle_by_value()
-    theirs = [each for each in modules if each and _is_users(each) and each.__name__ not in registered]
-    for module in theirs:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        code = cloudpickle.dumps((plan.plugins, plan.measures))
-    except Exception as error:
-        raise WittingError(f"a plugin or measure cannot be sent to another process: {error}") from None
-    finally:
-        for module in theirs:
-            cloudpickle.unregister_pickle_by_value(module)
-    return Parcel(version("witting"), pickle.dumps(plan.scenario), code, plan.ticks)
-
-
-def _is_users(module: Any) -> bool:
-    installed: list[Any] = [
-        *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
-        Path(__file__).parents[2],
-    ]
-    if getattr(module, "__spec__", None) is None:
-        return True
-    return module.__spec__.has_location and not any(map(Path(module.__file__).is_relative_to, installed))
+    if isinstance(plan.origin, Scenario):
+        return Parcel(_versions(), pickle.dumps(plan.origin), plan.code.pickled_with(None), plan.ticks)
+    return Parcel(_versions(), None, plan.code.pickled_with(plan.origin), plan.ticks)
 
 
 def perform(parcel: Parcel, run: Run) -> Outcome:
     """A run that fails is an outcome too. This raises only if the worker is unfit for any run."""
     _settle_in()
-    if parcel.version != (own := _version()):
-        raise WittingError(f"it has Witting {own}, and the sweep has {parcel.version}")
-    scenario, world = _scenario(parcel.scenario), None
-    # Unpickled for each run, so that no function's globals carry over from one to the next.
-    plugins, measures = pickle.loads(parcel.code)
+    if parcel.versions != (own := _versions()):
+        raise WittingError(f"it has {own}, and the sweep has {parcel.versions}")
+    (code, saved), world = pickle.loads(parcel.code), None
+    origin = saved if parcel.scenario is None else _scenario(parcel.scenario)
     try:
-        scenario = scenario.with_overrides(json.loads(run.settings))
-        world = scenario.build(run.seed, plugins=plugins, threads=1)
-        return _measured(world, scenario.ticks if parcel.ticks is None else parcel.ticks, measures)
+        origin = origin.with_overrides(json.loads(run.settings))
+        world = origin.build(run.seed, plugins=code.plugins, threads=1)
+        _wait_for_replies(world, code)
+        return _measured(world, origin.ticks if parcel.ticks is None else parcel.ticks, code.measures)
     except (Exception, SystemExit) as error:
         words = str(error) if isinstance(error, WittingError) else f"{type(error).__name__}: {error}"
         return Outcome(world.ticks if world else 0, error=words.encode("utf-8", "backslashreplace").decode())
+
+
+def _wait_for_replies(world: World, code: Code) -> None:
+    """Otherwise a row would depend on how fast its worker was. A Thinker may have a model of its own."""
+    if code.model is not None or code.budget is not None:
+        world.use_model(code.model, wait=True, budget=code.budget)
+    elif thinking := world._engine.thinking:
+        thinking.switchboard.wait = True
 
 
 def _measured(world: World, ticks: int, measures: Mapping[str, Callable[..., Any]]) -> Outcome:
@@ -97,14 +87,15 @@ def _measured(world: World, ticks: int, measures: Mapping[str, Callable[..., Any
     for generator in begun.values():
         next(generator)
     world.run(ticks=ticks)
-    digest, values, totals = world.digest(), world.metrics(), tuple(world._engine.truth.totals)
+    taken, digest = world.ticks, world.digest()
+    values, totals = world.metrics(), tuple(world._engine.truth.totals)
     for name, measure in measures.items():
         found = _finished(begun[name]) if name in begun else measure(world)
         for column, value in found.items() if isinstance(found, Mapping) else [(name, found)]:
             if not isinstance(column, str) or column in values or column in OWN_COLUMNS:
                 raise WittingError(f"the measure {name} cannot give {brief(column)}: choose another name")
             values[column] = _number(column, value)
-    return Outcome(ticks, digest, None, values, totals)
+    return Outcome(taken, digest, None, values, totals)
 
 
 def _finished(generator: Generator[None, None, Any]) -> Any:
@@ -128,8 +119,9 @@ def _scenario(pickled: bytes) -> Scenario:
 
 
 @cache
-def _version() -> str:
-    return version("witting")
+def _versions() -> str:
+    """A function that is sent whole runs only on the Python that compiled it."""
+    return f"Witting {version('witting')} on Python {'.'.join(platform.python_version_tuple()[:2])}"
 
 
 class _TakingTurns(event.Listener):  # type: ignore[misc]
@@ -146,6 +138,10 @@ class _TakingTurns(event.Listener):  # type: ignore[misc]
         self._lock.release()
 
 
-@cache
+_SETTLED = threading.Lock()
+
+
 def _settle_in() -> None:
-    event.register("numba:compiler_lock", _TakingTurns())
+    """Only the first caller listens. Two listeners in a worker with threads would wait for each other."""
+    if _SETTLED.acquire(blocking=False):
+        event.register("numba:compiler_lock", _TakingTurns())
