@@ -1,12 +1,16 @@
 import math
 import pickle
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import api_test, max_cycles_test, parallel_api_test, parallel_seed_test
 from pettingzoo.test.state_test import test_parallel_env as check_state
+from pettingzoo.utils import parallel_to_aec
 
 import witting as w
 from witting.scenario import Scenario, bundled_names
@@ -66,6 +70,80 @@ def test_gymnasium_s_checker_passes_and_the_others_keep_their_minds():
     assert [env.step(0)[3] for _ in range(10)] == [False] * 9 + [True]
     assert env.world["mara"].position == (7, 7) and env.world["thief"].position != start
     assert env.render().count("@") == 1 and env.action_masks()[0]
+
+
+@pytest.mark.filterwarnings("error", "ignore:We recommend agents")
+@pytest.mark.parametrize("mask_in", ["observation", "info"])
+def test_turn_by_turn_it_passes_pettingzoo_s_tests_and_stops_at_max_cycles(hall, mask_in):
+    parallel = partial(w.parallel_env, hall, agents=["ann", "cat"], ticks_per_action=3, mask_in=mask_in)
+    api_test(parallel_to_aec(parallel(max_cycles=5)), 8)
+    max_cycles_test(
+        SimpleNamespace(parallel_env=parallel, env=lambda **keys: parallel_to_aec(parallel(**keys)))
+    )
+    assert isinstance(parallel().observation_space("ann"), gymnasium.spaces.Box) == (mask_in == "info")
+
+
+def test_gymnasium_makes_vectors_of_it_and_collects_its_frames(hall):
+    spec = gymnasium.envs.registration.EnvSpec("Hall-v0", "witting.bridges.learning.views:GymEnv")
+    env = gymnasium.make(spec, what=hall, render_mode="ansi_list")
+    env.reset(), env.step(1)
+    assert [frame.index("@") for frame in env.render()] == [12, 13]
+    many = gymnasium.vector.SyncVectorEnv([partial(w.gym_env, hall, max_cycles=2, mask_in="info")] * 2)
+    assert many.reset(seed=0)[1]["action_mask"].shape == (2, len(env.unwrapped.actions))
+    assert [many.step(np.array([0, 1]))[3].all() for _ in range(3)] == [False, True, False]
+
+
+def idle(me):
+    return None
+
+
+def yard(seed=0):
+    world = w.World(w.Grid.from_text("........\n" * 8), seed=seed, dt=1)
+    world.add("ann", at=(0, 0), tags=["player"], senses=[w.Sight()])
+    world.add("cat", at=(4, 4), mind=w.Wander())
+    world.add("dog", at=(7, 7), mind=idle)
+    return world
+
+
+def unseeded_yard(cheating=False):
+    assert not cheating
+    return yard()
+
+
+@pytest.mark.parametrize("kind", ["world", "save", "function", "function with no seed"])
+def test_a_world_a_save_or_a_function_gives_episodes_that_follow_their_seeds(kind, tmp_path):
+    world = yard()
+    world.save(tmp_path / "yard")
+    what = {"world": world, "save": tmp_path / "yard", "function": yard}.get(kind, unseeded_yard)
+    env = w.parallel_env(what, max_cycles=12, plugins=[idle])
+    world.remove("ann")
+
+    def episode(env, seed):
+        env.reset(seed=seed)
+        while env.agents:
+            env.step({"ann": 1})
+        return env.world["cat"].position, env.world.digest()
+
+    ends = [episode(env, seed) for seed in range(5)]
+    assert len({at for at, _ in ends}) > 2 and world.time == 0
+    assert episode(pickle.loads(pickle.dumps(env)), 3) == ends[3]
+
+
+@pytest.mark.parametrize("make", [w.parallel_env, w.gym_env])
+def test_a_seed_given_at_the_making_is_that_of_the_first_reset(hall, make):
+    early, late = make(hall, seed=4), make(hall)
+    early.reset(), late.reset(seed=4)
+    assert early.world.seed == late.world.seed == 4
+    early.reset(), late.reset()
+    assert early.world.seed == late.world.seed != 4
+
+
+def test_a_function_has_to_make_a_new_world():
+    world = yard()
+    with pytest.raises(w.WittingError, match="new World each time"):
+        w.array_env(lambda: world).reset()
+    with pytest.raises(w.WittingError, match="must return a World"):
+        w.array_env(lambda: None)
 
 
 def test_what_was_never_sensed_changes_the_state_and_no_observation(hall):
@@ -226,7 +304,8 @@ def test_moves_in_a_level_keep_to_the_floor(tmp_path):
     ("options", "cause"),
     [
         ({"agents": "an"}, "did you mean 'ann'"),
-        ({"seed": 1}, "goes to reset"),
+        ({"sed": 1}, "did you mean 'seed'"),
+        ({"ticks": 4, "max_cycles": 4}, "not both"),
         ({"reward": [{"event": "consume"}]}, "did you mean 'consumed'"),
         ({"reward": [{"level": "hungr"}]}, "did you mean 'hunger'"),
         ({"reward": [{"near": "food", "level": "hunger"}]}, "one cause"),
@@ -250,6 +329,7 @@ def test_bad_steps_are_refused_and_change_nothing(hall):
     for actions, cause in (
         ({"ann": 99}, "from 0 to"),
         ({"ann": 1.5}, "whole"),
+        ({"ann": [[1], 2]}, "whole"),
         ({"bob": 0}, "unknown agent"),
     ):
         with pytest.raises(w.WittingError, match=cause):

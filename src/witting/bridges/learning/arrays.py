@@ -9,6 +9,7 @@ import numpy as np
 from witting.bridges.learning import showing
 from witting.bridges.learning.choices import Choices
 from witting.bridges.learning.design import Design, find_agents
+from witting.bridges.learning.episodes import read_what
 from witting.bridges.learning.moves import find_moves
 from witting.bridges.learning.observing import Observer
 from witting.bridges.learning.rewards import Purse, check_parties
@@ -17,7 +18,6 @@ from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import Name
-from witting.scenario import Scenario
 from witting.scenario.learning import Learning, read_learning
 from witting.world.world import World
 
@@ -44,6 +44,8 @@ class ArrayEnv:
         reward: Judge | list[Any] | None = None,
         ends: Judge | None = None,
         ticks: int | None = None,
+        max_cycles: int | None = None,
+        seed: int | None = None,
         overrides: Mapping[str, Any] | None = None,
         plugins: Any = (),
         render_mode: str | None = None,
@@ -53,15 +55,23 @@ class ArrayEnv:
             raise unknown("render_mode", render_mode, showing.RENDER_MODES)
         if ends is not None and not callable(ends):
             raise WittingError(f"ends must be a function, not {brief(ends)}")
-        self._reward = reward if callable(reward) else None
-        self._ends, self._plugins, self.render_mode = ends, plugins, render_mode
+        self._reward, self._ends = reward if callable(reward) else None, ends
+        self.render_mode = render_mode
         if reward is not None and not callable(reward):
             learning["reward"] = reward
-        self._scenario = Scenario(what, overrides).with_overrides(_as_overrides(learning))
-        self._settings = read_learning(self._scenario.document)
-        self.ticks = checks.whole(self._scenario.ticks if ticks is None else ticks, "ticks", 1)
-        self.world = self._scenario.build(plugins=plugins)
-        with self._scenario.document.blaming(("learning",)):
+        scenario, self._build = read_what(what, overrides, plugins)
+        scenario = scenario.with_overrides(_as_overrides(learning))
+        self._settings = read_learning(scenario.document)
+        if ticks is not None and max_cycles is not None:
+            raise WittingError("give ticks or max_cycles, not both")
+        if max_cycles is not None:
+            ticks = checks.whole(max_cycles, "max_cycles", 1) * self._settings.ticks_per_action
+        self.ticks = checks.whole(scenario.ticks if ticks is None else ticks, "ticks", 1)
+        #: The seed of the next episode that is given none, and the source of those after it.
+        self._first_seed = None if seed is None else checks.whole(seed, "seed", 0)
+        self._seeds = np.random.default_rng()
+        self.world = self._build(None)
+        with scenario.document.blaming(("learning",)):
             self.names = self.world.crowd(find_agents(self.world, self._settings.agents)).names
             self._design = Design(self.world, self.names, self._settings)
             self._moves = self.world.space, find_moves(self.world.space, len(self._design.moves))
@@ -74,15 +84,19 @@ class ArrayEnv:
         self._state = showing.TrueState(self.world._engine, self._design, len(self.names))
         self.state_shape, self.state_columns = self._state.shape, self._state.columns
         self.live, self._left = np.zeros(len(self.names), np.bool_), 0
-        self._seeds = np.random.default_rng()
+        #: Those of the last observation.
+        self.masks = np.zeros((len(self.names), len(self.actions)), np.int8)
 
     def reset(self, seed: int | None = None) -> tuple[Array, Array]:
         """Build the world anew, and return observations and masks. A seed also fixes the later ones."""
+        seed, self._first_seed = self._first_seed if seed is None else seed, None
         if seed is None:
             seed = int(self._seeds.integers(2**31))
         else:
             self._seeds = np.random.default_rng(checks.whole(seed, "seed", 0))
-        self.world = self._scenario.build(seed, plugins=self._plugins)
+        last, self.world = self.world, self._build(seed)
+        if self.world is last:
+            raise WittingError("the function must make a new World each time; or give the world itself")
         self._begin()
         self.live, self._left = np.ones(len(self.names), np.bool_), self.ticks
         # A step of no time, so that the agents have sensed what is about them. It would make an open choice.
@@ -106,12 +120,10 @@ class ArrayEnv:
         """Take an action for each agent. Those of agents who are not ``live`` are passed over."""
         if not self._left:
             raise WittingError("call reset first: no episode is under way")
-        chosen, count = np.asarray(actions), len(self.names)
-        if chosen.shape != (count,) or chosen.dtype.kind not in "iu":
-            raise WittingError(f"actions must be {count:,} whole numbers, one an agent, not {brief(actions)}")
-        live, rewards, ended = self.live, np.zeros(count), np.zeros(count, np.bool_)
-        chosen = chosen.astype(np.int64)
-        self._steering.choose(chosen, self._masks, live, self._observer, self._current_moves())
+        count = len(self.names)
+        chosen, live = _as_actions(actions, count), self.live
+        rewards, ended = np.zeros(count), np.zeros(count, np.bool_)
+        self._steering.choose(chosen, self.masks, live, self._observer, self._current_moves())
         if self._choices:
             self._choices.make(chosen, live)
         for _ in range(min(self._settings.ticks_per_action, self._left)):
@@ -152,7 +164,7 @@ class ArrayEnv:
         seen, masks = self._observer.observe(self._current_moves(), steering.actions, steering.outcomes, time)
         if self._choices:
             self._choices.mark(masks)
-        self._masks = masks.copy()
+        self.masks = masks.copy()
         if self.render_mode == "human":
             self.render()
         return seen, masks
@@ -173,12 +185,23 @@ class ArrayEnv:
 
 def _as_overrides(learning: dict[str, Any]) -> dict[str, Any]:
     for key in learning.keys() - Learning.model_fields.keys():
-        own = ("ends", "ticks", "overrides", "plugins", "render_mode")
-        raise unknown("option", key, [*Learning.model_fields, *own], "A seed goes to reset.")
+        own = ("ends", "ticks", "max_cycles", "seed", "overrides", "plugins", "render_mode")
+        raise unknown("option", key, [*Learning.model_fields, *own])
     if isinstance(learning.get("agents"), str | int):
         learning["agents"] = [learning["agents"]]
     plain = {key: list(each) if isinstance(each, tuple) else each for key, each in learning.items()}
     return {f"learning.{key}": value for key, value in plain.items() if value is not None}
+
+
+def _as_actions(given: Any, count: int) -> Array:
+    """A column will do, as a policy gives one."""
+    try:
+        chosen = np.asarray(given)
+    except ValueError:
+        chosen = np.zeros(0)
+    if chosen.shape not in ((count,), (count, 1)) or chosen.dtype.kind not in "iu":
+        raise WittingError(f"actions must be {count:,} whole numbers, one an agent, not {brief(given)}")
+    return chosen.ravel().astype(np.int64)
 
 
 def _one_each(values: Any, names: list[Name], what: str) -> Array:
