@@ -221,3 +221,29 @@ def test_plan_refuses_wrong_arrays_and_finds_no_route_off_the_map():
         grid.plan(ends * 1.0, ends, none, none, out, counts)
     with pytest.raises(WittingError, match="a row for each walker"):
         grid.plan(ends, ends, none[:2], none, out, counts)
+
+
+def test_an_edited_grid_routes_as_one_built_afresh_and_leaves_the_first_alone():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        grid = first = Grid(rng.random((60, 70)) > rng.choice([0.01, 0.1, 0.3]))
+        ends = list(zip(cells(grid, rng, 30), cells(grid, rng, 30), strict=True))
+
+        def routes(grid, ends=ends):
+            return [route and route.points for route in (grid.route(*each) for each in ends)]
+
+        before = routes(first)
+        for _ in range(10):
+            for cell in cells(grid, rng, rng.integers(1, 3)):
+                grid = grid.edited(cell, walkable=not grid.walkable[cell[::-1]])
+            afresh = Grid(grid.walkable)
+            assert routes(grid) == routes(afresh)
+            assert (grid._router._jumps == afresh._router._jumps).all()
+        assert routes(first) == before
+
+
+@pytest.mark.parametrize("height", [3, 9000])
+def test_points_are_centres_on_small_and_large_maps_of_any_cell_size(height):
+    floor = np.ones((height, 2), bool)
+    assert Grid(floor).route((1, 2), (1, 0)).points == [(1, 2), (1, 1), (1, 0)]
+    assert Grid(floor, cell_size=10).route((11, 1), (1, 11)).points == [(15, 5), (5, 15)]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned
+from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned, wide
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y, cell_of
-from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle, wide
+from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle
 from witting.space.routes import FREE, HINDERED, NO_ROUTE, Batch
 from witting.space.thin import barred_ways
 
@@ -125,11 +125,11 @@ def search(terrain: Terrain, start: int, goal: int, avoid: Array, frontier: Fron
 
 
 @inline
-def trace(ahead: Array, width: int, start: int, out: Array) -> tuple[int, float]:
-    """Write the turning points after the spot ``start``, while they fit. Return their number and length."""
+def trace(ahead: Array, width: int, start: int, out: Array) -> int:
+    """Write the turning points after the spot ``start``, while they fit, and count them."""
     x, y = start & 0xFFFF, start >> 16
     cell = y * width + x
-    count = straight = slanted = heading_x = heading_y = 0
+    count = heading_x = heading_y = 0
     while ahead[cell] != cell:
         cell = ahead[cell]
         dx, dy = cell % width - x, cell // width - y
@@ -140,11 +140,7 @@ def trace(ahead: Array, width: int, start: int, out: Array) -> tuple[int, float]
             count, heading_x, heading_y = count + 1, (dx > 0) - (dx < 0), (dy > 0) - (dy < 0)
         x, y = x + dx, y + dy
         out[count - 1] = y << 16 | x
-        if dx and dy:
-            slanted += steps
-        else:
-            straight += steps
-    return count, straight + DIAGONAL * slanted
+    return count
 
 
 @kernel
@@ -156,17 +152,28 @@ def search_all(terrain: Terrain, batch: Batch, frontier: Frontier) -> None:
             avoid = batch.avoid[batch.avoid_first[row] : batch.avoid_first[row + 1]]
             batch.counts[row] = NO_ROUTE
             if search(terrain, start, goal, avoid, frontier):
-                batch.counts[row] = trace(frontier.parent, terrain.entries.shape[1], start, batch.out[row])[0]
+                batch.counts[row] = trace(frontier.parent, terrain.entries.shape[1], start, batch.out[row])
 
 
 @kernel
 def follow_all(ahead: Array, width: int, rows: Array, batch: Batch) -> None:
     """Plan for some walkers from their goal's flow field."""
     for row in rows:
-        batch.counts[row] = trace(ahead, width, wide(batch.starts[row]), batch.out[row])[0]
+        batch.counts[row] = trace(ahead, width, wide(batch.starts[row]), batch.out[row])
 
 
 @kernel
-def follow(ahead: Array, width: int, start: int, out: Array) -> tuple[int, float]:
-    """``trace``, for Python."""
-    return trace(ahead, width, start, out)
+def follow(ahead: Array, width: int, start: int, cells: Array) -> tuple[int, float]:
+    """Write each cell, by rows, of the route from the spot ``start``. Return their count and length."""
+    x, y = start & 0xFFFF, start >> 16
+    cell = cells[0] = y * width + x
+    count, slanted = 1, 0
+    while ahead[cell] != cell:
+        turn = ahead[cell]
+        dx, dy = turn % width - x, turn // width - y
+        step = ((dy > 0) - (dy < 0)) * width + (dx > 0) - (dx < 0)
+        for _ in range(max(abs(dx), abs(dy))):
+            cell = cells[count] = cell + step
+            count += 1
+        x, y, slanted = x + dx, y + dy, slanted + (abs(dx) if dy else 0)
+    return count, count - 1 - slanted + DIAGONAL * slanted

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.errors import WittingError, brief
+from witting.core.spelling import suggesting
 from witting.space.grid import Grid, check_options
 from witting.space.layers import MOST_CELLS, check_size, read_rows, split_lines
 from witting.space.level.level import Level
@@ -20,6 +21,7 @@ _OPEN, _WATER, _BLOCKED = ".GS", "W", "@OT"
 _HEADER = {"type": r"\S+", "height": "[0-9]{1,9}", "width": "[0-9]{1,9}"}
 
 
+@suggesting
 def load_space(path: str | os.PathLike[str], **options: Any) -> Grid | Level:
     """Read a map, by its suffix. Text, Moving AI, Tiled and LDtk give a grid; OBJ and glTF give a level.
 

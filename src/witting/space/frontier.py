@@ -4,19 +4,15 @@ A search undoes only what the last one touched, so its cost does not depend on t
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from witting.core.compile import Array, inline, unsigned
+from witting.core.compile import Array, inline, unsigned, wide
 
 #: Where ``Frontier.sizes`` keeps the lengths of ``queue`` and ``reached``.
 QUEUED, REACHED = 0, 1
 _SETTLED = -1
-
-#: Widens an array's item to the type of a Python int, so that the function it goes to compiles only once.
-wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Frontier(NamedTuple):
@@ -112,4 +108,4 @@ def settle(frontier: Frontier) -> int:
         hole, below = below, 2 * below + 1
     keys[unsigned(hole)], queue[unsigned(hole)], slot[unsigned(last)] = key, last, hole
     slot[unsigned(least)] = _SETTLED
-    return least
+    return least  # type: ignore[no-any-return]

@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from witting.core.checks import flag, number, numbers, whole
+from witting.core.checks import flag, number, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.core.spelling import suggesting
 from witting.space import thin
 from witting.space.base import Space
 from witting.space.cells import centres, find_spots
@@ -16,9 +17,10 @@ from witting.space.diffusion import Mixing, cell_mixing, diffuse
 from witting.space.features import Features, Position
 from witting.space.gridroutes import GridFlow, GridRouter
 from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, read_drawing, share_layer
+from witting.space.points import components, is_one
 from witting.space.routes import NOTHING, Route
 from witting.space.sightlines import blocker
-from witting.space.spread import field, tolls
+from witting.space.spread import cell_scratch, field, spread_cells, tolls
 
 #: What may be given along with a drawn map or a map file.
 GRID_OPTIONS = ("cost", "doors", "thin_walls", "ways", "cell_size")
@@ -27,6 +29,7 @@ _FIELDS = (*_LAYOUT, "features", "width", "height", "ways", "cell_size", "offset
 _PLAIN_NUMBERS = frozenset({int, float, np.int32, np.int64, np.float32, np.float64})
 
 
+@suggesting
 class Grid(Space):
     """A map of square cells, which never changes. Positions are ``(x, y)``; arrays are indexed ``[y, x]``.
 
@@ -64,10 +67,7 @@ class Grid(Space):
         thin_walls: Any = (),
         ways: int = 8,
         cell_size: float = 1,
-        **misspelt: Any,
     ) -> None:
-        for name in misspelt:
-            raise unknown("Grid option", name, ("transparent", "walkable", *GRID_OPTIONS))
         if transparent is None and walkable is None:
             raise WittingError("a Grid needs transparent= or walkable=; Grid.from_text reads a drawn map")
         if whole(ways, "ways") not in (4, 8):
@@ -138,15 +138,12 @@ class Grid(Space):
         cost: float | None = None,
         door: bool | None = None,
         thin_wall: bool | None = None,
-        **misspelt: Any,
     ) -> Self:
         """A copy with the cells at one position, or many, changed.
 
         ``door=False`` leaves floor where a door was. Making a door transparent or unwalkable removes it.
         With ``thin_wall``, ``cells`` is a pair of positions, or many pairs, as for ``thin_walls``.
         """
-        for name in misspelt:
-            raise unknown("edit", name, ("transparent", "walkable", "cost", "door", "thin_wall"))
         if thin_wall is not None:
             if any(change is not None for change in (transparent, walkable, cost, door)):
                 raise WittingError("thin_wall takes pairs of cells, so it needs an edit of its own")
@@ -173,14 +170,13 @@ class Grid(Space):
             costs = None if (costs == 1.0).all() else costs
         clear, floor = _painted(clear, spots, transparent), _painted(self.walkable, spots, walkable)
         twin = self._twin(transparent=clear, walkable=floor, cost=costs, door_spots=doors)
-        if floor is self.walkable and costs is self.cost:
-            twin._set(_router=self._router)
+        twin._set(_router=self._router.edited(floor, costs))
         return twin
 
     def locate(self, position: Any, what: str = "position") -> tuple[int, float, float]:
         """The spot, x and y of a position on the map, which may be in a wall."""
         if type(position) is not tuple or len(position) != 2:
-            position = _pair(position, what)
+            position = components(position, 2, what, "a pair (x, y)")
         x, y = position
         if type(x) not in _PLAIN_NUMBERS or type(y) not in _PLAIN_NUMBERS:
             x, y = number(x, f"the x of {what}"), number(y, f"the y of {what}")
@@ -215,11 +211,7 @@ class Grid(Space):
         """The spots of one position or of many, and whether it was one."""
         if isinstance(positions, set | frozenset):
             positions = list(positions)
-        if isinstance(positions, np.ndarray):
-            one = positions.ndim == 1 and positions.size > 0
-        else:
-            one = isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])
-        if one:
+        if is_one(positions):
             return np.array([self.locate(positions, what)[0]], np.int32), True
         return self.locate_many(positions, what)[0], False
 
@@ -253,12 +245,12 @@ class Grid(Space):
         It passes doors, and ignores terrain cost. A source's part ends where it is below ``min_signal``.
         """
         spots = self.locate_any(sources, "sources")[0]
-        strengths = numbers(strength, "strength")
-        if strengths.shape not in ((), spots.shape):
-            raise WittingError(f"strength must be a number, or one for each of {len(spots)} sources")
-        decay, min_signal = number(decay, "decay", 1e-9, 1), number(min_signal, "min_signal", 0)
-        toll = tolls(self.walkable, self.sides)
-        return field(toll, spots, np.broadcast_to(strengths, spots.shape), decay, min_signal)
+        toll, scratch = tolls(self.walkable, self.sides), cell_scratch(self.height, self.width)
+
+        def flood(spot: int, limit: float) -> None:
+            spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
+
+        return field(flood, scratch.frontier, spots, strength, decay, min_signal).reshape(toll.shape)
 
     def diffuse(
         self,
@@ -360,19 +352,6 @@ def check_options(options: Mapping[str, Any]) -> None:
     for name in options:
         if name not in GRID_OPTIONS:
             raise unknown("map option", name, GRID_OPTIONS)
-
-
-def _pair(position: Any, what: str) -> tuple[Any, ...]:
-    """Accept any sequence of two, such as a list, an array's row or a game library's vector."""
-    if isinstance(position, np.ndarray):
-        position = position.tolist()
-    if not isinstance(position, str | bytes | dict):
-        try:
-            if len(position) == 2:
-                return position[0], position[1]
-        except (TypeError, KeyError):
-            pass
-    raise WittingError(f"{what} must be a pair (x, y), not {brief(position)}")
 
 
 def _index(spots: Array) -> tuple[Array, Array]:

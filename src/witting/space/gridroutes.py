@@ -1,19 +1,25 @@
 """Routes and flow fields on a grid: which search answers, and what it hands back."""
 
 import math
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from witting.core.compile import Array, kernel
+from witting.core.compile import Array
+from witting.core.spelling import suggesting
 from witting.space import astar, jumps
 from witting.space.cells import DIAGONAL, centres
+from witting.space.features import Position
 from witting.space.frontier import Frontier
 from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router
 
 if TYPE_CHECKING:
     from witting.space.grid import Grid
+
+#: On a map of at most this many cells, making points takes longer than a search, so all are made once.
+_MOST_LISTED = 1 << 14
 
 
 class GridRouter(Router):
@@ -27,36 +33,43 @@ class GridRouter(Router):
         self._width: int = walkable.shape[1]
         self._sides = sides
         self._leaps = cost is None and sides is None and ways == 8
-        self._expand = partial(_centres, cell_size)
+        self._expand = _expander(self._width, len(walkable), cell_size)
+        #: The table of jumps of this layout, or of one that it was edited from.
+        self._table: jumps.Table | None = None
+
+    def edited(self, walkable: Array, cost: Array | None) -> "GridRouter":
+        """The router for other floor or costs, which shares this one's scratch and builds on its table."""
+        if walkable is self._walkable and cost is self._cost:
+            return self
+        router = GridRouter(walkable, self._sides, cost, self._ways, self._cell_size)
+        router._idle, router._table = self._idle, self._table
+        return router
 
     def route(self, start: int, goal: int, avoid: Array) -> Route | None:
         """The cheapest route between two spots, if both are floor and there is one."""
-        work = self._borrow()
-        # Once a search is over, its queue is free to hold the turning points.
-        turns, route = work.frontier.queue, None
+        work, route = self._borrow(), None
         if self._leaps and avoid is NOTHING:
             count, length = jumps.route(self._jumps, self._regions, start, goal, work.reals, work.ints)
             if count != NO_ROUTE:
                 length *= self._cell_size
-                route = Route((start, turns[:count].copy(), length), length, length, self._expand)
+                route = Route(work.cells[:count].copy(), length, length, self._expand)
         elif self._joined(start, goal) and astar.search(self._terrain, start, goal, avoid, work.frontier):
             cost = work.frontier.cost.item(self._cell(start)) * self._cell_size
-            route = self._traced(work.frontier.parent, start, cost, turns)
+            route = self._traced(work.frontier.parent, start, cost, work.cells)
         self._idle.append(work)
         return route
 
     def follow(self, ahead: Array, start: int, cost: float) -> Route:
         """The route from a spot that a flow field reaches."""
         work = self._borrow()
-        route = self._traced(ahead, start, cost, work.frontier.queue)
+        route = self._traced(ahead, start, cost, work.cells)
         self._idle.append(work)
         return route
 
-    def _traced(self, ahead: Array, start: int, cost: float, turns: Array) -> Route:
-        count, length = astar.follow(ahead, self._width, start, turns)
+    def _traced(self, ahead: Array, start: int, cost: float, cells: Array) -> Route:
+        count, length = astar.follow(ahead, self._width, start, cells)
         length *= self._cell_size
-        outline = start, turns[:count].copy(), length
-        return Route(outline, length, length if self._cost is None else cost, self._expand)
+        return Route(cells[:count].copy(), length, length if self._cost is None else cost, self._expand)
 
     def _cell(self, spot: int) -> int:
         return (spot >> 16) * self._width + (spot & 0xFFFF)
@@ -96,9 +109,11 @@ class GridRouter(Router):
 
     @cached_property
     def _jumps(self) -> Array:
-        return jumps.jump_table(self._walkable)
+        table = self._table = jumps.jump_table(self._walkable, self._table)
+        return table.jumps
 
 
+@suggesting
 class GridFlow:
     """The way to one goal from every cell.
 
@@ -131,23 +146,19 @@ class GridFlow:
         return self._router.follow(self._ahead, spot, cost) if cost < math.inf else None
 
 
-def _centres(cell_size: float, outline: tuple[int, Array, float]) -> list[tuple[float, float]]:
-    """Every centre along the runs from a start through its turning points."""
-    start, turns, length = outline
-    cells = np.empty((2, int(length / cell_size) + 2), np.int32)
-    count = _walk(start, turns, cells)
-    return centres(cells[:, :count], cell_size)
+def _centres(width: int, cell_size: float, cells: Array) -> list[Position]:
+    return centres(np.array(np.divmod(cells, width)[::-1]), cell_size)
 
 
-@kernel
-def _walk(start: int, turns: Array, cells: Array) -> int:
-    """Write the columns and rows of a route's cells, and count them."""
-    x, y, count, turn = start & 0xFFFF, start >> 16, 0, 0
-    while True:
-        cells[0, count], cells[1, count] = x, y
-        count += 1
-        if turn == len(turns):
-            return count
-        to_x, to_y = turns[turn] & 0xFFFF, turns[turn] >> 16
-        x, y = x + (to_x > x) - (to_x < x), y + (to_y > y) - (to_y < y)
-        turn += x == to_x and y == to_y
+def _listed(every: Array, cells: Array) -> list[Position]:
+    points: list[Position] = every[cells].tolist()
+    return points
+
+
+@lru_cache(8)
+def _expander(width: int, height: int, cell_size: float) -> Callable[[Array], list[Position]]:
+    """A function from cells, numbered by rows, to their centres."""
+    expand = partial(_centres, width, cell_size)
+    if width * height > _MOST_LISTED:
+        return expand
+    return partial(_listed, np.fromiter(expand(np.arange(width * height)), object))

@@ -4,48 +4,84 @@ Of equally short routes it follows only the one that goes diagonally first. That
 the corner of a wall, so the search leaps over all the cells between.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from witting.core.compile import Array, inline, kernel, trailing_zeros, unsigned
-from witting.space.astar import EAGER, estimate, trace
+from witting.core.compile import Array, inline, kernel, steady, trailing_zeros, unsigned, wide
+from witting.space.astar import EAGER, estimate, follow, trace
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
-from witting.space.frontier import QUEUED, Frontier, inline_frontier_in, offer, restart, settle, wide
+from witting.space.frontier import QUEUED, Frontier, inline_frontier_in, offer, restart, settle
 from witting.space.routes import FREE, NO_ROUTE, Batch
 
 #: The way of a step, at ``3 * (dy + 1) + dx + 1``.
 _WAY_OF = np.array([5, 6, 7, 4, 0, 0, 3, 2, 1])
+#: A diagonal jump ends where a straight one can begin, so the straight ways are filled first.
+_WAYS = (0, 2, 4, 6, 1, 3, 5, 7)
 
 
-def jump_table(walkable: Array) -> Array:
-    """``[y, x, way]``: the steps to the next cell at which a route may turn, or minus the steps to a wall."""
-    floor, jumps = np.pad(walkable, 1), np.zeros((*walkable.shape, 8), np.int16)
-    # A diagonal jump ends where a straight one can begin.
-    for way in (0, 2, 4, 6, 1, 3, 5, 7):
-        _fill_jumps(floor, way, jumps)
-    return jumps
+class Table(NamedTuple):
+    """``jumps[y, x, way]``: the steps to the next cell where a route may turn, or minus those to a wall."""
+
+    walkable: Array
+    jumps: Array
+
+
+def jump_table(walkable: Array, earlier: Table | None) -> Table:
+    """The table for a layout. From that of an ``earlier`` one, only what the changes reach is worked out."""
+    floor, rows, columns = np.pad(walkable, 1), *map(np.arange, walkable.shape)
+    if earlier is not None:
+        changed = earlier.walkable != walkable
+        near_rows, near_columns = _near(changed.any(axis=1)), _near(changed.any(axis=0))
+        if len(near_rows) / len(rows) + len(near_columns) / len(columns) < 0.5:
+            jumps = earlier.jumps.copy()
+            for way in _WAYS:
+                _fill_jumps(floor, way, near_rows, columns, True, jumps)
+                _fill_jumps(floor, way, rows, near_columns, True, jumps)
+            return Table(walkable, jumps)
+    jumps = np.zeros((*walkable.shape, 8), np.int16)
+    for way in _WAYS:
+        _fill_jumps(floor, way, rows, columns, False, jumps)
+    return Table(walkable, jumps)
+
+
+def _near(changed: Array) -> Array:
+    """A change bears on straight jumps in the lines beside its own, and they on diagonal ones a step back."""
+    return np.flatnonzero(np.convolve(changed, np.ones(5))[2:-2])
+
+
+@inline
+def _jump(floor: Array, jumps: Array, x: int, y: int, way: int) -> int:
+    """One entry of the table, from those of the next cell. ``floor`` has a border."""
+    dx, dy = STEP_X[way], STEP_Y[way]
+    here_x, here_y = x + 1, y + 1
+    next_x, next_y = here_x + dx, here_y + dy
+    if not (floor[here_y, here_x] and floor[next_y, next_x]):
+        return 0
+    if way & 1:
+        if not (floor[here_y, next_x] and floor[next_y, here_x]):
+            return 0
+        turns = jumps[y + dy, x + dx, way - 1] > 0 or jumps[y + dy, x + dx, (way + 1) & 7] > 0
+    else:
+        turns = floor[next_y + dx, next_x + dy] > floor[here_y + dx, here_x + dy]
+        turns |= floor[next_y - dx, next_x - dy] > floor[here_y - dx, here_x - dy]
+    further: int = jumps[y + dy, x + dx, way]
+    return 1 if turns else further + 1 if further > 0 else further - 1
 
 
 @kernel
-def _fill_jumps(floor: Array, way: int, jumps: Array) -> None:
+def _fill_jumps(floor: Array, way: int, rows: Array, columns: Array, mending: bool, jumps: Array) -> None:
+    """Work out one way where some rows and columns cross. In ``mending``, follow each change backwards."""
     height, width, _ = jumps.shape
     dx, dy = STEP_X[way], STEP_Y[way]
-    for row in range(height):
-        y = height - 1 - row if dy > 0 else row
-        for column in range(width):
-            x = width - 1 - column if dx > 0 else column
-            here_x, here_y = x + 1, y + 1
-            next_x, next_y = here_x + dx, here_y + dy
-            if not (floor[here_y, here_x] and floor[next_y, next_x]):
-                continue
-            if way & 1:
-                if not (floor[here_y, next_x] and floor[next_y, here_x]):
-                    continue
-                turns = jumps[y + dy, x + dx, way - 1] > 0 or jumps[y + dy, x + dx, (way + 1) & 7] > 0
-            else:
-                turns = floor[next_y + dx, next_x + dy] > floor[here_y + dx, here_x + dy]
-                turns |= floor[next_y - dx, next_x - dy] > floor[here_y - dx, here_x - dy]
-            further = jumps[y + dy, x + dx, way]
-            jumps[y, x, way] = 1 if turns else further + 1 if further > 0 else further - 1
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            y, x = rows[-1 - row if dy > 0 else row], columns[-1 - column if dx > 0 else column]
+            while True:
+                before, after = jumps[y, x, way], _jump(floor, jumps, x, y, way)
+                jumps[y, x, way], x, y = after, x - dx, y - dy
+                if not (mending and after != before and 0 <= x < width and 0 <= y < height):
+                    break
 
 
 @inline
@@ -59,24 +95,22 @@ def _onward(jumps: Array, x: int, y: int, dx: int, dy: int) -> int:
             ways |= 1 << slant
         elif jumps[y, x, side] != 0 and jumps[y - dy, x - dx, side] == 0:
             ways |= 1 << slant | 1 << side
-    return wide(ways)
+    return wide(ways)  # type: ignore[no-any-return]
 
 
 @inline
-def _leap(
-    jumps: Array, regions: Array, start: int, goal: int, frontier: Frontier, out: Array
-) -> tuple[int, float]:
-    """Write the turning points between two spots. Return their number, or -1, and length."""
+def _leap(jumps: Array, regions: Array, start: int, goal: int, frontier: Frontier) -> bool:
+    """Search from the spot ``goal`` until the spot ``start`` is found."""
     width, end_x, end_y = jumps.shape[1], start & 0xFFFF, start >> 16
     first, last = (goal >> 16) * width + (goal & 0xFFFF), end_y * width + end_x
     if regions[first] != regions[last] or not regions[first]:
-        return NO_ROUTE, 0.0
+        return False
     restart(frontier)
     offer(frontier, first, first, 0.0, 0.0)
     while frontier.sizes[QUEUED] > 0:
         cell = settle(frontier)
         if cell == last:
-            return trace(frontier.parent, width, start, out)
+            return True
         y, behind, so_far = cell // width, frontier.parent[unsigned(cell)], frontier.cost[unsigned(cell)]
         x, ways = cell - y * width, 0xFF
         if cell != first:
@@ -101,16 +135,19 @@ def _leap(
                 if total < frontier.cost[unsigned(near)]:
                     rest = estimate(x + steps * dx - end_x, y + steps * dy - end_y, DIAGONAL)
                     offer(frontier, near, cell, total, total + EAGER * rest)
-    return NO_ROUTE, 0.0
+    return False
 
 
+@steady
 @kernel
 def route(
     jumps: Array, regions: Array, start: int, goal: int, reals: Array, ints: Array
 ) -> tuple[int, float]:
-    """Leave one route's turning points in the frontier's queue. Return their number, or -1, and length."""
+    """Leave one route's cells in a ``Workspace``. Return their number, or -1, and its length."""
     frontier = inline_frontier_in(reals, ints)
-    return _leap(jumps, regions, start, goal, frontier, frontier.queue)
+    if not _leap(jumps, regions, start, goal, frontier):
+        return NO_ROUTE, 0.0
+    return follow(frontier.parent, jumps.shape[1], start, frontier.keys.view(np.int64))
 
 
 @kernel
@@ -119,4 +156,6 @@ def leap_all(jumps: Array, regions: Array, batch: Batch, frontier: Frontier) -> 
     for row in range(len(batch.starts)):
         if batch.counts[row] == FREE:
             start, goal = wide(batch.starts[row]), wide(batch.goals[row])
-            batch.counts[row] = _leap(jumps, regions, start, goal, frontier, batch.out[row])[0]
+            batch.counts[row] = NO_ROUTE
+            if _leap(jumps, regions, start, goal, frontier):
+                batch.counts[row] = trace(frontier.parent, jumps.shape[1], start, batch.out[row])

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from witting.core.compile import Array, inline, kernel
-from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle, wide
+from witting.core.compile import Array, inline, kernel, wide
+from witting.core.spelling import suggesting
+from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle
 from witting.space.links import Links
-from witting.space.routes import FREE, HINDERED, NO_ROUTE, NOTHING, Batch, Route, Router
+from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router, sort_out
 
 if TYPE_CHECKING:
     from witting.space.places import Name, Places
@@ -41,7 +42,7 @@ class PlaceRouter(Router):
         return Route(spots, length, length, self._expand)
 
     def _sort_out(self, batch: Batch) -> tuple[int, int]:
-        return _sort_out(self._regions, batch)
+        return sort_out(self._regions, batch)
 
     def _search_all(self, batch: Batch, free: int, hindered: int, frontier: Frontier) -> None:
         _search_all(self._links, batch, frontier)
@@ -59,6 +60,7 @@ class PlaceRouter(Router):
         return regions
 
 
+@suggesting
 class PlaceFlow:
     """The way to one goal from every place.
 
@@ -107,22 +109,6 @@ def _label_regions(links: Links, regions: Array, stack: Array) -> None:
                 if links.length[link] < math.inf and not regions[near]:
                     regions[near], stack[size] = seed + 1, near
                     size += 1
-
-
-@kernel
-def _sort_out(regions: Array, batch: Batch) -> tuple[int, int]:
-    free = hindered = 0
-    for row in range(len(batch.starts)):
-        start, goal = batch.starts[row], batch.goals[row]
-        if min(start, goal) < 0 or max(start, goal) >= len(regions) or regions[start] != regions[goal]:
-            batch.counts[row] = NO_ROUTE
-        elif start == goal:
-            batch.counts[row] = 0
-        elif batch.avoid_first[row] >= batch.avoid_first[row + 1]:
-            batch.counts[row], free = FREE, free + 1
-        else:
-            batch.counts[row], hindered = HINDERED, hindered + 1
-    return free, hindered
 
 
 @kernel

@@ -11,6 +11,7 @@ import numpy as np
 from witting.core.checks import flag, number, numbers, whole
 from witting.core.compile import Array
 from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.core.spelling import suggesting
 from witting.space.base import Space
 from witting.space.diffusion import Mixing, diffuse, link_mixing
 from witting.space.graphs import fill_from_graph, to_graph
@@ -25,6 +26,7 @@ _ROOM_TEMPERATURE = 20.0
 _DERIVED = ("links", "_numbered", "_router", "_mixing")
 
 
+@suggesting
 class Places(Space):
     """Named places, and two-way links that pass light, sound and walkers.
 
@@ -89,14 +91,11 @@ class Places(Space):
         sound: float = 0,
         length: float = 1,
         walkable: bool = True,
-        **misspelt: Any,
     ) -> None:
         """Link two places. ``light`` and ``sound`` are the shares, from 0 to 1, that pass.
 
         Where a pair is linked twice, the best of each applies.
         """
-        for name in misspelt:
-            raise unknown("link setting", name, Link._fields)
         pair = self._pair(a, b)
         try:
             shares = number(light, "light", 0, 1), number(sound, "sound", 0, 1)

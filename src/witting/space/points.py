@@ -2,11 +2,35 @@
 
 from typing import Any
 
+import numpy as np
+
+from witting.core.errors import WittingError, brief
+
 #: A spot, and the engine's coordinates: ``x`` and ``y`` are horizontal, and ``z`` is a height in a level.
 Pinpoint = tuple[int, float, float, float]
 NOWHERE: Pinpoint = (-1, 0.0, 0.0, 0.0)
 #: The fields of a record that hold one.
 WHERE = ["spot", "x", "y", "z"]
+
+
+def is_one(positions: Any) -> bool:
+    """Whether these are the coordinates of a single position, rather than rows of them."""
+    if isinstance(positions, np.ndarray):
+        return positions.ndim == 1 and positions.size > 0
+    return isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])
+
+
+def components(position: Any, count: int, what: str, form: str) -> list[Any]:
+    """The items of any sequence of that many, such as a list, an array's row or a game library's vector."""
+    if isinstance(position, np.ndarray):
+        position = position.tolist()
+    if not isinstance(position, str | bytes | dict):
+        try:
+            if len(position) == count:
+                return [position[axis] for axis in range(count)]
+        except (TypeError, KeyError):
+            pass
+    raise WittingError(f"{what} must be {form}, not {brief(position)}")
 
 
 def pinpoint(space: Any, position: Any, what: str) -> Pinpoint:

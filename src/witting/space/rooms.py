@@ -11,7 +11,8 @@ import numpy as np
 from witting.core.checks import number, whole, word
 from witting.core.columns import record
 from witting.core.compile import Array
-from witting.core.errors import SaveError, WittingError, brief, unknown
+from witting.core.errors import SaveError, WittingError, brief
+from witting.core.spelling import suggesting
 from witting.space.places import Name, Places
 
 DECK_HEIGHT = 3.0
@@ -49,6 +50,7 @@ class Shaft(NamedTuple):
     ride_time: float
 
 
+@suggesting
 class Rooms(Places):
     """Places in a side view. A position is ``(room, x)``, with x from the room's left wall.
 
@@ -99,11 +101,9 @@ class Rooms(Places):
         self._decks[deck] = [*row[:index], span, *row[index:]]
 
     def connect(  # type: ignore[override]
-        self, a: Name, b: Name, light: float = 1, sound: float = 0.5, smell: float = 1, **misspelt: Any
+        self, a: Name, b: Name, light: float = 1, sound: float = 0.5, smell: float = 1
     ) -> None:
         """Open the wall between two rooms that are side by side. Each share that passes is from 0 to 1."""
-        for name in misspelt:
-            raise unknown("setting of an opening", name, ("light", "sound", "smell"))
         self._check_beside(a, b)
         self._join(Join("opening", (a, b), light, sound, smell))
 

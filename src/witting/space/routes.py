@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel
 from witting.core.errors import WittingError
 from witting.space.frontier import Frontier, frontier_in, new_blocks
 
@@ -49,13 +49,17 @@ class Route:
 
 
 class Workspace:
-    """One thread's scratch: a frontier, and the blocks that it lives in."""
+    """One thread's scratch: a frontier, and the blocks that it lives in.
 
-    __slots__ = ("frontier", "ints", "reals")
+    Once a search is over, its keys are free to hold a list of ``cells``.
+    """
+
+    __slots__ = ("cells", "frontier", "ints", "reals")
 
     def __init__(self, nodes: int) -> None:
         self.reals, self.ints = new_blocks(nodes)
         self.frontier = frontier_in(self.reals, self.ints)
+        self.cells = self.frontier.keys.view(np.int64)
 
 
 class Batch(NamedTuple):
@@ -142,6 +146,23 @@ class Router(ABC):
     @abstractmethod
     def _follow(self, ahead: Array, rows: Array, batch: Batch) -> None:
         """Answer some walkers from their goal's flow field."""
+
+
+@kernel
+def sort_out(regions: Array, batch: Batch) -> tuple[int, int]:
+    """``Router._sort_out``, for a space whose spots index ``regions``."""
+    free = hindered = 0
+    for row in range(len(batch.starts)):
+        start, goal = batch.starts[row], batch.goals[row]
+        if min(start, goal) < 0 or max(start, goal) >= len(regions) or regions[start] != regions[goal]:
+            batch.counts[row] = NO_ROUTE
+        elif start == goal:
+            batch.counts[row] = 0
+        elif batch.avoid_first[row] >= batch.avoid_first[row + 1]:
+            batch.counts[row], free = FREE, free + 1
+        else:
+            batch.counts[row], hindered = HINDERED, hindered + 1
+    return free, hindered
 
 
 def _check(batch: Batch) -> None:

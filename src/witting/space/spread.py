@@ -1,12 +1,15 @@
 """Spread: what arrives by the best path, weakened along the way."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from witting.core.checks import number, numbers
 from witting.core.columns import record
 from witting.core.compile import Array, kernel, unsigned
+from witting.core.errors import WittingError
 from witting.core.maths import exp, log
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y
 from witting.space.frontier import QUEUED, REACHED, Frontier, frontier_in, new_blocks, offer, restart, settle
@@ -128,20 +131,34 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
                 offer(frontier, ahead, cell, distance, distance)
 
 
-def field(toll: Array, spots: Array, strengths: Array, decay: float, min_signal: float) -> Array:
-    """The sum, ``[y, x]``, of ``strength * decay ** distance`` from each spot, down to ``min_signal``."""
-    total, scratch, log_decay = np.zeros(toll.shape), cell_scratch(*toll.shape), log(decay)
-    for spot, strength in zip(spots.tolist(), strengths.tolist(), strict=True):
-        if strength and abs(strength) >= min_signal:
-            limit = log(min_signal / abs(strength)) / log_decay if log_decay else math.inf
-            spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
-            _add_field(scratch.frontier, strength, log_decay, total.ravel())
+def field(
+    flood: Callable[[int, float], None],
+    frontier: Frontier,
+    spots: Array,
+    strength: Any,
+    decay: Any,
+    min_signal: Any,
+    unit: float = 1.0,
+) -> Array:
+    """By node, the sum of a user's ``strength * decay ** distance`` from each spot, down to ``min_signal``.
+
+    ``flood(spot, limit)`` leaves distances in the frontier, counted in steps that are ``unit`` long.
+    """
+    strengths = numbers(strength, "strength")
+    if strengths.shape not in ((), spots.shape):
+        raise WittingError(f"strength must be a number, or one for each of {len(spots)} sources")
+    log_decay, least = log(number(decay, "decay", 1e-9, 1)) * unit, number(min_signal, "min_signal", 0)
+    total = np.zeros(len(frontier.cost))
+    for spot, each in zip(spots.tolist(), np.broadcast_to(strengths, spots.shape).tolist(), strict=True):
+        if each and abs(each) >= least:
+            flood(spot, log(least / abs(each)) / log_decay if log_decay else math.inf)
+            _add_field(frontier, each, log_decay, total)
     return total
 
 
 @kernel
 def _add_field(frontier: Frontier, strength: float, log_decay: float, total: Array) -> None:
-    """Add ``strength * decay ** distance`` to each cell, by rows, that ``spread_cells`` reached."""
+    """Add ``strength * decay ** distance`` to each node that a search reached."""
     for i in range(frontier.sizes[REACHED]):
         cell = frontier.reached[i]
         total[cell] += strength * exp(log_decay * frontier.cost[cell])

@@ -11,6 +11,7 @@ from witting.core.checks import flag, number
 from witting.core.columns import record
 from witting.core.compile import Array, inline, kernel
 from witting.core.errors import WittingError, brief
+from witting.core.spelling import suggesting
 from witting.space.level.geometry import Geometry
 from witting.space.level.positions import triple
 
@@ -27,6 +28,7 @@ NO_BLOCKERS = np.zeros(0, BLOCKER)
 _LARGEST = 1000.0
 
 
+@suggesting
 @dataclass(frozen=True)
 class Blocker:
     """Something movable that stands at a position in a level.

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from witting.core.checks import number, numbers
+from witting.core.checks import number
 from witting.core.compile import Array
-from witting.core.errors import SaveError, WittingError, unknown
-from witting.core.maths import log
+from witting.core.errors import SaveError, WittingError
+from witting.core.spelling import suggesting
 from witting.space.base import Space
 from witting.space.diffusion import Mixing, diffuse, link_mixing
 from witting.space.features import Features
@@ -19,13 +19,14 @@ from witting.space.level.berths import barred_spots
 from witting.space.level.blockers import blocker_records, signature
 from witting.space.level.flooring import Agent, lay_floor
 from witting.space.level.geometry import Geometry
-from witting.space.level.positions import SWAP, Point, first_outside, is_one, rows_of_three, triple
+from witting.space.level.positions import SWAP, Point, first_outside, rows_of_three, triple
 from witting.space.level.routing import End, LevelFlow, LevelRouter
 from witting.space.level.solids import SHIFT
 from witting.space.level.surface import find_spots, floor_height
 from witting.space.level.tree import build_tree
 from witting.space.level.voxels import Voxels, find_voxels
 from witting.space.links import Links
+from witting.space.points import is_one
 from witting.space.routes import Route
 
 #: What may be given along with a mesh.
@@ -37,6 +38,7 @@ _MARGIN = 50.0
 _CRAMPED, _LEAST_SHARE = 20.0, 0.25
 
 
+@suggesting
 class Level(Space):
     """A triangle mesh, which never changes. Positions are ``(x, y, z)`` in metres, with y up.
 
@@ -72,9 +74,7 @@ class Level(Space):
         climb: float = 0.4,
         slope: float = 45,
         cell_size: float | None = None,
-        **misspelt: Any,
     ) -> None:
-        check_options(misspelt)
         agent = fitting.checked_agent(agent_radius, agent_height, climb, slope, cell_size)
         points, faces = fitting.checked_mesh(vertices, triangles, scale, up)
         fitting.check_extent(points, agent.cell_size)
@@ -185,12 +185,7 @@ class Level(Space):
     ) -> Array:
         """A field, by spot, of ``strength * decay ** metres walked``, summed over one source or many."""
         spots = self.locate_many([sources] if is_one(sources) else sources, "sources")[0]
-        strengths = numbers(strength, "strength")
-        if strengths.shape not in ((), spots.shape):
-            raise WittingError(f"strength must be a number, or one for each of {len(spots)} sources")
-        log_decay = log(number(decay, "decay", 1e-9, 1)) * self.cell_size
-        strengths, min_signal = np.broadcast_to(strengths, spots.shape), number(min_signal, "min_signal", 0)
-        return self._router.field(spots, strengths, log_decay, min_signal)
+        return self._router.field(spots, strength, decay, min_signal)
 
     def diffuse(self, values: Any, rate: Any, loss: Any = 0, emission: Any = 0, *, steps: int = 1) -> Array:
         """New ``values``, ``[spot]`` or ``[channel, spot]``, after mixing with four neighbours."""
@@ -266,10 +261,3 @@ class Level(Space):
             )
         find_spots(self.geometry, coords, anywhere, spots)
         return spots, coords
-
-
-def check_options(options: Mapping[str, Any]) -> None:
-    """Refuse a keyword that does not go with a mesh."""
-    for name in options:
-        if name not in LEVEL_OPTIONS:
-            raise unknown("level option", name, LEVEL_OPTIONS)

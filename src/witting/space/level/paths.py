@@ -8,7 +8,7 @@ from witting.space.cells import DIAGONAL
 from witting.space.frontier import QUEUED, Frontier, bar, offer, restart, settle
 from witting.space.level.geometry import Geometry
 from witting.space.level.surface import centre_of, stride
-from witting.space.routes import FREE, HINDERED, NO_ROUTE, Batch
+from witting.space.routes import NO_ROUTE, Batch
 
 #: A taut line is sought this many cells beyond the last that could be walked to straight.
 _PATIENCE = 12
@@ -107,27 +107,6 @@ def find(geo: Geometry, start: int, goal: int, avoid: Array, frontier: Frontier,
     if not _advance(geo, start, EAGER, math.inf, frontier):
         return NO_ROUTE
     return taut(geo, frontier.parent, frontier.cost, start, out)
-
-
-@kernel
-def sort_out(cells: Array, batch: Batch) -> tuple[int, int]:
-    """Answer the walkers that have arrived or are cut off; mark and count the free and the hindered."""
-    free = hindered = 0
-    for row in range(len(batch.starts)):
-        start, goal = batch.starts[row], batch.goals[row]
-        if (
-            min(start, goal) < 0
-            or max(start, goal) >= len(cells)
-            or cells[start].region != cells[goal].region
-        ):
-            batch.counts[row] = NO_ROUTE
-        elif start == goal:
-            batch.counts[row] = 0
-        elif batch.avoid_first[row] >= batch.avoid_first[row + 1]:
-            batch.counts[row], free = FREE, free + 1
-        else:
-            batch.counts[row], hindered = HINDERED, hindered + 1
-    return free, hindered
 
 
 @kernel

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from witting.core.checks import number, numbers
 from witting.core.compile import Array, kernel
-from witting.core.errors import WittingError, brief
+from witting.core.errors import WittingError
+from witting.space.points import components
 
 Point = tuple[float, float, float]
 #: Turns columns ``(x, y, z)`` with y up into the engine's, and back.
@@ -14,17 +13,9 @@ SWAP = [0, 2, 1]
 
 
 def triple(position: Any, what: str) -> Point:
-    """Accept any sequence of three numbers, such as a list, an array's row or a game library's vector."""
-    if isinstance(position, np.ndarray):
-        position = position.tolist()
-    if not isinstance(position, str | bytes | dict):
-        try:
-            if len(position) == 3:
-                x, y, z = (number(position[i], f"the {axis} of {what}") for i, axis in enumerate("xyz"))
-                return x, y, z
-        except (TypeError, KeyError):
-            pass
-    raise WittingError(f"{what} must be (x, y, z) in a level, with y up, not {brief(position)}")
+    """A position's three numbers."""
+    x, y, z = components(position, 3, what, "(x, y, z) in a level, with y up")
+    return number(x, f"the x of {what}"), number(y, f"the y of {what}"), number(z, f"the z of {what}")
 
 
 def rows_of_three(rows: Any, what: str) -> Array:
@@ -44,10 +35,3 @@ def first_outside(coords: Array, bounds: tuple[Point, Point], margin: float) -> 
             if not bounds[0][axis] - margin <= position[axis] <= bounds[1][axis] + margin:
                 return row
     return -1
-
-
-def is_one(positions: Any) -> bool:
-    """Whether this is a single position rather than rows of them."""
-    if isinstance(positions, np.ndarray):
-        return positions.ndim == 1 and positions.size > 0
-    return isinstance(positions, tuple | list) and len(positions) > 0 and np.isscalar(positions[0])

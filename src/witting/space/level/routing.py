@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from witting.core.compile import Array, inline, kernel, wide
-from witting.core.maths import log
+from witting.core.spelling import suggesting
 from witting.space.frontier import Frontier
 from witting.space.level import paths
 from witting.space.level.geometry import Geometry
-from witting.space.level.positions import SWAP, Point, is_one
+from witting.space.level.positions import SWAP, Point
 from witting.space.level.surface import (
     NOTHING_BARRED,
     centre_of,
@@ -20,8 +20,9 @@ from witting.space.level.surface import (
     stride,
     within_cell,
 )
-from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router
-from witting.space.spread import _add_field
+from witting.space.points import is_one
+from witting.space.routes import NO_ROUTE, NOTHING, Batch, Route, Router, sort_out
+from witting.space.spread import field
 
 if TYPE_CHECKING:
     from witting.space.level.level import Level
@@ -61,14 +62,14 @@ class LevelRouter(Router):
         self._idle.append(work)
         return route
 
-    def field(self, spots: Array, strengths: Array, log_decay: float, min_signal: float) -> Array:
-        """The sum of some sources, each fading by ``log_decay`` with every cell's length walked."""
-        total, work = np.zeros(self._nodes), self._borrow()
-        for spot, strength in zip(spots.tolist(), strengths.tolist(), strict=True):
-            if strength and abs(strength) >= min_signal:
-                limit = log(min_signal / abs(strength)) / log_decay if log_decay else math.inf
-                paths.flood(self._geo, spot, limit, NOTHING, work.frontier)
-                _add_field(work.frontier, strength, log_decay, total)
+    def field(self, spots: Array, strength: Any, decay: Any, min_signal: Any) -> Array:
+        """The sum of some sources, each fading by ``decay`` with every metre walked."""
+        work = self._borrow()
+
+        def flood(spot: int, limit: float) -> None:
+            paths.flood(self._geo, spot, limit, NOTHING, work.frontier)
+
+        total = field(flood, work.frontier, spots, strength, decay, min_signal, self._geo.cell_size)
         self._idle.append(work)
         return total
 
@@ -94,7 +95,7 @@ class LevelRouter(Router):
         return Route(outline, length, length, list)
 
     def _sort_out(self, batch: Batch) -> tuple[int, int]:
-        return paths.sort_out(self._geo.cells, batch)
+        return sort_out(self._geo.cells["region"], batch)
 
     def _search_all(self, batch: Batch, free: int, hindered: int, frontier: Frontier) -> None:
         paths.search_all(self._geo, batch, frontier)
@@ -106,6 +107,7 @@ class LevelRouter(Router):
         paths.follow_all(self._geo, ahead, NOTHING_BARRED, rows, batch)
 
 
+@suggesting
 class LevelFlow:
     """The way to one goal from every cell.
 
