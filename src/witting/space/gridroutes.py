@@ -45,6 +45,12 @@ class GridRouter(Router):
         router._idle, router._table = self._idle, self._table
         return router
 
+    def prepare(self, empty: Batch) -> None:
+        super().prepare(empty)
+        if self._leaps:  # An edit will need the code that mends a table.
+            cell = np.ones((1, 1), bool)
+            jumps.jump_table(cell, jumps.jump_table(cell, None))
+
     def route(self, start: int, goal: int, avoid: Array) -> Route | None:
         """The cheapest route between two spots, if both are floor and there is one."""
         work, route = self._borrow(), None

@@ -36,12 +36,12 @@ def jump_table(walkable: Array, earlier: Table | None) -> Table:
         if len(near_rows) / len(rows) + len(near_columns) / len(columns) < 0.5:
             jumps = earlier.jumps.copy()
             for way in _WAYS:
-                _fill_jumps(floor, way, near_rows, columns, True, jumps)
-                _fill_jumps(floor, way, rows, near_columns, True, jumps)
+                _mend_jumps(floor, way, near_rows, columns, jumps)
+                _mend_jumps(floor, way, rows, near_columns, jumps)
             return Table(walkable, jumps)
     jumps = np.zeros((*walkable.shape, 8), np.int16)
     for way in _WAYS:
-        _fill_jumps(floor, way, rows, columns, False, jumps)
+        _fill_jumps(floor, way, jumps)
     return Table(walkable, jumps)
 
 
@@ -51,37 +51,52 @@ def _near(changed: Array) -> Array:
 
 
 @inline
+def _is_floor(floor: Array, x: int, y: int) -> bool:
+    """``floor`` has a border."""
+    return bool(floor[unsigned(y + 1), unsigned(x + 1)])
+
+
+@inline
 def _jump(floor: Array, jumps: Array, x: int, y: int, way: int) -> int:
-    """One entry of the table, from those of the next cell. ``floor`` has a border."""
-    dx, dy = STEP_X[way], STEP_Y[way]
-    here_x, here_y = x + 1, y + 1
-    next_x, next_y = here_x + dx, here_y + dy
-    if not (floor[here_y, here_x] and floor[next_y, next_x]):
+    """One entry of the table, from those of the next cell."""
+    dx, dy = STEP_X[unsigned(way)], STEP_Y[unsigned(way)]
+    if not (_is_floor(floor, x, y) and _is_floor(floor, x + dx, y + dy)):
         return 0
+    onward = jumps[unsigned(y + dy), unsigned(x + dx)]
     if way & 1:
-        if not (floor[here_y, next_x] and floor[next_y, here_x]):
+        if not (_is_floor(floor, x + dx, y) and _is_floor(floor, x, y + dy)):
             return 0
-        turns = jumps[y + dy, x + dx, way - 1] > 0 or jumps[y + dy, x + dx, (way + 1) & 7] > 0
+        turns = onward[unsigned(way - 1)] > 0 or onward[unsigned((way + 1) & 7)] > 0
     else:
-        turns = floor[next_y + dx, next_x + dy] > floor[here_y + dx, here_x + dy]
-        turns |= floor[next_y - dx, next_x - dy] > floor[here_y - dx, here_x - dy]
-    further: int = jumps[y + dy, x + dx, way]
+        turns = _is_floor(floor, x + dx + dy, y + dy + dx) > _is_floor(floor, x + dy, y + dx)
+        turns |= _is_floor(floor, x + dx - dy, y + dy - dx) > _is_floor(floor, x - dy, y - dx)
+    further: int = onward[unsigned(way)]
     return 1 if turns else further + 1 if further > 0 else further - 1
 
 
 @kernel
-def _fill_jumps(floor: Array, way: int, rows: Array, columns: Array, mending: bool, jumps: Array) -> None:
-    """Work out one way where some rows and columns cross. In ``mending``, follow each change backwards."""
+def _fill_jumps(floor: Array, way: int, jumps: Array) -> None:
+    """Work out one way for every cell, beginning at the far end."""
     height, width, _ = jumps.shape
-    dx, dy = STEP_X[way], STEP_Y[way]
-    for row in range(len(rows)):
-        for column in range(len(columns)):
-            y, x = rows[-1 - row if dy > 0 else row], columns[-1 - column if dx > 0 else column]
-            while True:
-                before, after = jumps[y, x, way], _jump(floor, jumps, x, y, way)
-                jumps[y, x, way], x, y = after, x - dx, y - dy
-                if not (mending and after != before and 0 <= x < width and 0 <= y < height):
+    for row in range(height):
+        y = height - 1 - row if STEP_Y[way] > 0 else row
+        for column in range(width):
+            x = width - 1 - column if STEP_X[way] > 0 else column
+            jumps[unsigned(y), unsigned(x), unsigned(way)] = _jump(floor, jumps, x, y, way)
+
+
+@kernel
+def _mend_jumps(floor: Array, way: int, rows: Array, columns: Array, jumps: Array) -> None:
+    """Work out one way again where some rows and columns cross, and follow each change backwards."""
+    height, width, _ = jumps.shape
+    for row in rows:
+        for column in columns:
+            x, y = column, row
+            while 0 <= x < width and 0 <= y < height:
+                jump = _jump(floor, jumps, x, y, way)
+                if jump == jumps[y, x, way]:
                     break
+                jumps[y, x, way], x, y = jump, x - STEP_X[way], y - STEP_Y[way]
 
 
 @inline

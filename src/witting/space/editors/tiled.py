@@ -106,9 +106,7 @@ class _Reader:
 
     def _drawn(self, chunk: dict[str, Any], layer: dict[str, Any], shift: Array) -> Array:
         """The numbers of a chunk's tiles, over their rows and their columns."""
-        width, height = (
-            whole(int(chunk.get(key, self._data.get(key))), key, 0) for key in ("width", "height")
-        )
+        width, height = (whole(int(chunk.get(key, self._data[key])), key, 0) for key in ("width", "height"))
         self._files.budget.spend(width * height, "tiles")
         gids = read_gids(chunk["data"], layer.get("encoding"), layer.get("compression"), width * height)
         cells = np.flatnonzero(gids & TILE_BITS)
