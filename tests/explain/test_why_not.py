@@ -128,3 +128,12 @@ def test_an_unknown_name_gets_the_nearest():
     ):
         with pytest.raises(w.WittingError, match="did you mean 'thief'"):
             ask()
+
+
+def test_a_sound_from_far_beyond_earshot_is_given_only_a_bound():
+    world = w.World(w.Grid.from_text(".#........\n.........."))
+    world.add("ann", at=(0, 0), senses=[w.Hearing(range=2)])
+    world.add("thief", at=(9, 0))
+    assert "would fall short by at least 7" in reason(world, "hearing").text
+    world.place("thief", (2, 0))
+    assert reason(world, "hearing").numbers["path"] == 4

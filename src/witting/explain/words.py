@@ -40,13 +40,9 @@ def where(position: Any) -> str:
 def value(given: Any) -> str:
     if isinstance(given, float):
         return number(given)
-    return (
-        ", ".join(map(value, given))
-        if isinstance(given, tuple)
-        else str(given).lower()
-        if isinstance(given, bool)
-        else str(given)
-    )
+    if isinstance(given, tuple):
+        return ", ".join(map(value, given))
+    return str(given).lower() if isinstance(given, bool) else str(given)
 
 
 def claim(fact: Fact) -> str:
@@ -58,17 +54,16 @@ def claim(fact: Fact) -> str:
     if str(fact.subject).startswith(SOUND):
         kind = str(fact.subject).removeprefix(SOUND)
         return f"a {kind} came from {'near ' * (fact.radius > 0)}{where(fact.value)}"
-    return f"{fact.subject} was at {where(fact.value)}" + (f", inside {fact.inside}" if fact.inside else "")
+    inside = "" if fact.inside is None else f", inside {fact.inside}"
+    return f"{fact.subject} was at {where(fact.value)}{inside}"
 
 
 def action(kind: str, to: Any, target: Any) -> str:
     """An intent, as what follows "means to"."""
+    if kind == "go" and target is None:
+        return f"go to {where(to)}"
     if kind == "go":
-        return (
-            f"go to {where(to)}"
-            if target is None
-            else f"go to {target}" + (f", at {where(to)}" if to not in (None, target) else "")
-        )
+        return f"go to {target}" if to in (None, target) else f"go to {target}, at {where(to)}"
     if target is not None or to is not None:
         return f"{kind} {where(to) if target is None else target}"
     return "make a sound" if kind == "sound" else kind
@@ -89,6 +84,16 @@ def as_json(given: Any) -> Any:
     if isinstance(given, list | tuple):
         return [as_json(each) for each in given]
     return None if isinstance(given, float) and not math.isfinite(given) else given
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Reason:
+    """``cause`` is a word for what stops ``sense``, or ``None``. With no sense, it stops them all."""
+
+    sense: str | None
+    cause: str | None
+    text: str
+    numbers: dict[str, Any] = dataclasses.field(default_factory=dict)
 
 
 class Explanation:
