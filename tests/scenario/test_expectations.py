@@ -85,3 +85,35 @@ def test_a_failure_says_what_was_so_instead(judge, expectation, words):
 def test_an_expectation_that_could_test_nothing_is_an_error(judge, expectation, cause):
     with pytest.raises(ScenarioError, match=f"line 13.*{cause}"):
         judge(expectation)
+
+
+def test_it_can_ask_about_a_sound_and_about_what_has_yet_to_be_added(write):
+    scenario = Scenario(
+        write("""
+        cast: {maid: {at: [1, 1], senses: [sight, hearing]}}
+        script: [{time: 1, add: {name: coin, at: [2, 1]}}, {time: 1, sound: {at: [2, 1], kind: clink}}]
+        expect:
+          - {time: 0.5, who: maid, does_not_know: [coin, "sound:clink"]}
+          - {time: 0.5, who: maid, knows: {coin: {location: }}}
+          - {time: 1, who: maid, knows: [coin, "sound:clink"]}
+        """)
+    )
+    assert [each.held for each in scenario.check(scenario.build())] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("space", "at", "claims"),
+    [
+        ("{rooms: {a: {width: 9}, b: }}", "[a, 2]", ["a", "[a, 3], within: 1", "b", "[a, 4], within: 1"]),
+        (
+            "floor.obj",
+            "[2, 0, 2]",
+            ["[2, 0, 2]", "[2, 0, 3], within: 1", "[2, 0, 3]", "[2, 2, 2], within: 1"],
+        ),
+    ],
+)
+def test_positions_are_judged_among_rooms_and_in_levels(space, at, claims, write, tmp_path):
+    (tmp_path / "floor.obj").write_text("v 0 0 0\nv 0 0 5\nv 5 0 5\nv 5 0 0\nf 1 2 3 4\n")
+    expected = ", ".join(f"{{who: box, at: {claim}}}" for claim in claims)
+    scenario = Scenario(write(f"space: {space}\nticks: 0\ncast: {{box: {{at: {at}}}}}\nexpect: [{expected}]"))
+    assert [each.held for each in scenario.check(scenario.build())] == [True, True, False, False]

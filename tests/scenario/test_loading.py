@@ -1,4 +1,5 @@
 import re
+import threading
 
 import pytest
 
@@ -248,3 +249,21 @@ def test_a_known_thing_can_be_taken_for_what_it_is_not(load):
           rock: {at: [7, 3]}
     """)
     assert [(fact.subject, fact.value) for fact in world["ann"].facts(tag="gold")] == [("rock", (7, 1))]
+
+
+def test_a_bare_maps_crowd_sees_as_many_cells_on_a_grid_of_pixels(tmp_path):
+    path = tmp_path / "field.txt"
+    path.write_text("....")
+
+    def reach(**overrides):
+        return load_scenario(path, overrides={"space.cell_size": 32} | overrides)["walker0"].senses[0].range
+
+    assert (reach(), reach(**{"cast.walker.senses.sight.range": 8})) == (256, 8)
+
+
+def test_a_model_can_be_named_at_loading(load):
+    asked = threading.Event()
+    load("cast: {a: {at: [1, 1], mind: thinker}}", model=lambda prompt: asked.set()).run(seconds=21)
+    assert asked.wait(30)
+    with pytest.raises(w.WittingError, match="a model is a function"):
+        load("", model="llama")

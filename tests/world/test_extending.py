@@ -133,3 +133,21 @@ def test_a_mind_with_a_built_in_name_is_never_taken_for_the_built_in(tmp_path):
         w.load_scenario(path, plugins=[guard])
     world = w.load_scenario(path, plugins=[guard], overrides={"cast.ann.mind": "own:guard"})
     assert world["ann"].mind is guard
+
+
+def test_a_sense_named_like_a_built_in_one_is_told_why_not(world):
+    def smell(character, world):
+        return []
+
+    with pytest.raises(w.WittingError, match=r"'smell', which is built in; rename .* by its name"):
+        world.add("dog", at=(0, 0), senses=[smell])
+
+
+def test_a_thinker_given_as_a_mind_can_be_scheduled_and_recorded(world, tmp_path):
+    recording = world.record()
+    world.add("ann", at=(0, 0), mind=w.Thinker(role="a cook"))
+    world.schedule(0, "add", name="bob", at=(1, 0), mind=w.Thinker(role="a groom"))
+    world.step()
+    recording.save(tmp_path / "day.rec")
+    assert world["bob"].thinker.settings.role == "a groom"
+    assert w.Recording.load(tmp_path / "day.rec").at(1).digest() == world.digest()

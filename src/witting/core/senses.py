@@ -12,9 +12,14 @@ class Sense(Settings):
 
     keyword: ClassVar[str]
 
-    def but(self, **changes: Any) -> Self:
-        """A copy with some settings changed. A range that was left out still is."""
-        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+    def given(self) -> dict[str, Any]:
+        """What was left out stays so, for ``on_scale`` to settle."""
+        return {name: value for name, value in self if name in self.model_fields_set}
+
+    def on_scale(self, cell: float) -> Self:
+        """These settings in a space whose cells are so wide. A ``range`` that was left out counts cells."""
+        left_out = "range" in vars(self).keys() - self.model_fields_set
+        return self.but(range=vars(self)["range"] * cell) if left_out and cell != 1 else self
 
 
 class Sight(Sense):

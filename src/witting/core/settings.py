@@ -1,8 +1,9 @@
 """The base of every group of settings: frozen, checked on creation, and with plain errors."""
 
+import inspect
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -55,9 +56,13 @@ class Settings(BaseModel):
             f"{type(self).__name__} settings are frozen; .but({name}=...) gives a changed copy"
         )
 
+    def given(self) -> dict[str, Any]:
+        """The keywords that make these settings again."""
+        return dict(self)
+
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
-        return type(self)(**{**dict(self), **changes})
+        return type(self)(**self.given() | changes)
 
     @classmethod
     def of(cls, given: Any) -> Self:
@@ -65,9 +70,18 @@ class Settings(BaseModel):
         if isinstance(given, cls):
             return given
         if given is not None and not isinstance(given, dict):
-            raise SettingError(f"expected {cls.__name__} settings, not {brief(given)}")
+            example = next(iter(cls.model_fields), "setting")
+            raise SettingError(
+                f"expected {cls.__name__} settings, not {brief(given)}; name each, as in {{{example}: ...}}"
+            )
         build: Callable[..., Self] = cls
         return build(**{str(key): value for key, value in (given or {}).items()})
+
+
+def settings_in(hint: Any) -> type[Settings] | None:
+    """The group of settings that an annotation allows, if there is one."""
+    kinds = (hint, *get_args(hint))
+    return next((kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, Settings)), None)
 
 
 def _plain_error(owner: type[Settings], error: ValidationError) -> SettingError:

@@ -37,7 +37,8 @@ def check_call(
 ) -> None:
     """Refuse a keyword that a function does not take, or the lack of an argument that it needs."""
     if inspect.ismethod(function):  # Signatures are kept, and a bound method's would keep its world alive.
-        function, args = function.__func__, (function.__self__, *args)
+        args = (function.__self__, *args)
+        function = function.__func__
     signature = _signature(function)
     named = {key: each for key, each in signature.parameters.items() if each.kind != each.VAR_KEYWORD}
     if len(named) == len(signature.parameters):

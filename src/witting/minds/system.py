@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from witting.core.columns import Ids, State, blank
 from witting.core.compile import Array
@@ -13,18 +13,28 @@ from witting.minds.history import Deliberation
 from witting.minds.knowledge import Knowledge
 from witting.minds.situation import Situation
 
+#: The ``shorthand`` of a mind whose settings a scenario may read from a file of their own.
+FILE = "file"
+
 
 class Mind(Settings):
     """The settings of a built-in mind. ``keyword`` names it in files."""
 
     keyword: ClassVar[str]
+    #: The setting that text alone stands for, as ``preset`` does in ``{guard: weak}``; or ``FILE``.
+    shorthand: ClassVar[str | None] = None
     #: Whether it needs places, and cannot live on a grid.
     needs_places: ClassVar[bool] = False
-
     #: Whether it needs a grid or a level, and cannot live among places.
     needs_floor: ClassVar[bool] = False
     #: Whether it needs a grid, and cannot live in a level either.
     needs_grid: ClassVar[bool] = False
+
+    @classmethod
+    def of(cls, given: Any) -> Self:
+        """Also accept the text of its ``shorthand``."""
+        is_short = isinstance(given, str) and cls.shorthand in cls.model_fields
+        return super().of({cls.shorthand: given} if is_short else given)
 
     def equipment(self, space: Any) -> dict[str, Any]:
         """The ``senses``, ``memory`` and ``body`` that a character gets with it, unless given its own.

@@ -2,21 +2,23 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ruamel.yaml import YAML
 
 from witting.core.errors import SaveError, SettingError, WittingError, brief
 from witting.core.files import replacing
-from witting.core.genome import STANDARD, Genome
+from witting.core.genome import Genome
+from witting.core.settings import Settings
 from witting.core.spelling import suggesting
 from witting.minds.brain.settings import Brain
 from witting.scenario.document import Document
 from witting.scenario.shapes import mapping
-from witting.space.sources import read_once, referred_to
 from witting.world.handles import Entity
+
+_S = TypeVar("_S", bound=Settings)
 
 
 def _path(given: Any) -> Path:
@@ -25,7 +27,8 @@ def _path(given: Any) -> Path:
     return Path(given)
 
 
-def _read(path: Any, kind: type[Genome] | type[Brain]) -> Any:
+def read_settings(kind: type[_S], path: Any) -> _S:
+    """A YAML file whose keys are the keywords of one group of settings."""
     document = Document.read(_path(path))
     with document.blaming(()):
         if not document.data:
@@ -48,15 +51,13 @@ def _ways_to(data: Any, path: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 @suggesting
 def load_genome(path: Any) -> Genome:
     """Read a genome from a YAML file, whose keys are the keywords of ``Genome``."""
-    genome: Genome = _read(path, Genome)
-    return genome
+    return read_settings(Genome, path)
 
 
 @suggesting
 def load_creature(path: Any) -> Brain:
     """Read a file that ``save_creature`` wrote, as a mind to give to a character."""
-    brain: Brain = _read(path, Brain)
-    return brain
+    return read_settings(Brain, path)
 
 
 @suggesting
@@ -72,43 +73,3 @@ def save_creature(creature: Entity, path: Any) -> None:
             file.write(text.getvalue())
     except (OSError, ValueError) as error:
         raise SaveError(f"cannot save to {path}: {getattr(error, 'strerror', error)}") from None
-
-
-def brain_file(mind: Any) -> str | None:
-    """The file that a scenario's mind names, as ``brain: FILE`` or ``brain: {genome: FILE}``."""
-    brain = mind.get(Brain.keyword) if isinstance(mind, dict) and len(mind) == 1 else None
-    named = brain.get("genome") if isinstance(brain, dict) else brain
-    return named if isinstance(named, str) and named != STANDARD else None
-
-
-def _with_brain(
-    keywords: dict[str, Any], creature: Callable[[str], Any], genome: Callable[[str], Any]
-) -> Any:
-    """Keywords with any file that their brain names put through the function for its kind."""
-    if (file := brain_file(keywords.get("mind"))) is None:
-        return keywords
-    brain = keywords["mind"][Brain.keyword]
-    brain = creature(file) if isinstance(brain, str) else brain | {"genome": genome(file)}
-    return keywords | {"mind": {Brain.keyword: brain}}
-
-
-def anchor_brain_files(data: Any, folder: Path) -> Any:
-    """A scenario's data, with the files that its brains name found from its own folder."""
-
-    def found(file: str) -> str:
-        return str(referred_to(folder, file))
-
-    if isinstance(data, list):
-        return [anchor_brain_files(each, folder) for each in data]
-    if not isinstance(data, dict):
-        return data
-    return _with_brain({key: anchor_brain_files(each, folder) for key, each in data.items()}, found, found)
-
-
-def with_brain_files(keywords: dict[str, Any]) -> Any:
-    """The keywords of ``add``, with any file that their brain names read in."""
-    return _with_brain(
-        keywords,
-        lambda file: read_once(Path(), file, load_creature, "creature"),
-        lambda file: read_once(Path(), file, load_genome, "genome"),
-    )

@@ -26,6 +26,8 @@ _MOST_DIGITS = 100
 Keys: TypeAlias = tuple[Any, ...]
 
 _TOO_DEEP = f"lists and mappings may be nested at most {MOST_DEPTH} deep"
+#: Numbers in round brackets or in none. Inside ``{}`` or ``[]``, YAML cuts them off at the first comma.
+_TUPLE = re.compile(r"\( *-?[\d.]+((, *-?[\d.]+){1,2} *\))?|-?[\d.]+(, -?[\d.]+){1,2}")
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "seq", "map", "merge")}
 
@@ -46,6 +48,7 @@ class Document:
         self.data = data
         self.content = content
         self._root = root
+        self._pairs: dict[MappingNode, dict[str, tuple[Any, Any]]] = {}
         #: The document that this one extends, whose data is merged into ``data``.
         self.base: Document | None = None
         #: The places in ``data`` whose values no longer come from the source.
@@ -84,10 +87,10 @@ class Document:
             raise ScenarioError(f"{path}: a scenario may be at most {MOST_BYTES:,} bytes")
         return cls.parse(str(path), content)
 
-    def entries(self, *keys: Any) -> list[tuple[Keys, Any]]:
+    def entries(self, *keys: Any, like: str = "{key: value}") -> list[tuple[Keys, Any]]:
         """The full keys and the value of each entry in the mapping at ``keys``."""
         with self.blaming(keys):
-            return [((*keys, key), value) for key, value in mapping(self.value(keys)).items()]
+            return [((*keys, key), value) for key, value in mapping(self.value(keys), like=like).items()]
 
     def items(self, *keys: Any) -> list[tuple[Keys, Any]]:
         """The full keys and the value of each item in the list at ``keys``."""
@@ -123,9 +126,11 @@ class Document:
                 if keys[-1] == error.name or (isinstance(value, str | int) and value == error.name):
                     return keys
         clues = list(reversed(error.path)) if isinstance(error, SettingError) else []
-        for clue in [*clues, *re.findall(r"\w+", str(error).partition(" must ")[0])]:
+        # What a message is about stands before its verb, or before the example and the value that it shows.
+        about = re.split(" must |, as in |, not ", str(error))[0]
+        for clue in [*clues, *re.findall(r"\w+", about), *re.findall(r"\w+", about.lower())]:
             for keys, _ in inside:
-                if keys[-1] == clue or (keys[-1] == "at" and clue in ("position", "positions")):
+                if keys[-1] in (clue, f"{clue}s") or (keys[-1] == "at" and clue in ("position", "positions")):
                     return keys
         return scopes[0]
 
@@ -156,14 +161,18 @@ class Document:
             listed |= isinstance(node, SequenceNode)
             if isinstance(node, SequenceNode) and isinstance(key, int) and key < len(node.value):
                 label = node = node.value[key]
-            elif isinstance(node, MappingNode) and (
-                pairs := [p for p in node.value if p[0].value == str(key)]
-            ):
-                label, node = pairs[-1]
+            elif isinstance(node, MappingNode) and str(key) in (pairs := self._pairs_of(node)):
+                label, node = pairs[str(key)]
             else:
                 return line, depth, listed
             line = label.start_mark.line + 1
         return line, len(keys), listed
+
+    def _pairs_of(self, node: MappingNode) -> dict[str, tuple[Any, Any]]:
+        """A mapping's nodes by key, kept so that a warning about each of a large cast is quick."""
+        if node not in self._pairs:
+            self._pairs[node] = {pair[0].value: pair for pair in node.value}
+        return self._pairs[node]
 
 
 def _error(source: str, line: int | None, message: str) -> ScenarioError:
@@ -200,6 +209,8 @@ def _syntax_fault(error: MarkedYAMLError, content: bytes) -> tuple[int, str]:
         return line, "YAML is indented with spaces, and this line has a tab"
     if error.problem == "mapping values are not allowed here":
         return line, "unexpected ':'; check the indentation, or put the text in quotes"
+    if re.search(rb"\w:[\[{]", b"".join(content.splitlines()[line - 1 : line])):
+        return line, "YAML needs a space after each colon, as in `at: [3, 1]`"
     if error.context and error.context_mark:
         return line, f"{error.problem} ({error.context}, from line {error.context_mark.line + 1})"
     return line, str(error.problem)
@@ -232,6 +243,8 @@ def _measure(node: Any, depth: int, sizes: dict[tuple[int, int], int]) -> int:
     if node.tag == _TAG + "int" and len(node.value) > _MOST_DIGITS:
         raise _fault(node.start_mark, f"a whole number may have at most {_MOST_DIGITS} digits")
     if isinstance(node, ScalarNode):
+        if not node.style and _TUPLE.fullmatch(node.value):
+            raise _fault(node.start_mark, "write a position as [3, 1], or put this text in quotes")
         return len(node.value) + 1
     children = node.value
     if isinstance(node, MappingNode):

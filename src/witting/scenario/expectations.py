@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from witting.core.errors import WittingError, brief, unknown
+from witting.core.names import SOUND
 from witting.core.settings import Distance, Number, Seconds, Settings
+from witting.explain import words
 from witting.scenario.document import Document, Keys
 from witting.scenario.points import with_points
 from witting.scenario.script import read_script
@@ -36,7 +38,7 @@ class Expectation(Settings):
     at: Any = None
     """Where it truly is: a position, a point's name, a place, or what it is inside."""
     within: Distance | None = None
-    """How far off a position, true or believed, may be. By default it must be in the same cell."""
+    """How far off a position, true or believed, may be. By default it must be in the same cell or room."""
     metric: str | None = None
     """One of the world's metrics."""
     at_least: Number | None = None
@@ -82,8 +84,8 @@ def run_expectations(document: Document, world: World, ticks: int) -> list[Verdi
         world.run(seconds=max(time - world.time, 0))
         with document.blaming(keys):
             faults = list(_Judge(world, expected, names).faults())
-        words = f"at {time:g}s, {'; '.join(faults) or 'as expected'}"
-        verdicts.append(Verdict(not faults, str(document.error(keys, words))))
+        said = f"at {time:g}s, {'; '.join(faults) or 'as expected'}"
+        verdicts.append(Verdict(not faults, str(document.error(keys, said))))
     return verdicts
 
 
@@ -130,12 +132,15 @@ class _Judge:
     def _belief_faults(self, who: Entity, beliefs: Beliefs | None, wanted: bool) -> Iterator[str]:
         by_subject = beliefs if isinstance(beliefs, dict) else {name: {} for name in _listed(beliefs)}
         for subject, values in by_subject.items():
-            self._name(subject)
-            if not values and bool(who.facts(subject)) != wanted:
+            # A name that the script has yet to add is one that the world cannot be asked about.
+            facts = {fact.predicate: fact for fact in who.facts() if fact.subject == subject}
+            if not str(subject).startswith(SOUND):
+                self._name(subject)
+            if not values and bool(facts) != wanted:
                 yield f"{who.name} knows {'nothing of' if wanted else 'of'} {subject}"
             for predicate, value in values.items():
-                fact = who.knows(subject, predicate)
-                if fact is None:
+                who.facts(predicate=predicate)  # Refuses a misspelt one.
+                if (fact := facts.get(predicate)) is None:
                     if wanted:
                         yield f"{who.name} does not know the {predicate} of {subject}"
                 elif (value is None or self._matches(fact, value)) != wanted:
@@ -152,12 +157,15 @@ class _Judge:
         if inside is not None and where == inside:
             return True
         where = with_points(self._world, {"at": where}, inside=False)["at"]
-        if isinstance(where, str | int):
-            return bool(self._name(where) == position)
-        spot, x, y = space.locate(where, "the position")
+        if isinstance(where, str | int) and self._name(where) in self._names:
+            return False  # A thing, which it is not inside.
+        spot, *point = space.locate(where, "the position")
         if position is None:
             return False
-        return space.locate(position)[0] == spot if within is None else math.dist(position, (x, y)) <= within
+        true_spot, *true_point = space.locate(position)
+        if within is None or not isinstance(where, list):
+            return bool(spot == true_spot)
+        return math.dist(point, true_point) <= within
 
     def _name(self, name: Any) -> Any:
         """Refuse a misspelt name, which no one would ever know of."""
@@ -171,6 +179,6 @@ def _listed(names: Names | None) -> list[Any]:
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, tuple | list) and all(isinstance(each, int | float) for each in value):
-        return f"({', '.join(f'{each:g}' for each in value)})"
+    if isinstance(value, tuple | list) and all(isinstance(each, int | float | str) for each in value):
+        return words.where(tuple(value))
     return brief(value)

@@ -6,10 +6,11 @@ from typing import Any
 
 from witting.core.checks import word
 from witting.core.errors import WittingError, unknown
-from witting.scenario.creatures import anchor_brain_files
 from witting.scenario.document import Document
 from witting.scenario.merging import merged
+from witting.scenario.mindfiles import anchor_mind_files
 from witting.scenario.shapes import mapping
+from witting.scenario.shorthand import spelt_out_file
 from witting.scenario.spaces import FORMS
 from witting.space.sources import referred_to
 
@@ -36,7 +37,7 @@ def read_extended(path: Path, extending: tuple[Path, ...] = ()) -> Document:
     if BUNDLED in path.parents:
         document.source = path.relative_to(BUNDLED).as_posix()
     with document.blaming(()):
-        document.data = anchor_brain_files(mapping(document.data), path.parent)
+        document.data = anchor_mind_files(spelt_out_file(mapping(document.data)), path.parent)
     if "extends" not in document.data:
         return document
     chain = (*extending, path)
@@ -73,6 +74,7 @@ def _seen_from(folder: Path, home: Path, data: dict[str, Any]) -> dict[str, Any]
 
 
 def laid_over(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """One scenario's data over another's. Another form of space replaces, and a null member is left out."""
     data = merged(base, over)
     if isinstance(data.get("space"), dict) and sum(form in data["space"] for form in FORMS) > 1:
         data["space"] = over.get("space", data["space"])

@@ -11,23 +11,9 @@ WORLD_KEYS = [
     for key, parameter in inspect.signature(World).parameters.items()
     if key not in ("space", "threads", "plugins") and parameter.kind is not parameter.VAR_KEYWORD
 ]
-OWN_KEYS = [
-    "description",
-    "extends",
-    "space",
-    "ticks",
-    "predicates",
-    "channels",
-    "types",
-    "cast",
-    "factions",
-    "culture",
-    "saga",
-    "game",
-    "script",
-    "expect",
-    "learning",
-]
+#: The other keys whose values a form lists one by one.
+FORM_KEYS = ["description", "space", "ticks", "predicates", "channels", "types", "cast", "factions", "script"]
+OWN_KEYS = [*FORM_KEYS, "extends", "culture", "saga", "game", "expect", "learning"]
 
 HELP = {
     "description": "A line or two on what the scenario shows.",
@@ -37,7 +23,7 @@ HELP = {
     "dt": "The length of a step, in seconds or as text such as 1min.",
     "move": "If false, only a host moves and turns the characters.",
     "history": "How many past intents each character keeps, for why. With 0, none.",
-    "space": "The map: one of file, text, places, rooms and generate.",
+    "space": "The map: its file's path, or one of file, text, places, rooms and generate.",
     "generate": "A map made from the seed, with named sites for the cast.",
     "file": "A map file, by its path from this file.",
     "text": "A drawn map: # is a wall, . floor and + a shut door.",
@@ -96,7 +82,7 @@ HELP = {
     "appears": "The tags that others see, if not its own.",
     "faction": "The faction whose facts it shares.",
     "squad": "The squad that it reports to.",
-    "senses": "Names of senses, or names with their settings.",
+    "senses": "Names of senses, or names with their settings. With false, a type's sense is left out.",
     "mind": "The name of a mind, or one name with its settings.",
     "gossip": "How it passes on news, and takes it.",
     "thinker": "Slow thought that advises its mind: by rules, or by the model that --model-url names.",

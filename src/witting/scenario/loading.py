@@ -9,8 +9,9 @@ from typing import Any, Self
 from witting.core.checks import whole
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.spelling import suggesting
+from witting.minds.thinker.settings import Model
 from witting.scenario.cast import add_cast
-from witting.scenario.document import Document, ScenarioError
+from witting.scenario.document import Document, ScenarioError, dotted
 from witting.scenario.expectations import Verdict, read_expectations, run_expectations
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, demo_names, read_extended
 from witting.scenario.keys import OWN_KEYS, USUAL_TICKS, WORLD_KEYS
@@ -20,6 +21,7 @@ from witting.scenario.points import add_lights
 from witting.scenario.script import schedule_script
 from witting.scenario.settings import Setting, list_settings
 from witting.scenario.shapes import call, mapping
+from witting.scenario.shorthand import spelt_out_file
 from witting.scenario.spaces import build_space, furnish_places
 from witting.scenario.writing import dump
 from witting.space.sources import keeping
@@ -27,6 +29,8 @@ from witting.world.world import World
 
 #: The crowd that a bare map is given.
 CROWD = "walker"
+#: How many cells that crowd sees, and where that is written.
+_CROWD_SEES, _CROWD_RANGE = 8, ("cast", CROWD, "senses", "sight", "range")
 
 
 @suggesting
@@ -36,13 +40,18 @@ def load_scenario(
     *,
     plugins: Any = (),
     overrides: Mapping[str, Any] | None = None,
+    model: Model | None = None,
 ) -> World:
     """Build the world of a bundled scenario, a YAML file or a bare map.
 
     ``seed`` replaces the scenario's own. ``overrides`` maps dotted paths, such as ``"cast.ann.speed"``,
-    to new values. ``plugins`` supplies the minds, senses and acts that the scenario names.
+    to new values. ``plugins`` supplies the minds, senses and acts that the scenario names, and
+    ``model`` the language model of its Thinkers, as ``world.use_model`` does.
     """
-    return Scenario(name_or_path, overrides).build(seed, plugins=plugins)
+    world = Scenario(name_or_path, overrides).build(seed, plugins=plugins)
+    if model is not None:
+        world.use_model(model)
+    return world
 
 
 class Scenario:
@@ -100,12 +109,10 @@ class Scenario:
         space = build_space(document, self._folder, settings.get("seed", 0)) if space is None else space
         with document.blaming(()):
             world = World(space, threads=threads, plugins=plugins, **settings)
-        for keys, keywords in document.entries("predicates"):
-            with document.blaming(keys):
-                call(world.predicate, keys[-1], keywords=keywords)
-        for keys, keywords in document.entries("channels"):
-            with document.blaming(keys):
-                call(world.channel, keys[-1], keywords=keywords)
+        for section, declare in (("predicates", world.predicate), ("channels", world.channel)):
+            for keys, keywords in document.entries(section):
+                with document.blaming(keys):
+                    call(declare, keys[-1], keywords=keywords)
         if "culture" in document.data or "saga" in document.data:
             from witting.scenario import lore
         if "culture" in document.data:
@@ -131,10 +138,13 @@ class Scenario:
             except WittingError as error:
                 raise ScenarioError(f"{self.document.source}: override {path}: {error}") from None
             self.document.overridden.append(keys)
+        if self.is_bare_map:
+            _scale_crowd(self.document)
         self._read_outline()
 
     def _read_outline(self) -> None:
         document = self.document
+        document.data = spelt_out_file(document.data)
         with document.blaming(()):
             if "extends" in mapping(document.data, OWN_KEYS + WORLD_KEYS):
                 raise WittingError("extends must be written in the file, and cannot be overridden")
@@ -171,10 +181,18 @@ def _crowd_on(path: Path) -> Document:
     crowd = {
         "count": "auto",
         "at": "random",
-        "senses": {"sight": {"range": 8}, "hearing": {}},
+        "senses": {"sight": {"range": _CROWD_SEES}, "hearing": {}},
         "mind": {"wander": {"call_every": 30}},
     }
     description = "A crowd that wanders, sees, hears and remembers."
     return Document(
         str(path), {"description": description, "space": {"file": str(path)}, "cast": {CROWD: crowd}}
     )
+
+
+def _scale_crowd(document: Document) -> None:
+    """Have a bare map's crowd see as many cells whatever their size, unless its range is overridden."""
+    size = document.value(("space", "cell_size"))
+    chosen = any(keys == _CROWD_RANGE[: len(keys)] for keys in document.overridden)
+    if isinstance(size, int | float) and not chosen:
+        document.data, _ = overridden(document.data, dotted(_CROWD_RANGE), _CROWD_SEES * size)

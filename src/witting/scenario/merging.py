@@ -4,6 +4,7 @@ from typing import Any
 
 from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.document import Keys
+from witting.scenario.shorthand import spelt_out
 
 #: Mappings whose keys are the author's own names. An override cannot add to them, so a typo is caught.
 _NAMED = {
@@ -12,15 +13,14 @@ _NAMED = {
     ("factions",): "faction",
     ("space", "places"): "place",
 }
-#: The keys that take names alone, as in ``mind: wander``, or names with settings.
-_PARTS = ("mind", "senses")
 
 
 def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     """Merge mappings at every depth. Any other value, and a different mind, replaces what was there."""
     result = dict(base)
     for key, value in over.items():
-        under, value = spelt_out(key, base.get(key)), _with_preset(key, value)
+        under = spelt_out(key, base.get(key))
+        value = spelt_out(key, value) if isinstance(value, dict) else value
         both = isinstance(under, dict) and isinstance(value, dict)
         if both and (key != "mind" or under.keys() == value.keys()):
             value = merged(under, value)
@@ -57,17 +57,3 @@ def _key(holder: Any, step: str, above: Keys) -> Any:
     if step not in keys and (above in _NAMED or isinstance(holder, list)):
         raise unknown(_NAMED.get(above, "index"), step, keys)
     return keys.get(step, step)
-
-
-def spelt_out(key: Any, value: Any) -> Any:
-    """Senses or a mind that are given by name alone, as names with no settings; a guard's preset likewise."""
-    names = [value] if isinstance(value, str) else value
-    if key in _PARTS and isinstance(names, list) and all(isinstance(name, str) for name in names):
-        return {name: {} for name in names}
-    return _with_preset(key, value)
-
-
-def _with_preset(key: Any, value: Any) -> Any:
-    if key == "mind" and isinstance(value, dict) and isinstance(value.get("guard"), str):
-        return value | {"guard": {"preset": value["guard"]}}
-    return value

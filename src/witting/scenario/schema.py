@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
@@ -12,16 +12,18 @@ from witting.core.clock import parse_seconds
 from witting.core.names import Symbols
 from witting.core.predicates import Predicate, Predicates
 from witting.core.senses import SENSES
-from witting.core.settings import Settings
+from witting.core.settings import Settings, settings_in
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
+from witting.minds.system import FILE, Mind
 from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
 from witting.scenario.generator import MapPlan
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import Learning
 from witting.scenario.points import POSITION_KEYS
+from witting.scenario.script import sole_keyword
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.space.rooms import Rooms
@@ -31,6 +33,7 @@ from witting.truth.fields import CARRIERS, carrier_class
 from witting.truth.responses import Response
 from witting.truth.vitals import Vitals
 from witting.world.keywords import KEYWORDS
+from witting.world.plugins import THINKER
 from witting.world.world import World
 
 Schema = dict[str, Any]
@@ -65,7 +68,7 @@ _PLAIN: dict[str, Schema] = {
     "extends": _TEXT,
     "ticks": {"type": "integer", "minimum": 0, "default": USUAL_TICKS},
     "file": _TEXT,
-    "text": _TEXT,
+    "text": {"type": ["string", "array"], "items": _TEXT},
     "walls": {"type": ["string", "array"], "items": _TEXT},
     "level": _NAME,
     "cost": {"type": "array"},
@@ -101,16 +104,18 @@ def scenario_schema() -> Schema:
     actions |= dict.fromkeys(("add", "set"), _ref("changes"))
     for name in actions:
         actions[name] = actions[name] | _first_line(getattr(World, name))
+        if sole_keyword(name):
+            actions[name] = _or(actions[name], "string", "number", "array")
     cue = _mapping(_plain("time") | actions) | {"required": ["time"], "minProperties": 2, "maxProperties": 2}
     world = maker.keywords(World.__init__)[0]
     keys = _plain("description", "extends", "ticks") | {key: world[key] for key in WORLD_KEYS}
     keys |= {
-        "space": maker.space(),
-        "predicates": _named(maker.model(Predicate)),
-        "channels": _named(maker.channel()),
+        "space": _or(maker.space(), "string"),
+        "predicates": _or(_named(maker.model(Predicate)), "array"),
+        "channels": _or(_named(maker.channel()), "array"),
         "types": _named(_ref("member")),
         "cast": _named(_ref("member")),
-        "factions": _named(_mapping({"knows": knows})),
+        "factions": _or(_named(_mapping({"knows": knows})), "array"),
         "culture": maker.model(Culture),
         "saga": maker.model(Saga),
         "game": maker.model(Game),
@@ -179,10 +184,11 @@ class _Maker:
         """The keywords of ``world.add``."""
         from witting.minds.psyche.settings import Psyche
 
-        senses = self._parts(SENSES)
+        senses = self._parts({name: [self.model(each), _FLAG] for name, each in SENSES.items()})
+        minds = {name: self._mind(each) for name, each in MINDS.items()} | {THINKER: [self.model(Thinker)]}
         parts = {
             "senses": {"anyOf": [*senses, {"type": "array", "items": {"anyOf": senses}}]},
-            "mind": {"anyOf": self._parts(MINDS, maxProperties=1)},
+            "mind": {"anyOf": self._parts(minds, maxProperties=1)},
             "memory": self.model(Memory),
             **{key: {"anyOf": [self.model(model), _FLAG]} for key, model in FACULTIES.items()},
             "vitals": self.model(Vitals),
@@ -208,12 +214,18 @@ class _Maker:
             each.pop("default", None)
         return described | {key: _or_one_each(each) for key, each in keywords.items()} | attributes
 
-    def _parts(self, built_in: Mapping[str, type[Settings]], **limits: int) -> list[Schema]:
-        """Names with settings, or a name alone. A name that is not built in is a plugin's."""
-        models = {name: self.model(model) for name, model in built_in.items()}
-        for name in models.keys() & {"brain", "guard"}:  # A file, or a preset.
-            models[name] = {"anyOf": [models[name], _TEXT]}
-        return [_mapping(models, True) | limits, _TEXT | {"examples": list(built_in)}]
+    def _mind(self, mind: type[Mind]) -> list[Schema]:
+        """The forms that a mind's settings may take."""
+        settings = self.model(mind)
+        if mind.shorthand == FILE:
+            help_ = "In a scenario: a file of its settings, which those written beside it replace."
+            self.defs[mind.__name__]["properties"][FILE] = _TEXT | {"description": help_}
+        return [settings, _TEXT] if mind.shorthand else [settings]
+
+    def _parts(self, built_in: Mapping[str, list[Schema]], **limits: int) -> list[Schema]:
+        """Names with any of their forms of settings, or a name alone. One not built in is a plugin's."""
+        named = {name: {"anyOf": forms} for name, forms in built_in.items()}
+        return [_mapping(named, True) | limits, _TEXT | {"examples": list(built_in)}]
 
     def channel(self) -> Schema:
         keys: Schema = {"by": {"enum": list(CARRIERS), "default": "spread"}}
@@ -227,27 +239,25 @@ class _Maker:
         grid = _plain("file", "text", "walls", "level", "cost", "doors", "thin_walls", "ways", "cell_size")
         room, lift = self.keywords(Rooms.add)[0], self.keywords(Rooms.lift)[0]
         del room["name"], lift["name"]
-        links = _list(
-            _mapping(_plain("between") | link | {"smell": lift["smell"]}) | {"required": ["between"]}
-        )
+        joint = _mapping(_plain("between") | link | {"smell": lift["smell"]}) | {"required": ["between"]}
         fixtures = _VALUE | {"type": [*_VALUE["type"], "object"]}
         places = {
-            "places": _named(_mapping(place, fixtures)),
-            "links": links,
+            "places": _or(_named(_mapping(place, fixtures)), "array"),
+            "links": _list(_or(joint, "array")),
             "generate": self.model(MapPlan),
+            "rooms": _or(_named(_mapping(room, fixtures)), "array"),
+            "lifts": _named(_mapping(lift)),
         }
-        places |= {"rooms": _named(_mapping(room, fixtures)), "lifts": _named(_mapping(lift))}
         return _mapping(_plain(*LEVEL_OPTIONS) | grid | places)
-
-
-def settings_in(hint: Any) -> type[Settings] | None:
-    """The group of settings that an annotation allows, if there is one."""
-    kinds = (hint, *get_args(hint))
-    return next((kind for kind in kinds if inspect.isclass(kind) and issubclass(kind, Settings)), None)
 
 
 #: What an attribute may hold.
 _VALUE = {"type": ["number", "string", "boolean", "array", "null"]}
+
+
+def _or(schema: Schema, *kinds: str) -> Schema:
+    """A mapping's schema that also allows the kinds of value that are short for it."""
+    return schema | {"type": [*schema["type"], *kinds]}
 
 
 def _or_one_each(schema: Schema) -> Schema:

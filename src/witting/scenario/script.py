@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from witting.core.clock import SECOND, micros
 from witting.core.errors import WittingError
+from witting.core.spelling import parameters_of
 from witting.scenario.cast import with_type
-from witting.scenario.creatures import with_brain_files
 from witting.scenario.document import Document, Keys
+from witting.scenario.mindfiles import with_mind_files
 from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.world.world import World
@@ -34,9 +35,17 @@ def read_script(document: Document) -> list[Cue]:
         scopes = [(*keys, action)]
         if action == "add":
             keywords, scopes = with_type(document, scopes[0], keywords)
+        elif not isinstance(keywords, dict | None) and (key := sole_keyword(action)):
+            keywords = {key: keywords}
         with document.blaming(*scopes):
             cues.append(Cue(time, action, mapping(keywords), scopes))
     return sorted(cues, key=lambda cue: cue.time)
+
+
+def sole_keyword(action: str) -> str | None:
+    """The one keyword that an action needs, which a value alone stands for, as in ``remove: coin``."""
+    needed = [each.name for each in parameters_of(getattr(World, action))[1:] if each.default is each.empty]
+    return needed[0] if len(needed) == 1 and action not in ("edit", "set_door") else None
 
 
 def schedule_script(document: Document, world: World) -> None:
@@ -47,7 +56,7 @@ def schedule_script(document: Document, world: World) -> None:
         with document.blaming(*cue.scopes):
             subject = cue.keywords.get("subject", cue.keywords.get("name"))
             keywords = with_points(
-                rehearsal, with_brain_files(cue.keywords), subject, inside=subject is not None
+                rehearsal, with_mind_files(cue.keywords), subject, inside=subject is not None
             )
             call(getattr(rehearsal, cue.action), keywords=keywords)
             world.schedule(cue.time, cue.action, **keywords)

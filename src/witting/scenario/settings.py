@@ -6,18 +6,18 @@ from typing import Any, NamedTuple, get_type_hints
 
 from witting.core.predicates import Predicate
 from witting.core.senses import SENSES
-from witting.core.settings import Settings
+from witting.core.settings import Settings, settings_in
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
 from witting.minds.system import Mind
 from witting.scenario.cast import with_type
-from witting.scenario.creatures import brain_file
 from witting.scenario.document import Document, Keys
-from witting.scenario.keys import USUAL_TICKS, WORLD_KEYS
-from witting.scenario.merging import spelt_out
-from witting.scenario.points import POSITION_KEYS
-from witting.scenario.schema import FACULTIES, Schema, scenario_schema, settings_in
+from witting.scenario.keys import FORM_KEYS, USUAL_TICKS, WORLD_KEYS
+from witting.scenario.mindfiles import files_of
+from witting.scenario.schema import FACULTIES, Schema, scenario_schema
 from witting.scenario.shapes import mapping
+from witting.scenario.shorthand import spelt_out
+from witting.world.plugins import THINKER
 from witting.world.world import World
 
 
@@ -47,8 +47,7 @@ def list_settings(document: Document) -> list[Setting]:
 def _completed(document: Document, schema: Schema) -> dict[str, Any]:
     hints, parameters = get_type_hints(World.__init__), inspect.signature(World).parameters
     data: dict[str, Any] = {"ticks": USUAL_TICKS} | {key: parameters[key].default for key in WORLD_KEYS}
-    unlisted = ("expect", "learning", "culture", "saga", "game")
-    data |= {key: value for key, value in document.data.items() if key not in unlisted}
+    data |= {key: value for key, value in document.data.items() if key in (*FORM_KEYS, *WORLD_KEYS)}
     for key in WORLD_KEYS:
         if model := settings_in(hints[key]):
             with document.blaming((key,)):
@@ -74,9 +73,9 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
         return entry
     entry = entry | {key: value for key, value in defaults.items() if key not in entry}
     equipped = False
-    if isinstance(mind := spelt_out("mind", entry.get("mind")), dict) and not brain_file(mind):
-        equipped = any(MINDS[name].equipment is not Mind.equipment for name in mind.keys() & MINDS.keys())
-        entry["mind"] = _parts(MINDS, mind)
+    if isinstance(mind := spelt_out("mind", entry.get("mind")), dict):
+        equipped = any(map(_brings_equipment, mind))
+        entry["mind"] = mind if files_of(mind) else _parts(MINDS, mind)
     if isinstance(senses := spelt_out("senses", entry.get("senses")), dict):
         entry["senses"] = _parts(SENSES, senses)
     if "memory" in entry or ("senses" in entry and not equipped):
@@ -87,15 +86,21 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     return entry
 
 
+def _brings_equipment(mind: Any) -> bool:
+    return mind == THINKER or (mind in MINDS and MINDS[mind].equipment is not Mind.equipment)
+
+
 def _parts(built_in: Mapping[str, type[Settings]], given: dict[str, Any]) -> dict[str, Any]:
-    return {name: _filled(built_in[name], each) if name in built_in else each for name, each in given.items()}
+    return {
+        name: _filled(built_in[name], each) if name in built_in and not isinstance(each, bool) else each
+        for name, each in given.items()
+    }
 
 
 def _filled(model: type[Settings], given: Any) -> dict[str, Any]:
-    """A mind's positions may be names on a map, which only building the world can check."""
-    placed = POSITION_KEYS if issubclass(model, Mind) and isinstance(given, dict) else ()
-    checked = {key: each for key, each in given.items() if key not in placed} if placed else given
-    return model.of(checked).model_dump() | mapping(given)
+    """What is given, over the defaults. Only building a world can check it, as it may name a map's points."""
+    written, preset = mapping(given), getattr(model, "shorthand", None)
+    return model.of({key: written[key] for key in written.keys() & {preset}}).model_dump() | written
 
 
 def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:

@@ -1,5 +1,6 @@
 """Checks on the shape of a scenario's data, before it is handed to the Python API."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -7,14 +8,19 @@ from witting.core.errors import WittingError, brief, unknown
 from witting.core.spelling import check_call, parameters_of
 
 _T = TypeVar("_T")
+_TIGHT = re.compile(r"\w+:\S")
 
 
-def mapping(value: Any, known: Collection[str] | None = None) -> dict[Any, Any]:
-    """A copy of a mapping, whose keys must be among ``known`` if that is given. Blank means empty."""
+def mapping(value: Any, known: Collection[str] | None = None, like: str = "{key: value}") -> dict[Any, Any]:
+    """A copy of a mapping, whose keys must be among ``known`` if that is given. Blank means empty.
+
+    ``like`` is the example that an error shows.
+    """
     if value is None:
         return {}
     if not isinstance(value, dict):
-        raise WittingError(f"expected a mapping, as in {{key: value}}, not {brief(value)}")
+        hint = "; put a space after each colon" if isinstance(value, str) and _TIGHT.match(value) else ""
+        raise WittingError(f"expected a mapping, as in {like}, not {brief(value)}{hint}")
     for key in value:
         if known is not None and key not in known:
             raise unknown("key", key, known)

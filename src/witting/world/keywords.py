@@ -9,23 +9,23 @@ import numpy as np
 
 from witting.core import checks
 from witting.core.compile import Array
-from witting.core.errors import SettingError, WittingError, brief, unknown
+from witting.core.errors import SettingError, WittingError, unknown
 from witting.core.percepts import THING
 from witting.core.predicates import BOUNDS, DANGER, LOCATION, NUMBER
-from witting.core.senses import SENSES, Hearing, Nearby, Sense, Sight, Smell
+from witting.core.senses import SENSES, Sense
 from witting.memory.settings import OTHERS, Memory
 from witting.minds.catalog import MINDS
 from witting.minds.gossip import Gossip
 from witting.minds.system import Mind
-from witting.minds.thinker.settings import Thinker
-from witting.space.points import pace_of, pinpoint
+from witting.space.points import pinpoint
 from witting.truth.bodies import read_body
-from witting.truth.fields import check_channel, read_emissions
+from witting.truth.fields import read_emissions
 from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import mind_and_thinker, read_thinker
 from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
+from witting.world.faculties import named_thinker, read_mind, read_senses, read_words
 from witting.world.inner import read_emotion, read_psyche
-from witting.world.plugins import OWN, OwnSense, marked, name_of
+from witting.world.plugins import name_of
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -35,6 +35,7 @@ _LABELS = ("tags", "appears", "faction", "squad")
 _PARTS: tuple[str, ...] = ("senses", "memory", "mind", "body", "gossip", "thinker", "emissions")
 _PARTS += ("responses", "vitals", "psyche", "emotion")
 KEYWORDS = ("at", *_MEASURES, "salience", "awake", *_LABELS, *_PARTS)
+_THINKING = {"mind", "thinker"}
 _RESERVED = (*KEYWORDS, "name", "prefix", "self")
 
 
@@ -58,6 +59,7 @@ class Changes:
 def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Changes:
     """Check the keywords for one entity, or for a crowd of ``count``."""
     changes = Changes()
+    keywords = keywords | {key: named_thinker(engine, keywords[key]) for key in keywords.keys() & _THINKING}
     for key, value in mind_and_thinker(engine, keywords).items():
         if key == "at":
             changes.at = read_position(engine, value, count)
@@ -68,16 +70,16 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
         elif key == "awake":
             changes.traits[key] = _flags(value, key, count)
         elif key in _LABELS:
-            reader = checks.words if key in ("tags", "appears") else checks.word
+            reader = read_words if key in ("tags", "appears") else checks.word
             changes.labels[key] = None if value is None else reader(value, key)
         elif key == "senses":
-            changes.parts[key] = _senses(engine, value, changes.functions)
+            changes.parts[key] = read_senses(engine, value, changes.functions)
         elif key in _PARTS:
             changes.parts[key] = _READERS[key](engine, value)
         elif key in OBJECT_KEYS and key not in engine.common.predicates:
             changes.parts.setdefault("object", {}).update(read_object_key(key, value))
         else:
-            index = attribute_id(engine, key)
+            index = attribute_id(engine, key, keywords.get("mind"))
             changes.attributes[index] = _attribute(engine, index, value, count)
     if isinstance(mind := changes.parts.get("mind"), Mind):
         changes.brought = read(engine, mind.equipment(engine.common.space), count).parts
@@ -110,10 +112,13 @@ def _sense_name(engine: "Engine", sense: Any) -> str:
     )
 
 
-def attribute_id(engine: "Engine", key: str) -> int:
+def attribute_id(engine: "Engine", key: str, mind: Any = None) -> int:
+    """The predicate that a keyword sets. ``mind`` is one given beside it, whose setting it may be."""
     predicates = engine.common.predicates
     if key not in predicates:
-        advice = "Declare an attribute of your own with world.predicate."
+        if advice := _misplaced(key, mind):
+            raise unknown("keyword", key, (), advice)
+        advice = "Declare an attribute of your own with world.predicate, or in a file under predicates."
         raise unknown("keyword", key, (*KEYWORDS, *OBJECT_KEYS, *predicates.names), advice)
     index = predicates.id(key)
     if index in (LOCATION, DANGER):
@@ -121,6 +126,18 @@ def attribute_id(engine: "Engine", key: str) -> int:
             f"{key} cannot be set: it follows from {'temperature' if index else 'at'}=", (key,)
         )
     return index
+
+
+def _misplaced(key: str, mind: Any) -> str | None:
+    """Where a keyword belongs, if it is one that is often put beside ``at``."""
+    name = next(iter(mind), None) if isinstance(mind, dict) else getattr(mind, "keyword", mind)
+    if key in ("position", "pos"):
+        return "A position is given as at."
+    if key in SENSES:
+        return f"It goes inside senses, as in senses: {{{key}: ...}}."
+    if isinstance(name, str) and name in MINDS and key in MINDS[name].model_fields:
+        return f"It goes inside the mind, as in mind: {{{name}: {{{key}: ...}}}}."
+    return None
 
 
 def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, Array] | int:
@@ -190,89 +207,11 @@ def stored_form(engine: "Engine", value: Any) -> tuple[Any, Any]:
     return engine.common.predicates.encode(value)
 
 
-def _senses(engine: "Engine", given: Any, functions: dict[str, Callable[..., Any]]) -> dict[str, Sense]:
-    if isinstance(given, Sense | str) or callable(given):
-        given = [given]
-    if not isinstance(given, list | tuple | dict | None):
-        raise WittingError(f"senses must be a list, as in [Sight(), Hearing()], not {brief(given)}")
-    senses: dict[str, Sense] = {}
-    for each in [{key: value} for key, value in given.items()] if isinstance(given, dict) else given or ():
-        key, settings = _one_pair(each, "a sense")
-        if isinstance(key, Sense):
-            name, sense = key.keyword, key
-        elif isinstance(key, str) and key in SENSES:
-            name, sense = key, SENSES[key].of(settings)
-        else:
-            function = _function(engine, "sense", key, SENSES)
-            name, mark = name_of(function), marked(function)
-            taken = getattr(engine.perception.senses.get(name), "function", None)
-            if name in engine.on and taken != function:
-                raise WittingError(
-                    f"this world already has a sense or system called {name!r}; rename your function"
-                )
-            functions[name] = function
-            sense = mark if isinstance(mark, OwnSense) and not settings else OwnSense.of(settings)
-        if name in senses:
-            raise WittingError(f"a character has each sense once, but {name} is given twice")
-        engine.common.predicates.mask(getattr(sense, "reads", None) or ())
-        for channel in (sense.channels or ()) if isinstance(sense, Smell) else ():
-            check_channel(engine.truth.fields, channel)
-        if isinstance(sense, Nearby) and engine.common.space.dims:
-            raise WittingError(
-                "Nearby senses along the links between places; on a grid or in a level, use Sight and Hearing"
-            )
-        if isinstance(sense, Sight | Hearing) and "range" not in sense.model_fields_set:
-            sense = sense.but(range=sense.range * pace_of(engine.common.space))
-        senses[name] = sense
-    engine.perception.check_room(senses)
-    return senses
-
-
-def _one_pair(given: Any, what: str) -> tuple[Any, Any]:
-    """Split ``{name: settings}``; anything else has no settings."""
-    if not isinstance(given, dict):
-        return given, None
-    if len(given) != 1:
-        raise WittingError(f"{what} is written as one name with its settings, not {brief(given)}")
-    return next(iter(given.items()))
-
-
-def _function(engine: "Engine", what: str, given: Any, built_in: Any) -> Callable[..., Any]:
-    if isinstance(given, type) and issubclass(given, Sense | Mind | Thinker):
-        raise WittingError(f"{given.__name__} is a class; write {given.__name__}()")
-    function: Callable[..., Any] = given if callable(given) else engine.plugins.find(what, given, built_in)
-    return function
-
-
 def _memory(engine: "Engine", given: Any) -> Memory:
     memory = Memory.of(given)
     for name in memory.decay_time.keys() - {OTHERS}:
         engine.common.predicates.id(name)
     return memory
-
-
-def _mind(engine: "Engine", given: Any) -> Any:
-    mind, settings = _one_pair(given, "a mind")
-    if mind == "thinker" or (isinstance(mind, list | tuple) and any(isinstance(it, Thinker) for it in mind)):
-        raise WittingError("a Thinker advises a mind; give it as thinker=, beside one mind=")
-    if isinstance(mind, str) and mind in MINDS:
-        if mind in engine.plugins.functions and not isinstance(given, dict):
-            raise WittingError(
-                f"{mind} is both a built-in mind and a function of yours; "
-                f"write {OWN}{mind} for yours, or {{{mind}: {{}}}} for the other"
-            )
-        mind = MINDS[mind].of(settings)
-    elif settings:
-        raise WittingError(
-            f"only built-in minds take settings, and {brief(mind)} is not one of {', '.join(MINDS)}"
-        )
-    if isinstance(mind, Mind) and mind.needs_places and engine.common.space.dims:
-        raise WittingError(f"{type(mind).__name__} lives among places, and this world is a grid or a level")
-    if isinstance(mind, Mind) and mind.needs_grid and engine.common.space.dims != 2:
-        raise WittingError(f"{type(mind).__name__} steps from cell to cell, so it lives only on a grid")
-    if isinstance(mind, Mind) and mind.needs_floor and not engine.common.space.dims:
-        raise WittingError(f"{type(mind).__name__} needs a grid or a level, and this world is made of places")
-    return mind if mind is None or isinstance(mind, Mind) else _function(engine, "mind", mind, MINDS)
 
 
 def _body(engine: "Engine", given: Any) -> dict[str, Any]:
@@ -296,7 +235,7 @@ def _emissions(engine: "Engine", given: Any) -> dict[str, float]:
 
 _READERS: dict[str, Callable[["Engine", Any], Any]] = {
     "memory": _memory,
-    "mind": _mind,
+    "mind": read_mind,
     "body": _body,
     "gossip": _gossip,
     "thinker": read_thinker,

@@ -12,6 +12,8 @@ from witting.core.settings import Distance, Seconds, Settings
 _F = TypeVar("_F", bound=Callable[..., Any])
 #: Put before the name of a user's function, it tells that from a built-in of the same name.
 OWN = "own:"
+#: The name of a ``Thinker`` in data, which may stand where a mind's does.
+THINKER = "thinker"
 
 
 class OwnSense(Sense):

@@ -4,10 +4,10 @@ import bisect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from witting.core.senses import Hearing, Sight
 from witting.core.settings import Settings
 from witting.minds.catalog import MINDS
-from witting.world.plugins import OWN, Plugins, name_of
+from witting.minds.thinker.settings import Thinker
+from witting.world.plugins import OWN, THINKER, Plugins, name_of
 
 
 class Cue(NamedTuple):
@@ -35,9 +35,8 @@ class Script:
 def as_data(value: Any, plugins: Plugins) -> Any:
     """A keyword's value in the form that a scenario file would give it, so that it can be saved."""
     if isinstance(value, Settings):
-        keyword = getattr(value, "keyword", None)
-        # What a sense leaves out depends on the space.
-        settings = value.model_dump(exclude_unset=isinstance(value, Sight | Hearing))
+        keyword = THINKER if isinstance(value, Thinker) else getattr(value, "keyword", None)
+        settings = value.model_dump(include=set(value.given()))
         return {keyword: settings} if keyword else settings
     if isinstance(value, dict):
         return {key: as_data(each, plugins) for key, each in value.items()}
@@ -49,5 +48,5 @@ def as_data(value: Any, plugins: Plugins) -> Any:
         name = name_of(value)
         if not name.isidentifier() or plugins.functions.setdefault(name, value) != value:
             return value
-        return OWN + name if name in (*MINDS, "thinker") else name
+        return OWN + name if name in (*MINDS, THINKER) else name
     return value.tolist() if hasattr(value, "tolist") else value

@@ -17,8 +17,8 @@ from witting.core.errors import UserCodeError, WittingError, brief, unknown
 from witting.core.events import Event
 from witting.core.intents import Intent
 from witting.scenario.cast import with_type
-from witting.scenario.creatures import with_brain_files
 from witting.scenario.document import Document
+from witting.scenario.mindfiles import with_mind_files
 from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.space.sources import keeping, no_files
@@ -110,7 +110,7 @@ class Frames:
                 keywords = with_type(self._document, (), keywords)[0]
             subject = keywords.get("subject", keywords.get("name"))
             keywords = with_points(
-                self._world, with_brain_files(keywords), subject, inside=subject is not None
+                self._world, with_mind_files(keywords), subject, inside=subject is not None
             )
             call(getattr(self._world, action), keywords=keywords)
 

@@ -10,7 +10,7 @@ from witting.core.genome import STANDARD, Genome
 from witting.core.senses import Hearing, Sight, Smell
 from witting.core.settings import Lifetime, Number, Seconds, Whole
 from witting.minds.knowledge import Knowledge
-from witting.minds.system import Mind, MindSystem
+from witting.minds.system import FILE, Mind, MindSystem
 from witting.space.points import pace_of
 
 #: How many cells, metres or units of a room it sees, unless it is told.
@@ -61,6 +61,8 @@ class Temper(Mind):
 
 class Brain(Temper):
     """Chooses to do a verb to a category of thing, by how easy that is and what it has done to its drives."""
+
+    shorthand = FILE
 
     genome: Annotated[
         Genome | Literal["standard"], BeforeValidator(_read_genome, json_schema_input_type=Genome | str)

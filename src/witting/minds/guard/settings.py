@@ -51,6 +51,7 @@ class Guard(Mind):
     """
 
     keyword = "guard"
+    shorthand = "preset"
     needs_floor = True
 
     preset: Literal["weak", "ordinary", "persistent"] = "ordinary"
@@ -138,11 +139,6 @@ class Guard(Mind):
         name = preset[0] if preset else settings.pop("preset", "ordinary")
         name = name.lower() if isinstance(name, str) else name
         super().__init__(**PRESETS.get(str(name), {}) | settings | {"preset": name})
-
-    @classmethod
-    def of(cls, given: Any) -> Self:
-        """A preset's name alone will do."""
-        return cls(given) if isinstance(given, str) else super().of(given)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed. Under another preset, only what had been overridden stays."""
