@@ -69,6 +69,26 @@ def test_queries_by_subject_tag_predicate_and_nearness():
     assert subjects(predicate="location", near=(4.5, 0), radius=1.5) == ["far", "well"]
     assert subjects(predicate="location", gone=True) == ["near"]
     assert subjects(predicate="location", within=0) == ["far", "well"]
+    for count in range(1, 40):
+        world.set("well", tags=[f"stage{count}", "bush"])
+        world.step()
+        assert subjects(tag=f"stage{count}", predicate="location") == ["well"]
+        assert subjects(tag="bush", predicate="location", gone=False) == ["far", "well"]
+    assert subjects(tag="stage1") == []
+
+
+def test_a_fact_prints_on_one_line():
+    world, ann = corridor()
+    bob = world.add("bob", at=(15, 0), senses=[w.Hearing()])
+    world.add("bush", at=(1, 0), food_value=3)
+    world.step(1)
+    ann.tell("bob", "bush", "food_value")
+    world.remove("bush")
+    world.step(1)
+    assert repr(ann.knows("bush")) == (
+        "<Fact 'bush' location=(1.0, 0.0): observed, as of 1 s, gone at 2 s, confidence 1>"
+    )
+    assert repr(bob.facts()) == "[<Fact 'bush' food_value=3.0: told by ann, as of 1 s, confidence 0.9>]"
 
 
 def test_faction_facts_lie_outside_the_cap_and_yield_to_newer_observation():

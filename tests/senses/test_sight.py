@@ -134,8 +134,8 @@ def test_among_places_sight_follows_one_lit_link():
     places.connect("b", "c", light=1)
     places.connect("a", "d", sound=1)
     world = w.World(places)
-    ann = world.add("ann", at="a", senses=[w.Sight()])
     slow = world.add("slow", at="a", senses=[w.Sight(interval=10)])
+    ann = world.add("ann", at="a", senses=[w.Sight()])
     for name in "bcd":
         world.add(f"in {name}", at=name)
     world.step()

@@ -150,7 +150,7 @@ def _aim(
         if intent.target < len(look) and look[intent.target].shows & (DOOR | PLACE):
             fixed = look[intent.target]
             intent.to, intent.x, intent.y, intent.z = fixed.spot, fixed.x, fixed.y, fixed.z
-        elif recall(ledger, wide(who), wide(intent.target), wide(1 << LOCATION), now, found):
+        elif recall(ledger, wide(who), wide(intent.target), 1 << LOCATION, now, found):
             intent.to, intent.x, intent.y, intent.z = found[0].spot, found[0].x, found[0].y, found[0].z
         else:
             outcome[who] = FAILED

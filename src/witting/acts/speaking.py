@@ -9,10 +9,10 @@ from witting.core.clock import NEVER
 from witting.core.compile import Array, kernel, wide
 from witting.core.intents import DONE, FAILED, SHARE
 from witting.core.percepts import DOOR, PLACE
-from witting.core.predicates import ABSENT, LOCATION
+from witting.core.predicates import ABSENT, LOCATION, MOST_PREDICATES
 from witting.memory.ledger import FACT, Ledger
 from witting.memory.recall import recall
-from witting.memory.speech import OWN_FACTION, SPEECH, relate
+from witting.memory.speech import OWN_FACTION, SPEECH, relate, stand_at
 from witting.memory.stories import copy_claim
 
 
@@ -27,7 +27,7 @@ class Speak(Act):
         facts, things = self.knowledge.facts, self.truth.things
         things.settle()
         speech, able = np.zeros(len(ids), SPEECH), np.zeros(len(ids), np.bool_)
-        found, now = np.zeros(64, FACT), self.truth.common.clock.now
+        found, now = np.zeros(MOST_PREDICATES, FACT), self.truth.common.clock.now
         _compose(facts.ledger, facts.owners.own, ids, intents, things.look, now, found, speech, able)
         self.utter(speech.compress(able))
         return able
@@ -36,16 +36,14 @@ class Speak(Act):
         """Put ``SPEECH`` records in the air where their speakers stand, to be heard in the next step."""
         if len(speech):
             self.truth.things.settle()
-            mark_where(speech, speech["speaker"].copy(), self.truth.things.look)
+            _place_speakers(speech, self.truth.things.look)
             self.knowledge.facts.air.append(speech)
 
 
 @kernel
-def mark_where(records: Array, ids: Array, look: Array) -> None:
-    """Write where each of these stands into the ``AT`` fields of its record."""
-    for i in range(len(ids)):
-        record, thing = records[i], look[ids[i]]
-        record.at, record.at_x, record.at_y, record.at_z = thing.spot, thing.x, thing.y, thing.z
+def _place_speakers(speech: Array, look: Array) -> None:
+    for said in speech:
+        stand_at(said, look[said.speaker])
 
 
 @kernel
@@ -67,7 +65,7 @@ def _compose(
         if subject < 0 or minded[who] < 0 or (sharing and ledger.keepers[who].faction < 0):
             continue
         said.spot, said.holder, said.gone, known = -1, -1, NEVER, False
-        for n in range(recall(ledger, who, subject, wide(-1), now, found)):
+        for n in range(recall(ledger, who, subject, -1, now, found)):
             if found[n].predicate == intent.predicate:
                 relate(found[n], said)
                 known = True

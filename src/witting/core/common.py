@@ -1,9 +1,11 @@
 """What every part of a world may read: the time, the layout and the vocabulary. None of it is secret."""
 
+from functools import cached_property
 from typing import Any
 
 from witting.core.clock import Clock
 from witting.core.events import Faults
+from witting.core.guises import Guises
 from witting.core.names import Names, Symbols
 from witting.core.predicates import Predicates
 
@@ -26,3 +28,7 @@ class Common:
         self.ambient = 1.0
         #: How many of its past intents each character keeps for ``why``. At zero, no history is kept.
         self.history = DEFAULT_HISTORY
+
+    @cached_property
+    def guises(self) -> Guises:
+        return Guises(self.symbols)

@@ -61,7 +61,7 @@ class Facts:
         self._ledger: Ledger | None = None
         self._expected: list[Expected] = []
         self._scratch = threads.Scratch(scratch)
-        self._recalled = np.zeros(0, FACT)
+        self._recalled, self._scales = np.zeros(0, FACT), new_scales()
 
     def fit(self) -> None:
         """Make room for every name."""
@@ -280,7 +280,7 @@ class Facts:
         common, stories, done = self._common, self.stories, 0
         self.make_room(receipts["listener"])
         self.written |= int(np.bitwise_or.reduce(np.uint64(1) << speech["predicate"]))
-        inputs = speech, receipts, common.predicates.tolerances, common.clock.now, new_scales(), self._work(0)
+        inputs = speech, receipts, common.predicates.tolerances, common.clock.now, self._scales, self._work(0)
         while done < len(receipts):
             self.make_room_for_stories(ROWS_EACH + min(len(receipts) - done, 100_000))
             done, stories.count = weigh(self.ledger, *inputs, done, stories.count)

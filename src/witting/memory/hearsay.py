@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.clock import NEVER
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.maths import exp, log
 from witting.core.predicates import LOCATION, NUMBER
 from witting.memory.ledger import FACT, Ledger, Scratch
@@ -38,6 +38,7 @@ def new_scales() -> Scales:
     return Scales(np.zeros(1, FACT), *(np.zeros(MOST_WITNESSES + 1, STORY) for _ in range(3)))
 
 
+@steady
 @kernel
 def weigh(
     ledger: Ledger,
@@ -65,7 +66,7 @@ def weigh(
             continue
         placed, tolerance = said.predicate == LOCATION, tolerances[said.predicate]
         rate = ledger.rates[ledger.keepers[who].profile, said.predicate]
-        holds = recall(ledger, who, wide(said.subject), wide(1) << wide(said.predicate), now, scales.fact) > 0
+        holds = recall(ledger, who, wide(said.subject), 1 << wide(said.predicate), now, scales.fact) > 0
         if said.observed == NEVER and holds and fact.spot != said.spot:
             continue
         _unfold(stories, wide(said.story), wide(said.keeper), report)
@@ -76,7 +77,7 @@ def weigh(
         if not _pass_on(report, said, receipt, holds, rate, now):
             continue
 
-        verdict, winner, loser = BELIEVED, report, wide(0)
+        verdict, winner, loser = BELIEVED, report, 0
         if holds:
             _unfold(stories, wide(fact.story), wide(fact.keeper), held)
             fact.gone = fact.gone if placed else NEVER
@@ -103,7 +104,7 @@ def weigh(
                 elif placed and report[0].spot == held[0].spot:
                     report[0].observed = max(report[0].observed, held[0].observed)
                 loser = free
-                free = _commit(report if verdict == DOUBTED else held, wide(0), stories, free)
+                free = _commit(report if verdict == DOUBTED else held, 0, stories, free)
             winner[0].guise = winner[0].guise or fact.guise
         copy_claim(winner[0], fact)
         fact.keeper, fact.subject, fact.predicate, fact.story = who, said.subject, said.predicate, free

@@ -83,7 +83,7 @@ def _list_obstacles(
     """Returns how many there are in all, which may be more than fitted."""
     total = 0
     for i in range(len(ids)):
-        count = recall(ledger, wide(ids[i]), wide(ANY), wide(_HINDRANCES), now, found)
+        count = recall(ledger, wide(ids[i]), ANY, _HINDRANCES, now, found)
         for fact in found[:count]:
             if fact.predicate == CLOSED or not fact.value or fact.subject == ids[i]:
                 continue
@@ -111,7 +111,7 @@ def _list_blockers(
     """Returns how many there are in all, which may be more than fitted."""
     total = 0
     for i in range(len(ids)):
-        facts = found[: recall(ledger, wide(ids[i]), wide(ANY), wide(_SHAPE), now, found)]
+        facts = found[: recall(ledger, wide(ids[i]), ANY, _SHAPE, now, found)]
         for fact in facts:
             if (
                 fact.predicate not in (BLOCKS, OPAQUE)
@@ -143,10 +143,10 @@ def _list_covered(
     geo: Geometry, bounds: Array, blockers: Array, starts: Array, goals: Array, first: Array, spots: Array
 ) -> int:
     """A blocker that stands on a walker's goal is left out, so that it walks up to it."""
-    total = wide(0)
+    total = 0
     for i in range(len(goals)):
         for blocker in blockers[bounds[i] : bounds[i + 1]]:
             if blocker.solid and berth(geo, blocker, wide(goals[i])) >= 0:
                 total = cover(geo, blocker, wide(starts[i]), wide(goals[i]), spots, total)
         first[i + 1] = total
-    return total  # type: ignore[no-any-return]
+    return total

@@ -10,15 +10,18 @@ import numpy as np
 from witting.core import checks
 from witting.core.clock import NEVER, SECOND, micros
 from witting.core.common import Common
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel, steady
 from witting.core.errors import WittingError
 from witting.core.maths import exp
 from witting.core.names import Name
-from witting.core.predicates import LOCATION
+from witting.core.predicates import LOCATION, MOST_PREDICATES
 from witting.memory.facts import Facts
 from witting.memory.ledger import FACT
 from witting.memory.stories import CLAIM, FACTION, OBSERVED, PROVENANCES
 from witting.space.points import pinpoint, position_at
+
+_ANY = -1
+_NOWHERE = (math.nan, math.nan, math.nan)
 
 
 class Telling(NamedTuple):
@@ -64,15 +67,20 @@ class Fact:
     #: The last report, or former belief, that lost to this one.
     rival: "Fact | None" = None
 
+    def __repr__(self) -> str:
+        how = f"told by {self.tellings[-1].teller}" if self.tellings else self.provenance
+        gone = "" if self.gone_at is None else f", gone at {self.gone_at:.10g} s"
+        return (
+            f"<Fact {self.subject!r} {self.predicate}={self.value!r}: {how}, "
+            f"as of {self.observed_at:.10g} s{gone}, confidence {self.confidence:.2g}>"
+        )
+
 
 def to_facts(common: Common, facts: Facts, who: int, records: Array) -> list[Fact]:
     """Turn a character's ``FACT`` records into objects."""
     names, predicates, made = common.names.of, common.predicates, []
-    for record in records.tolist():
-        value, x, y, z, confidence, observed, gone, keeper, subject, spot, holder, guise, story, *rest = (
-            record
-        )
-        predicate, form, _ = rest
+    for value, x, y, z, confidence, observed, gone, *ids, predicate, form, _ in records.tolist():
+        keeper, subject, spot, holder, guise, story = ids
         position = position_at(common.space, spot, x, y, z)
         fact = Fact(
             names[subject],
@@ -144,24 +152,52 @@ def to_tellings(common: Common, accounts: Array) -> list[Telling]:
 
 
 def sift(common: Common, found: Array, tag: Any, near: Any, radius: Any, within: Any, gone: Any) -> Array:
-    """Keep the ``FACT`` records that pass each filter given: nearest first with ``near``, else by id."""
-    if tag is not None:
-        tag = checks.word(tag, "tag")
-        guises = [guise for guise in set(found["guise"].tolist()) if tag in (common.symbols[guise] or ())]
-        found = found[np.isin(found["guise"], guises)]
-    if within is not None:
-        found = found[found["observed"] >= oldest(common, within)]
-    if gone is not None:
-        found = found[(found["gone"] != NEVER) == checks.flag(gone, "gone")]
-    if near is None:
-        if radius is not None:
-            raise WittingError("radius= needs near=, the position to measure from")
-        return found[np.lexsort((found["predicate"], found["subject"]))]
-    found = found[found["spot"] >= 0]
-    distance = distances(common.space, near, found)
-    order = np.lexsort((found["predicate"], found["subject"], distance))
-    limit = math.inf if radius in (None, math.inf) else checks.number(radius, "radius", 0)
-    return found[order[distance[order] <= limit]]
+    """Copy the ``FACT`` records that pass each filter given: nearest first with ``near``, else by id."""
+    if near is None and radius is not None:
+        raise WittingError("radius= needs near=, the position to measure from")
+    row = _ANY if tag is None else common.guises.row(checks.word(tag, "tag"))
+    earliest = NEVER if within is None else oldest(common, within)
+    missing = _ANY if gone is None else int(checks.flag(gone, "gone"))
+    limit = math.inf if radius in (None, math.inf) else float(checks.number(radius, "radius", 0))
+    keys, centre = np.zeros((2, len(found))), _NOWHERE
+    if near is not None and common.space.dims:
+        _, x, y, z = pinpoint(common.space, near, "near")
+        centre = float(x), float(y), float(z)
+    elif near is not None:
+        keys[1] = distances(common.space, near, found)
+    count = _sift(found, common.guises.table, row, earliest, missing, near is not None, centre, limit, keys)
+    return found.take(np.lexsort(keys)[:count])
+
+
+@steady
+@kernel
+def _sift(
+    found: Array,
+    guises: Array,
+    tag: int,
+    earliest: int,
+    gone: int,
+    placed: bool,
+    centre: tuple[float, float, float],
+    limit: float,
+    keys: Array,
+) -> int:
+    """Write each record's rank and distance in ``keys``, NaN for one left out, and return how many stay.
+
+    With no ``centre``, the distances are there already.
+    """
+    count = 0
+    for i in range(len(found)):
+        fact, away = found[i], keys[1, i]
+        if not math.isnan(centre[0]):
+            away = math.sqrt(
+                (fact.x - centre[0]) ** 2 + (fact.y - centre[1]) ** 2 + (fact.z - centre[2]) ** 2
+            )
+        stays = fact.observed >= earliest and away <= limit and (fact.spot >= 0 or not placed)
+        stays &= (tag == _ANY or guises[tag, fact.guise]) and (gone == _ANY or gone == (fact.gone != NEVER))
+        keys[0, i], keys[1, i] = fact.subject * MOST_PREDICATES + fact.predicate, away if stays else math.nan
+        count += stays
+    return count
 
 
 def oldest(common: Common, within: Any) -> int:

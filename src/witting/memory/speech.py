@@ -30,10 +30,20 @@ NO_SPEECH = blank(SPEECH, loudness=1, gone=NEVER, spot=-1, holder=-1)
 VERDICTS = ("believed", "confirmed", "known", "doubted", "ignored")
 BELIEVED, CONFIRMED, KNOWN, DOUBTED, IGNORED = range(len(VERDICTS))
 
-#: One ``SPEECH``, by index, as it reached a listener who stood ``at`` a spot. ``credit`` scales it.
+#: One ``SPEECH``, by index, as it reached a listener who stood ``at`` a spot, and who was ``addressed`` or
+#: overheard it. ``credit`` scales its strength.
 RECEIPT = record(
-    credit="f8", at_x="f8", at_y="f8", at_z="f8", listener="i4", speech="i4", at="i4", verdict="u1"
+    **dict.fromkeys(("credit", "at_x", "at_y", "at_z"), "f8"),
+    **dict.fromkeys(("listener", "speech", "at"), "i4"),
+    verdict="u1",
+    addressed="?",
 )
+
+
+@inline
+def stand_at(record: Any, place: Any) -> None:
+    """Write a spot and its coordinates into the ``AT`` fields of a speech or a receipt."""
+    record.at, record.at_x, record.at_y, record.at_z = place.spot, place.x, place.y, place.z
 
 
 @inline

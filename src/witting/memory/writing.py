@@ -350,13 +350,13 @@ def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
             else:
                 if not count_idle(slots.flags[head.start : head.start + head.count]):
                     continue
-                choose_faintest(ledger, who, wide(1), now, scratch)
+                choose_faintest(ledger, who, 1, now, scratch)
                 slot = scratch.victims[0]
                 keeper.evictions += 1
                 for row in range(rows.start + rows.count - 1, rows.start - 1, -1):
                     if details.slot[row] == slot:
                         _drop_detail(details, rows, unsigned(row))
-            _occupy(slots, head.start + slot, wide(fact.subject), wide(0))
+            _occupy(slots, head.start + slot, wide(fact.subject), 0)
             _locate(slots, unsigned(head.start + slot), fact, NEVER, 0)
             slots.check[head.start + slot].version = 0
         at = head.start + slot

@@ -30,9 +30,7 @@ class Gossiping:
         self._tallies = Blocks(0.5, tally=blank(TALLY))
         self._settings: list[Gossip] = [Gossip()]
         self._indexes: dict[str, int] = {}
-        self._tags: dict[str, int] = {}
         self._manners = np.zeros(0, MANNER)
-        self._tagged = _NO_CELLS
         self._trusted: tuple[Any, Array, Array] | None = None
         self._mapped: tuple[Any, Surroundings] | None = None
         self._desk = Desk(np.zeros(0, FACT), *np.zeros((3, 0), np.int64))
@@ -86,7 +84,8 @@ class Gossiping:
 
     def _manner(self, gossip: Gossip) -> Array:
         row = blank(MANNER, anyone=gossip.to == "anyone", interest=gossip.topics is None, tag=-1)
-        for name in "loudness trust loss min_confidence distortion exaggeration overheard share".split():  # noqa: SIM905
+        row["overheard"], row["share"] = gossip.overheard, gossip.share
+        for name in ("loudness", "trust", "loss", "min_confidence", "distortion", "exaggeration"):
             row[name] = getattr(gossip, name)
         for name in ("max_hops", "max_tellings", "give_up_after"):
             row[name] = getattr(gossip, name) or _UNLIMITED
@@ -95,20 +94,8 @@ class Gossiping:
             row["interest"][self._common.predicates.id(name)] = interest
         row["topics"] = signed(sum(1 << bit for bit in np.flatnonzero(row["interest"]).tolist()))
         if gossip.to_tag is not None:
-            row["tag"] = self._tags.setdefault(gossip.to_tag, len(self._tags))
+            row["tag"] = self._common.guises.row(gossip.to_tag)
         return row
-
-    def _guises(self) -> Array:
-        """``[tag, symbol]``: whether the symbol is a list of tags with that one in it."""
-        symbols = self._common.symbols
-        if self._tags and self._tagged.shape != (len(self._tags), len(symbols.texts)):
-            done = self._tagged.shape[1] if len(self._tagged) == len(self._tags) else 0
-            values = [symbols[index] for index in range(done, len(symbols.texts))]
-            new = np.array(
-                [[isinstance(each, tuple) and tag in each for each in values] for tag in self._tags]
-            )
-            self._tagged = np.hstack([self._tagged, new]) if done else new
-        return self._tagged
 
     def _surroundings(self) -> Surroundings:
         space = self._common.space
@@ -128,18 +115,14 @@ class Gossiping:
 
     def choose(self, ids: Array) -> Array:
         """The ``SPEECH`` records of what these characters say in this step."""
-        common, facts, columns, now = (
-            self._common,
-            self._knowledge.facts,
-            self._columns,
-            self._common.clock.now,
-        )
+        common, facts, columns = self._common, self._knowledge.facts, self._columns
+        now = common.clock.now
         self._fit()
         facts.cover_names()
         gossips = Gossips(
             *(self.manners, columns.manner, columns.stream, columns.due, columns.spent),
             *(self._tallies.heads, self._tallies.columns["tally"]),
-            *(self._guises(), facts.owners.own, common.predicates.tolerances),
+            *(common.guises.table, facts.owners.own, common.predicates.tolerances),
         )
         due = np.empty_like(ids)
         due = due[: find_due(gossips, facts.ledger, ids, now, due)]
@@ -190,10 +173,10 @@ class Gossiping:
             self._trusted = sizes, np.array(keys, np.int64), np.array([table[key] for key in keys])
         return self._trusted[1:]
 
-    def discourage(self, speech: Array, vain: Array) -> None:
-        """Let the speakers of the remarks with these indexes know that they brought no news."""
+    def discourage(self, speech: Array, receipts: Array) -> None:
+        """Let gossips know which of their remarks brought no news to those addressed."""
         self._fit()
-        count_vain(self._tallies.heads, self._tallies.columns["tally"], speech, vain)
+        count_vain(self._tallies.heads, self._tallies.columns["tally"], speech, receipts)
 
     def state(self, count: int) -> State:
         settings = [

@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 from witting.core.clock import NEVER
 from witting.core.columns import record
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.percepts import IN_VIEW
 from witting.core.predicates import DANGER, FLAG, LOCATION, MOST_PREDICATES, NUMBER
 from witting.core.streams import draw
 from witting.memory.hearsay import same_value
 from witting.memory.ledger import Ledger
 from witting.memory.recall import ANY, recall
-from witting.memory.speech import NOBODY, SOMEONE, relate
+from witting.memory.speech import BELIEVED, NOBODY, SOMEONE, relate
 from witting.space.level.geometry import Geometry
 from witting.space.level.surface import centre_of
 
@@ -73,6 +73,7 @@ class Desk(NamedTuple):
     first: Array
 
 
+@steady
 @kernel
 def find_due(gossips: Gossips, ledger: Ledger, ids: Array, now: int, due: Array) -> int:
     """List those whose turn has come and who may have news, and ask for room for one more tally each."""
@@ -89,6 +90,7 @@ def find_due(gossips: Gossips, ledger: Ledger, ids: Array, now: int, due: Array)
     return count
 
 
+@steady
 @kernel
 def remark(
     gossips: Gossips, ledger: Ledger, ids: Array, around: Surroundings, now: int, desk: Desk, speech: Array
@@ -101,7 +103,7 @@ def remark(
         to = SOMEONE if manner.anyone else _listener(gossips, ledger, who, manner.tag, desk.next)
         if to == NOBODY and not manner.share:
             continue
-        known = recall(ledger, who, wide(ANY), manner.topics, now, desk.facts)
+        known = recall(ledger, who, ANY, manner.topics, now, desk.facts)
         _match_tallies(gossips, who, known, desk)
         best = _best_news(gossips, ledger, who, to, known, now, desk)
         if best < 0:
@@ -123,11 +125,8 @@ def remark(
         if fact.predicate != LOCATION:
             said.gone = NEVER
         said.speaker, said.to, said.idle, said.lie = who, to, True, False
-        said.private, said.loudness, said.luck = (
-            not manner.overheard,
-            manner.loudness,
-            draw(gossips.stream, who),
-        )
+        said.private, said.loudness = not manner.overheard, manner.loudness
+        said.luck = draw(gossips.stream, who)
         if manner.distortion and draw(gossips.stream, who) < manner.distortion:
             _distort(said, manner.exaggeration, around, draw(gossips.stream, who))
         count += 1
@@ -238,11 +237,14 @@ def _distort(said: Any, exaggeration: float, around: Surroundings, luck: float) 
             said.spot, said.holder = around.to[first + int(luck * (stop - first))], -1
 
 
+@steady
 @kernel
-def count_vain(heads: Array, tallies: Array, speech: Array, vain: Array) -> None:
-    """Note that the remarks with these indexes were no news to those addressed."""
-    for index in vain:
-        said = speech[index]
+def count_vain(heads: Array, tallies: Array, speech: Array, receipts: Array) -> None:
+    """Note the remarks that were no news to those addressed."""
+    for receipt in receipts:
+        said = speech[receipt.speech]
+        if receipt.verdict == BELIEVED or not (receipt.addressed and said.idle):
+            continue
         head = heads[said.speaker]
         for row in range(head.start, head.start + head.count):
             if tallies[row].subject == said.subject and tallies[row].predicate == said.predicate:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.columns import record
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.percepts import HEARD
 from witting.core.senses import Hearing
 from witting.core.threads import share
@@ -38,6 +38,14 @@ class Seating(NamedTuple):
     seats: Array
 
 
+class Piercing(NamedTuple):
+    """``table[row[id], sound]``: whether that listener hears that sound's region through walls."""
+
+    row: Array
+    table: Array
+    regions: Array
+
+
 class HearingSense(SenseSystem):
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth, Hearing)
@@ -46,7 +54,8 @@ class HearingSense(SenseSystem):
 
     def survey(self, awake: Array) -> None:
         space = self.truth.common.space
-        self._keenest = float(self.roster.settings["range"][awake].max(initial=0))
+        self._ranges = self.roster.settings["range"].copy()
+        self._keenest = float(self._ranges[awake].max(initial=0))
         self._lists, self._list_of = np.unique(self.roster.settings["through_walls"], return_inverse=True)
         if space is not self._space:
             self._space = space
@@ -54,13 +63,15 @@ class HearingSense(SenseSystem):
         if space.dims == 2:
             self._tiles = new_tiles(space, len(awake))
 
-    def _piercing(self, sounds: Array) -> tuple[Array, Array]:
-        """By id, a row; and ``[row, sound]``, whether that listener hears that sound through walls."""
+    def _piercing(self, sounds: Array) -> Piercing:
         symbols, table = self.truth.common.symbols, np.zeros((len(self._lists), len(sounds)), np.bool_)
         for row, listed in zip(table, self._lists.tolist(), strict=True):
             if kinds := symbols[listed]:
                 row[:] = [symbols[kind] in kinds for kind in sounds["kind"].tolist()]
-        return self._list_of, table
+        regions = np.zeros(len(sounds), HEARD)
+        if table.any():
+            self._blur(sounds, regions)
+        return Piercing(self._list_of, table, regions)
 
     def gather(self) -> Any:
         """The ears, sorted by where they are now: ``Tiles`` on a grid, and ``Seating`` among places."""
@@ -68,10 +79,8 @@ class HearingSense(SenseSystem):
         if truth.common.space.dims:
             sort_into(self._tiles, truth.things.look, awake)
             return self._tiles
-        starts, seats = (
-            np.zeros(len(truth.places) + 2, np.int64),
-            np.full(len(truth.common.names), -1, np.int32),
-        )
+        starts = np.zeros(len(truth.places) + 2, np.int64)
+        seats = np.full(len(truth.common.names), -1, np.int32)
         _seat(awake, truth.things.look, seating := Seating(np.empty_like(awake), starts, seats))
         return seating
 
@@ -82,7 +91,7 @@ class HearingSense(SenseSystem):
         """
         awake, truth, ears = self.awake, self.truth, ears or self.gather()
         only = np.full(len(sounds), -1, np.int32) if only is None else only.astype(np.int32)
-        space, ranges = truth.common.space, self.roster.settings["range"].copy()
+        space, ranges = truth.common.space, self._ranges
         (carry, inputs), pieces = self._carrier(sounds, ears), []
 
         def job(lane: int, first: int, stop: int) -> int:
@@ -102,19 +111,14 @@ class HearingSense(SenseSystem):
 
     def meet(self, sounds: Array, luck: Array, gathered: Any) -> Array:
         """One listener a sound, picked by ``luck``, or -1: in its place, or on a grid in earshot."""
-        if self.truth.common.space.dims:
-            catches = self.catches(sounds, None, gathered)
-            ears = catches["listener"][np.argsort(catches["sound"], kind="stable")]
-            counts = np.bincount(catches["sound"], minlength=len(sounds))
-            picks = np.cumsum(counts) - counts + (luck * counts).astype(int)
-        else:
-            ears, starts, seats = gathered
-            first, stop, own = starts[sounds["spot"]], starts[sounds["spot"] + 1], seats[sounds["source"]]
-            among = (first <= own) & (own < stop)
-            counts = stop - first - among
-            picks = first + (luck * counts).astype(int)
-            picks += among & (picks >= own)
         met = np.full(len(sounds), -1, np.int32)
+        if not self.truth.common.space.dims:
+            _meet_in_places(sounds, luck, gathered, met)
+            return met
+        catches = self.catches(sounds, None, gathered)
+        ears = catches["listener"][np.argsort(catches["sound"], kind="stable")]
+        counts = np.bincount(catches["sound"], minlength=len(sounds))
+        picks = np.cumsum(counts) - counts + (luck * counts).astype(int)
         met[counts > 0] = ears[picks[counts > 0]]
         return met
 
@@ -134,7 +138,7 @@ class HearingSense(SenseSystem):
         """The kernel that carries sounds over this space, and the arguments that are its own."""
         space, doors = self.truth.common.space, self.truth.doors
         if space.dims:
-            return _carry_over_cells, (ears, *self._piercing(sounds), doors.toll, doors.deaf, space.cell_size)
+            return _carry_over_cells, (ears, self._piercing(sounds), doors.toll, doors.deaf, space.cell_size)
         return _carry_over_links, (ears, space.links.first, space.links.to, space.links.sound)
 
     def scratch(self, lane: int) -> Any:
@@ -165,6 +169,15 @@ def earshot(loudness: float, hearing_range: float) -> float:
     return loudness * hearing_range * _EDGE
 
 
+@inline
+def pierces(piercing: Piercing, who: int, sound: int, at: tuple[float, float, float], limit: float) -> bool:
+    """Whether a listener hears a sound whatever is between, which goes by the centre of its region."""
+    region = piercing.regions[sound]
+    near = (at[0] - region.x) ** 2 + (at[1] - region.y) ** 2 + (at[2] - region.z) ** 2 <= limit * limit
+    return bool(near and piercing.table[piercing.row[who], sound])
+
+
+@steady
 @kernel
 def _seat(awake: Array, look: Array, seating: Seating) -> None:
     ears, starts, seats = seating
@@ -180,14 +193,25 @@ def _seat(awake: Array, look: Array, seating: Seating) -> None:
 
 
 @kernel
+def _meet_in_places(sounds: Array, luck: Array, seating: Seating, met: Array) -> None:
+    ears, starts, seats = seating
+    for i in range(len(sounds)):
+        first, stop, own = starts[sounds[i].spot], starts[sounds[i].spot + 1], seats[sounds[i].source]
+        among = first <= own < stop
+        others = stop - first - among
+        if others:
+            pick = first + int(luck[i] * others)
+            met[i] = ears[pick + (among and pick >= own)]
+
+
+@kernel
 def _carry_over_cells(
     sounds: Array,
     only: Array,
     ranges: Array,
     keenest: float,
     tiles: Tiles,
-    list_of: Array,
-    pierces: Array,
+    piercing: Piercing,
     toll: Array,
     deaf: Array,
     cell_size: float,
@@ -202,21 +226,20 @@ def _carry_over_cells(
         if count + len(tiles.entries) > len(out):
             return index, count
         sound, spread = sounds[index], False
-        column, row, farthest = (
-            sound.spot & 0xFFFF,
-            sound.spot >> 16,
-            earshot(sound.loudness, keenest) / cell_size,
+        column, row = sound.spot & 0xFFFF, sound.spot >> 16
+        farthest = earshot(sound.loudness, keenest) / cell_size
+        reach = math.ceil(
+            min(farthest + piercing.regions[index].radius / cell_size, tiles.width + tiles.height)
         )
-        reach = math.ceil(min(farthest, tiles.width + tiles.height))
         for tile_row in tile_rows(tiles, sound.spot, reach):
             for n in run_of(tiles, sound.spot, reach, tile_row):
                 ear = tiles.entries[unsigned(n)]
-                if only[index] >= 0 and ear.who != only[index]:
+                if ear.who == sound.source or (only[index] >= 0 and ear.who != only[index]):
                     continue
                 limit = earshot(sound.loudness, ranges[ear.who])
-                if ear.who == sound.source or (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
+                muffled = not pierces(piercing, ear.who, index, (ear.x, ear.y, 0.0), limit)
+                if muffled and (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
                     continue
-                muffled = not pierces[list_of[ear.who], index]
                 if muffled and blocker(deaf, column, row, ear.spot & 0xFFFF, ear.spot >> 16)[0] >= 0:
                     if not spread:
                         spread_cells(toll, column, row, farthest, scratch)

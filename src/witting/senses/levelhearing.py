@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.compile import Array, kernel, wide
-from witting.senses.hearing import REGION, HearingSense, earshot
+from witting.senses.hearing import REGION, HearingSense, Piercing, earshot, pierces
 from witting.space.level.air import Air, AirScratch, air_scratch, carry, emit
 from witting.space.level.geometry import Geometry
 from witting.space.level.rays import ANKLE, obstruction
@@ -22,7 +22,7 @@ class LevelHearing(HearingSense):
 
     def _carrier(self, sounds: Array, ears: Any) -> tuple[Any, tuple[Any, ...]]:
         level = self.truth.common.space
-        return _carry_through_air, (*ears, *self._piercing(sounds), level.geometry, level.air)
+        return _carry_through_air, (*ears, self._piercing(sounds), level.geometry, level.air)
 
     def _new_scratch(self) -> Any:
         return air_scratch(len(self.truth.common.space.air.gaps))
@@ -60,8 +60,7 @@ def _carry_through_air(
     keenest: float,
     ears: Array,
     look: Array,
-    list_of: Array,
-    pierces: Array,
+    piercing: Piercing,
     geo: Geometry,
     air: Air,
     scratch: AirScratch,
@@ -74,14 +73,14 @@ def _carry_through_air(
     for index in range(first, stop):
         if count + len(ears) > len(out):
             return index, count
-        sound, begun = sounds[index], count < 0  # False, but no literal, which would compile twice.
+        sound, begun = sounds[index], False
         for who in ears:
             ear, limit = look[who], earshot(sound.loudness, ranges[who])
             if who == sound.source or (only[index] >= 0 and who != only[index]):
                 continue
-            if (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 + (ear.z - sound.z) ** 2 > limit * limit:
-                continue
-            if not pierces[list_of[who], index]:
+            if not pierces(piercing, who, index, (ear.x, ear.y, ear.z), limit):
+                if (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 + (ear.z - sound.z) ** 2 > limit * limit:
+                    continue
                 path, begun = sound_path(
                     geo, air, sound, ear, begun, earshot(sound.loudness, keenest), scratch
                 )

@@ -1,7 +1,7 @@
 """Perceiving the contents of places: ``Nearby``, and ``Sight`` among places."""
 
 from abc import abstractmethod
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ FELT = record(temperature="f8", danger="f8", spot="i4")
 
 
 class _Reach(NamedTuple):
-    """The places that can be sensed from each *outlook*: one kind of settings in one place."""
+    """The places that can be sensed from each *outlook*: one kind of reach in one place."""
 
     heads: Array
     spot: Array
@@ -40,30 +40,26 @@ class _Order(NamedTuple):
 
 
 class PlacesSense(ViewingSense):
-    """Those in one place with the same settings share one list, unless theirs must be private."""
+    """Those in one place with the same reach share one list, unless theirs must be private."""
+
+    #: The field of the links that says how much of a signal each passes.
+    through: ClassVar[str]
 
     def __init__(self, truth: Truth, kind: type[Sense], **columns: Any) -> None:
         super().__init__(truth, kind, **columns)
         self._marks, self._covered = Scratch(new_marks), Scratch(lambda size: np.zeros(size, np.bool_))
-        self._surveyed: tuple[Any, bytes] = None, b""
+        self._surveyed: Any = None
 
     @abstractmethod
-    def _spread(self, settings: Any) -> tuple[Array, int, float]:
-        """Each link's permeability, the hops and the least signal, for one row of settings."""
+    def _kinds_among(self, ids: Array) -> tuple[list[tuple[int, float]], Array | int]:
+        """Each distinct reach, as its hops and its least signal, and which of them each character has."""
 
     def survey(self, awake: Array) -> None:
         super().survey(awake)
         truth, count = self.truth, len(self.truth.places)
-        # Compared as bytes, with no padding, since a setting that is not given is NaN, which equals nothing.
-        settings = self.roster.settings[awake]
-        packed = settings.astype([(name, settings.dtype[name]) for name in settings.dtype.names or ()])
-        _, firsts, kind_of = np.unique(
-            packed.view(f"V{packed.itemsize}"), return_index=True, return_inverse=True
-        )
-        self._kinds = settings[firsts]
         self._kind = np.zeros(len(self.roster.member), np.int64)
-        self._kind[awake] = kind_of
-        surveyed = truth.common.space, repr(self._kinds.tolist()).encode()
+        self._kinds, self._kind[awake] = self._kinds_among(awake)
+        surveyed = truth.common.space, self._kinds
         if surveyed != self._surveyed:
             self._surveyed, self._scratch = surveyed, link_scratch(count)
             self._reach = Blocks(0.0, spot=np.uint32(0), signal=np.float32(0))
@@ -113,10 +109,10 @@ class PlacesSense(ViewingSense):
         if not len(outlooks):
             return
         links, count = self.truth.common.space.links, len(self.truth.places)
-        outlooks = np.unique(outlooks)
+        outlooks, passed = np.unique(outlooks), getattr(links, self.through)
         for kind in np.unique(outlooks // count).tolist():
-            rest, spread = outlooks[outlooks // count == kind], self._spread(self._kinds[kind])
-            while _spread(self.reach, rest, links.first, links.to, *spread, self._scratch):
+            rest, (hops, min_signal) = outlooks[outlooks // count == kind], self._kinds[kind]
+            while _spread(self.reach, rest, links.first, links.to, passed, hops, min_signal, self._scratch):
                 rest = rest[self._reach.grow(rest)]
 
     def find_absences(self, percepts: Percepts, expected: Expected) -> None:
@@ -136,11 +132,16 @@ class PlacesSense(ViewingSense):
 class NearbySense(PlacesSense):
     """Also keeps the ``danger`` and ``warmth`` that each character last felt, and its last two ``felt``."""
 
+    through = "either"
+
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth, Nearby, danger=0.0, warmth=0.0, felt=np.full(2, blank(FELT, spot=-1)))
 
-    def _spread(self, settings: Any) -> tuple[Array, int, float]:
-        return self.truth.common.space.links.either, int(settings["hops"]), float(settings["min_signal"])
+    def _kinds_among(self, ids: Array) -> tuple[list[tuple[int, float]], Array]:
+        settings = self.roster.settings
+        signals, signal_of = np.unique(settings["min_signal"][ids], return_inverse=True)
+        keys, kind_of = np.unique(settings["hops"][ids] * len(signals) + signal_of, return_inverse=True)
+        return [(key // len(signals), signals.item(key % len(signals))) for key in keys.tolist()], kind_of
 
     def blank(self, ids: Ids) -> None:
         super().blank(ids)
@@ -149,22 +150,15 @@ class NearbySense(PlacesSense):
 
     def sense(self, due: Array) -> Percepts:
         truth, roster = self.truth, self.roster
-        warm = warmth(truth.things, truth.heat, truth.places)
-        _feel(
-            due,
-            truth.things.look,
-            truth.places,
-            truth.things.value,
-            warm,
-            roster.danger,
-            roster.warmth,
-            roster.felt,
-        )
+        things, warm = truth.things, warmth(truth.things, truth.heat, truth.places)
+        _feel(due, things.look, truth.places, things.value, warm, roster.danger, roster.warmth, roster.felt)
         return super().sense(due)
 
 
 class PlacesSight(PlacesSense):
     """Sees its own place, and those joined to it by a link that passes light."""
+
+    through = "light"
 
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth, Sight, **COLUMNS)
@@ -197,8 +191,8 @@ class PlacesSight(PlacesSense):
         self.catch_up()
         return light_levels(self.murk, len(self.truth.places))
 
-    def _spread(self, settings: Any) -> tuple[Array, int, float]:
-        return self.truth.common.space.links.light, 1, 0.0
+    def _kinds_among(self, ids: Array) -> tuple[list[tuple[int, float]], int]:
+        return [(1, 0.0)], 0
 
 
 @steady
@@ -226,12 +220,14 @@ def _assign_views(order: _Order, private: Array, view: Array, views: Array, outl
     """Shared lists have even numbers, and private ones odd. Returns how many lists are to be filled."""
     count = 0
     for outlook in range(len(order.first) - 2):
+        listed = False
         for i in range(order.first[outlook], order.first[outlook + 1]):
             who = order.ids[i]
             view[who] = 2 * who + 1 if private[who] else 2 * outlook
-            if private[who] or i == order.first[outlook]:
+            if private[who] or not listed:
                 views[count], outlooks[count] = view[who], outlook
                 count += 1
+            listed |= not private[who]
     return count
 
 

@@ -4,18 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from witting.acts.speaking import Speak, mark_where
+from witting.acts.speaking import Speak
 from witting.core.columns import State
-from witting.core.compile import Array
+from witting.core.compile import Array, kernel, steady
 from witting.core.errors import WittingError, brief
 from witting.core.intents import INTENT, Intent
 from witting.core.names import FACTION
 from witting.core.predicates import LOCATION
-from witting.memory.speech import AT, BELIEVED, CONFIRMED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS
+from witting.memory.speech import AT, BELIEVED, CONFIRMED, OWN_FACTION, RECEIPT, SOMEONE, VERDICTS, stand_at
 from witting.minds.gossiping import Gossiping
 from witting.minds.knowledge import Knowledge
 from witting.senses.hearing import HearingSense
-from witting.space.points import WHERE
 from witting.truth.truth import SOUND, Truth
 from witting.world import teaching
 
@@ -50,9 +49,7 @@ class Talk:
     def hear(self, hearing: HearingSense, speech: Array, remembering: bool) -> Array:
         """Bring speech to all who catch it, and return their ``HEARD`` records."""
         sounds = np.zeros(len(speech), SOUND)
-        sounds[WHERE] = speech[AT]
-        sounds["source"], sounds["loudness"] = speech["speaker"], speech["loudness"]
-        sounds["kind"] = self._truth.common.symbols.enter("speech")
+        _sound_out(speech, self._truth.common.symbols.enter("speech"), sounds)
         to, ears = speech["to"], hearing.gather()
         if len(chance := np.flatnonzero(to == SOMEONE)):
             stray = sounds if len(chance) == len(sounds) else sounds.take(chance)
@@ -60,13 +57,10 @@ class Talk:
         # Nobody hears its own sound, so what is meant for no ear is meant for the speaker's alone.
         only = np.where(to >= 0, to, speech["speaker"])
         catches = hearing.catches(sounds, np.where(speech["private"] | (to == OWN_FACTION), only, -1), ears)
-        heard, which = hearing.heard(sounds, catches), catches["sound"]
-        for field in ("speaker", "to", "subject", "predicate"):
-            heard[field] = speech[field][which]
+        heard, receipts = hearing.heard(sounds, catches), np.zeros(len(catches), RECEIPT)
+        _receive(speech, catches, self._truth.things.look, heard, receipts)
         if remembering and len(catches):
-            listeners, receipts = catches["listener"].astype(np.int32), np.zeros(len(which), RECEIPT)
-            mark_where(receipts, listeners, self._truth.things.look)
-            self._deliver(speech, which, listeners, receipts)
+            self._deliver(speech, receipts)
         return heard
 
     def share(self, speech: Array) -> None:
@@ -77,38 +71,31 @@ class Talk:
         factions = facts.owners.keeper["faction"][speech["speaker"]]
         if len(which := np.flatnonzero(shared & (factions >= 0))):
             receipts = np.zeros(len(which), RECEIPT)
+            receipts["listener"], receipts["speech"], receipts["addressed"] = factions[which], which, True
             receipts[AT] = speech[AT][which]
-            verdicts = self._deliver(speech, which, factions[which], receipts)
+            self._deliver(speech, receipts)
+            moved, confirmed = (receipts["verdict"] == each for each in (BELIEVED, CONFIRMED))
             subjects, placed = speech["subject"][which], speech["predicate"][which] == LOCATION
             for faction in np.unique(factions[which]).tolist():
                 its = placed & (factions[which] == faction)
-                facts.follow_up(
-                    faction, *(subjects[its & (verdicts == each)] for each in (BELIEVED, CONFIRMED))
-                )
+                facts.follow_up(faction, subjects[its & moved], subjects[its & confirmed])
 
-    def _deliver(self, speech: Array, which: Array, listeners: Array, receipts: Array) -> Array:
-        """Have each listener weigh ``speech[which]`` where its receipt says, and return the verdicts."""
+    def _deliver(self, speech: Array, receipts: Array) -> None:
+        """Have the listeners weigh what reached them, which gives each receipt its verdict."""
         gossiping = self.install()
-        receipts["listener"], receipts["speech"] = listeners, which
-        receipts["credit"] = gossiping.credit(speech["speaker"][which], listeners)
+        receipts["credit"] = gossiping.credit(speech["speaker"][receipts["speech"]], receipts["listener"])
         (self._knowledge.psyches or self._knowledge.facts).take_in(speech, receipts)
-        verdicts, to = receipts["verdict"], speech["to"][which]
-        addressed = (to == listeners) | (to == OWN_FACTION)
-        gossiping.discourage(
-            speech, which[addressed & speech["idle"][which] & (verdicts != BELIEVED)].astype(int)
-        )
+        gossiping.discourage(speech, receipts)
         self._truth.count("told", len(receipts))
-        self._truth.count("believed", int(np.count_nonzero(verdicts == BELIEVED)))
+        self._truth.count("believed", int(np.count_nonzero(receipts["verdict"] == BELIEVED)))
         if "told" in self._truth.events.wanted:
-            self._announce(speech.take(which), receipts, addressed)
-        return verdicts
+            self._announce(speech.take(receipts["speech"]), receipts)
 
-    def _announce(self, speech: Array, receipts: Array, addressed: Array) -> None:
+    def _announce(self, speech: Array, receipts: Array) -> None:
         names, predicates = self._truth.common.names.of, self._truth.common.predicates.names
         said = speech[["speaker", "subject", "predicate"]].tolist()
-        for (speaker, subject, predicate), (listener, verdict), meant in zip(
-            said, receipts[["listener", "verdict"]].tolist(), addressed.tolist(), strict=True
-        ):
+        taken = receipts[["listener", "verdict", "addressed"]].tolist()
+        for (speaker, subject, predicate), (listener, verdict, addressed) in zip(said, taken, strict=True):
             self._truth.events.emit(
                 "told",
                 names[listener],
@@ -116,7 +103,7 @@ class Talk:
                 speaker=names[speaker],
                 predicate=predicates[predicate],
                 verdict=VERDICTS[verdict],
-                overheard=not meant,
+                overheard=not addressed,
             )
 
     def state(self, count: int) -> State | None:
@@ -125,6 +112,27 @@ class Talk:
     def restore(self, state: State | None, count: int) -> None:
         if state is not None:
             self.install().restore(state, count)
+
+
+@steady
+@kernel
+def _sound_out(speech: Array, kind: int, sounds: Array) -> None:
+    for i in range(len(speech)):
+        said, sound = speech[i], sounds[i]
+        sound.spot, sound.x, sound.y, sound.z = said.at, said.at_x, said.at_y, said.at_z
+        sound.source, sound.loudness, sound.kind = said.speaker, said.loudness, kind
+
+
+@steady
+@kernel
+def _receive(speech: Array, catches: Array, look: Array, heard: Array, receipts: Array) -> None:
+    """Add the words to each catch's ``HEARD`` record, and write its receipt."""
+    for i in range(len(catches)):
+        listener, said, words, receipt = catches[i].listener, speech[catches[i].sound], heard[i], receipts[i]
+        words.speaker, words.to = said.speaker, said.to
+        words.subject, words.predicate = said.subject, said.predicate
+        receipt.listener, receipt.speech, receipt.addressed = listener, catches[i].sound, said.to == listener
+        stand_at(receipt, look[listener])
 
 
 def say(engine: "Engine", who: int, intent: Intent) -> bool:

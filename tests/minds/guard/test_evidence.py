@@ -94,6 +94,16 @@ def test_a_shot_is_heard_through_walls_within_hearing_range(kind, sound, reach, 
     assert guard.mind.status.evidence == evidence
 
 
+@pytest.mark.parametrize(("shot", "heard"), [((12, 15), True), ((11, 12), False)])
+def test_through_a_wall_the_range_is_to_the_centre_of_the_region(kind, shot, heard):
+    """The first shot is itself out of range, and the second within it."""
+    world = w.World(built(SCREEN, kind))
+    guard = world.add("guard", at=at(world, 14, 10), mind=w.Guard(hearing_range=4.1))
+    world.sound(at=at(world, *shot), kind="shot")
+    world.step()
+    assert bool(guard.heard) == heard
+
+
 def test_a_noise_brings_an_approach_and_a_look_round_until_retention_is_up(kind):
     world, guard = field(kind=kind, speed=3, retention=8, max_search=2)
     world.remove("thief")

@@ -57,9 +57,9 @@ def _follow(search: Search, leads: Array, best: int, now: int) -> None:
         old = leads[note.lead]
         if old.time == note.observed:
             old.attempts, old.inspections, old.travel = note.attempts, note.inspections, note.travel
-        end_search(search, wide(reason), now)
+        end_search(search, reason, now)
     elif best < 0:
-        end_search(search, wide(r.EXPIRED), now)
+        end_search(search, r.EXPIRED, now)
     if best < 0:
         return
     if note.activity == r.STANDING:
@@ -137,7 +137,7 @@ def _advance(search: Search, lead: Any, outcome: int, now: int) -> None:
             reason = r.INSPECTION_LIMIT
         if reason != r.NO_REASON:
             lead.spent = True
-            end_search(search, wide(reason), now)
+            end_search(search, reason, now)
 
 
 @inline

@@ -100,7 +100,7 @@ def _read(
                 return
     x, y, z = _coords(slots, at)
     if row < 0:
-        kind = wide((SIGHT if in_view else MEMORY) if own else REPORT)
+        kind = (SIGHT if in_view else MEMORY) if own else REPORT
         row = _vacate(rule, note, leads, _merit(note, kind, time, (x, y, z), subject), now)
         if row < 0:
             return
@@ -192,9 +192,7 @@ def _hear(rule: Any, note: Any, leads: Array, noise: Any, subject: int, now: int
         if same and now < lead.last + rule.retention:
             lead.last = now
             return
-    row = _vacate(
-        rule, note, leads, _merit(note, wide(NOISE), now, (noise.x, noise.y, noise.z), subject), now
-    )
+    row = _vacate(rule, note, leads, _merit(note, NOISE, now, (noise.x, noise.y, noise.z), subject), now)
     if row >= 0:
         lead = leads[row]
         put(lead, noise)

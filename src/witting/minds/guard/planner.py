@@ -92,7 +92,7 @@ def plan(
         surveyed = survey_some(search, dt, ground)
         if note.activity == r.CHOOSING and (surveyed or opening):
             to_anchor = opening and not note.attempts
-            count = wide(1 if to_anchor else note.viewpoints if surveyed else 0)
+            count = 1 if to_anchor else note.viewpoints if surveyed else 0
             _weigh(search, count, to_anchor, barred, signature, ground, desk, now)
             best, reason = _pick(search, count, streams, who)
             if best >= 0:

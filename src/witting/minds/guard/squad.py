@@ -10,7 +10,7 @@ from witting.core.compile import Array, inline, kernel, wide
 from witting.core.predicates import LOCATION
 from witting.memory.ledger import FACT, Ledger
 from witting.memory.recall import recall
-from witting.memory.speech import NO_SPEECH, NOBODY, RECEIPT, relate
+from witting.memory.speech import NO_SPEECH, NOBODY, RECEIPT, relate, stand_at
 from witting.minds.guard import records as r
 from witting.minds.guard.chances import clear
 from witting.minds.guard.records import Guards, apart, search_of
@@ -41,10 +41,10 @@ def _compose(
         who, words = wide(senders[i]), speech[i]
         note, radio = guards.notes[who], guards.rules[who].radio
         subject = wide(note.subject if note.subject >= 0 else note.sought)
-        if recall(ledger, who, subject, wide(1 << LOCATION), now, found):
+        if recall(ledger, who, subject, 1 << LOCATION, now, found):
             relate(found[0], words)
             words.speaker, words.to = who, NOBODY
-            words.at, words.at_x, words.at_y, words.at_z = note.spot, note.x, note.y, note.z
+            stand_at(words, note)
             first_hand = words.story == 0 and words.keeper == who
             said[i] = not radio or (first_hand and note.posted & r.SIGHTING != 0)
 
@@ -132,9 +132,9 @@ def _hand_over(
             if mapping and own.note.subject == theirs.note.subject:
                 _take_cleared(own, theirs, ground, marks)
         if report_of[pair.sender] >= 0:
-            receipt, at = receipts[count], own.own
+            receipt = receipts[count]
             receipt.listener, receipt.speech, receipt.credit = pair.receiver, report_of[pair.sender], 1.0
-            receipt.at, receipt.at_x, receipt.at_y, receipt.at_z = at.spot, at.x, at.y, at.z
+            stand_at(receipt, own.own)
             count += 1
     for who in senders:
         sender = search_of(guards, wide(who))

@@ -50,7 +50,7 @@ def _list_open(
     """Returns how many there are in all, which may be more than fitted."""
     total = 0
     for i in range(len(ids)):
-        for fact in found[: recall(ledger, wide(ids[i]), wide(ANY), wide(1 << CLOSED), now, found)]:
+        for fact in found[: recall(ledger, wide(ids[i]), ANY, 1 << CLOSED, now, found)]:
             low, high = 0, len(doors) - 1
             while low < high:
                 middle = (low + high) // 2

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.clock import SECOND
-from witting.core.columns import Blocks, Ids, State, blank, stored
+from witting.core.columns import Blocks, Ids, State, as_bytes, blank, stored
 from witting.core.compile import Array
 from witting.core.gaze import Gaze
 from witting.memory.sounds import sound_subject
@@ -41,7 +41,6 @@ class GuardMinds(MindSystem):
         self._senders, self._radio = _NO_IDS, _SILENCE
         self._space: Any = None
         self._rules: Array | None = None
-        self._hunted: Array = np.zeros((0, 0), np.bool_)
 
     def enrol(self, ids: Array, mind: Guard) -> None:
         """One who is a guard already keeps its evidence, and plans anew a search that is under way."""
@@ -77,24 +76,14 @@ class GuardMinds(MindSystem):
         self._rules = None
 
     def _catch_up(self) -> Guards:
-        """Follow changes to the layout, the settings and the guises."""
+        """Follow changes to the layout and the settings."""
         common, roster, gaze = self.knowledge.common, self.roster, self._gaze
         if self._space is not common.space:
             self._space, self._ground = common.space, ground_of(common.space)
-            self._desk, self._doors = (
-                new_desk(self._ground.nodes),
-                np.array(getattr(common.space, "door_spots", ()), np.int32),
-            )
+            self._desk = new_desk(self._ground.nodes)
+            self._doors = np.array(getattr(common.space, "door_spots", ()), np.int32)
         if self._rules is None:
             self._rules = self._read_settings()
-        if self._hunted.shape[1] < len(common.symbols.texts):
-            guises = [
-                common.symbols[symbol] for symbol in range(self._hunted.shape[1], len(common.symbols.texts))
-            ]
-            added = [
-                [isinstance(guise, tuple) and tag in guise for guise in guises] for tag in self._quarries
-            ]
-            self._hunted = np.hstack([self._hunted, np.array(added, np.bool_)])
         points = gaze.points.columns
         return Guards(
             *(self._rules, self.knowledge.selves.own, roster.note, roster.leads, roster.claims),
@@ -103,19 +92,20 @@ class GuardMinds(MindSystem):
         )
 
     def _read_settings(self) -> Array:
-        settings, symbols = self.roster.settings, self.knowledge.common.symbols
+        settings, common = self.roster.settings, self.knowledge.common
         rules = np.zeros(len(settings), r.RULE)
         for names, scale in ((r.LENGTHS, self._ground.metre), (r.PLAIN, 1)):
             for name in names:
                 rules[name] = settings[name] * scale
         for name in r.TIMES:
             rules[name] = np.round(settings[name] * SECOND)
-        tags, rules["quarry"] = np.unique(settings["hunts"], return_inverse=True)
-        self._quarries = [symbols[tag] for tag in tags.tolist()]
-        self._hunted = np.zeros((len(tags), 0), np.bool_)
-        for name, field, values in (("search", "policy", r.POLICIES), ("link", "radio", ("voice", "radio"))):
+        for name, field, number in (
+            ("hunts", "quarry", common.guises.row),
+            ("search", "policy", r.POLICIES.index),
+            ("link", "radio", ("voice", "radio").index),
+        ):
             for symbol in np.unique(settings[name][self.roster.members]).tolist():
-                rules[field][settings[name] == symbol] = values.index(symbols[symbol])
+                rules[field][settings[name] == symbol] = number(common.symbols[symbol])
         self._thorough = bool((rules["policy"] == r.THOROUGH).any())
         return rules
 
@@ -126,8 +116,9 @@ class GuardMinds(MindSystem):
             squad.deliver(knowledge, guards, ids, self._senders, self._radio, self._ground, self._desk.marks)
             self._senders, self._radio = _NO_IDS, _SILENCE
         noises, ledger = self._subjects_of(heard), knowledge.facts.ledger
+        hunted = knowledge.common.guises.table
         sources = Sources(
-            ledger.slots, ledger.stories, ledger.keepers, self._hunted, heard, noises, self.roster.member
+            ledger.slots, ledger.stories, ledger.keepers, hunted, heard, noises, self.roster.member
         )
         gather(guards, ids, sources, clock.now, clock.dt)
         planners = np.empty_like(ids)
@@ -194,4 +185,4 @@ def _allot(blocks: Blocks, ids: Array, rows: int) -> None:
     blocks.grow(ids)
     blocks.heads["count"][ids] = rows
     for column in blocks.columns.values():
-        column.view(f"V{column.itemsize}")[blocks.rows(ids)] = bytes(column.itemsize)
+        as_bytes(column)[blocks.rows(ids)] = bytes(column.itemsize)

@@ -103,7 +103,7 @@ def _set_off(
     first.verdict = bars(search, first, signature, now)
     measure(search.note, search.viewpoints[:1], travel, barred, ground, desk.frontier)
     if first.verdict == r.UNWEIGHED:
-        commit(search, who, wide(r.FIRST), now)
+        commit(search, who, r.FIRST, now)
 
 
 @inline
@@ -246,5 +246,5 @@ def _choose(search: Search, who: int, spare: Array, now: int) -> int:
         spare[0] = viewpoints[best]
         viewpoints[best] = viewpoints[r.FIRST]
         viewpoints[r.FIRST] = spare[0]
-        commit(search, who, wide(r.FIRST), now)
+        commit(search, who, r.FIRST, now)
     return r.NO_REASON
