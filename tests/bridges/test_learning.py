@@ -255,6 +255,24 @@ def test_each_cause_of_a_reward(hall, part, paid):
     assert [each.rewards[0] for each in steps] == pytest.approx(paid)
 
 
+@pytest.mark.parametrize("once", [False, True])
+@pytest.mark.parametrize(("name", "within"), [("watch", 0), ("watch", 1.5), ("watch", 1e30), ("village", 1)])
+def test_nearness_in_a_crowd_is_that_of_every_pair(name, within, once):
+    crowd = "thief" if name == "watch" else "kira"
+    many = {f"cast.{crowd}.count": 30, f"cast.{crowd}.at": "random"}
+    part = {"near": crowd, "within": within, "once": once, "gives": 1}
+    env = w.array_env(name, agents=crowd, reward=[part], overrides=many, ticks_per_action=1)
+    rng, masks, met = np.random.default_rng(0), env.reset(0)[1], set()
+    for _ in range(8):
+        _, masks, rewards, *_ = env.step(random_actions(masks, rng))
+        at = {each: env.world[each].position for each in env.names}
+        close = (lambda a, b: math.dist(a, b) <= within) if name == "watch" else (lambda a, b: a == b)
+        pairs = {(a, b) for a in at for b in at if a != b and close(at[a], at[b])}
+        counts = [sum(a == each for a, _ in pairs - met) for each in at]
+        assert rewards == pytest.approx(counts if once else np.sign(counts) * env.world.dt)
+        met |= pairs if once else set()
+
+
 def test_agents_leave_by_an_ending_by_removal_and_by_time(hall):
     ending = {"learning.reward": [{"near": "food", "gives": 9, "ends": True}]}
     env = w.parallel_env(

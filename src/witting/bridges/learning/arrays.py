@@ -171,7 +171,7 @@ class ArrayEnv:
 
     def state(self) -> Array:
         """The truth: rows of ``state_columns``, flattened. The agents' rows come first."""
-        return self._state.of(self.world._engine, self._ids)
+        return self._state.of(self.world._engine, self._ids, self._observer.kinds)
 
     def render(self) -> Any:
         """By ``render_mode``: text, an RGB picture, or with ``human`` nothing, once the text is printed."""

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds, crowd_of
+from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds, crowd_of, tags_of
 from witting.bridges.learning.moves import move_names
 from witting.core import checks
 from witting.core.compile import Array
@@ -14,14 +15,14 @@ from witting.core.errors import WittingError, unknown
 from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.core.predicates import ABSENT, CLOSED, FOOD, SYMBOL, WATER
-from witting.core.senses import Hearing, Nearby, Sight, Smell
+from witting.core.senses import Hearing, Nearby, Sense, Sight, Smell
 from witting.scenario.learning import MOST_KINDS, Learning
 from witting.truth.responses import PICK_UP
 from witting.world.world import World
 
 #: What an action is aimed at. ``which`` is then a way, degrees, a kind, a channel or a choice.
 PLAIN, MOVE, TURN, AT_KIND, AT_SMELL, CHOICE = range(6)
-_STEERED_TAGS = ("player", "intruder")
+_STEERED_TAGS = frozenset(("player", "intruder"))
 _USUAL_KINDS, _USUAL_ATTRIBUTES, _MOST_PLACES, _TURN = 8, 6, 64, 45
 #: Built-in acts that are offered only at kinds of thing with one of these predicates.
 _NEEDS = {"open": (CLOSED,), "close": (CLOSED,), "consume": (FOOD, WATER)}
@@ -41,12 +42,12 @@ class Action(NamedTuple):
 def find_agents(world: World, wanted: list[Any] | None) -> list[Name]:
     """The characters that these names, crowds' names and tags stand for."""
     if wanted is None:
-        steered = [name for name in world.names if any(tag in world[name].tags for tag in _STEERED_TAGS)]
+        steered = [name for name, tags in tags_of(world).items() if not _STEERED_TAGS.isdisjoint(tags)]
         found = [world.saga.lives[0].name] if world.saga else steered or world.characters
     else:
         tagged: dict[Any, list[Name]] = {}
-        for name in world.names:
-            for tag in {*world[name].tags, crowd_of(name)}:
+        for name, tags in tags_of(world).items():
+            for tag in {*tags, crowd_of(name)}:
                 tagged.setdefault(tag, []).append(name)
         for each in wanted:
             if each not in world and each not in tagged:
@@ -63,12 +64,15 @@ class Design:
     def __init__(self, world: World, agents: list[Name], settings: Learning) -> None:
         engine, space = world._engine, world.space
         self._world, self.each = world, settings.each
-        self._senses = [sense for name in agents for sense in world[name].senses]
+        self._ids = world.crowd(agents)._ids
         self.kinds = list(dict.fromkeys(self._usual_kinds() if settings.kinds is None else settings.kinds))
+        self._sorting = Kinds(engine.common, self.kinds)
         self.attributes = self._usual_attributes() if settings.attributes is None else settings.attributes
         for name in self.attributes:
             engine.common.predicates.id(name)
-        self.levels = list(dict.fromkeys(level for name in agents for level in world[name].body))
+        bodies = engine.truth.bodies
+        bodies.fit(len(engine.common.names))
+        self.levels = list(compress(bodies.names, bodies.has[self._ids].any(axis=0)))
         self.channels = list(engine.truth.fields.names) if engine.truth.fields and self._has(Smell) else []
         self.feels = self._has(Nearby)
         #: How many coordinates a position has, and the places that each have a feature instead.
@@ -95,21 +99,28 @@ class Design:
         if agents != [self.hero]:
             self.actions += [*self._getting_about(), *acts]
         self.features = list(self._features())
-        del self._world, self._senses
+        del self._world, self._ids, self._sorting
 
-    def _has(self, kind: type) -> bool:
-        return any(isinstance(sense, kind) for sense in self._senses)
+    def _settings(self, kind: type[Sense]) -> Array:
+        """The records of the agents who have a sense."""
+        system = self._world._engine.perception.senses.get(kind.keyword)
+        return (
+            system.roster.settings[np.intersect1d(system.roster.members, self._ids)]
+            if system
+            else np.zeros(0)
+        )
+
+    def _has(self, kind: type[Sense]) -> bool:
+        return len(self._settings(kind)) > 0
 
     def _usual_kinds(self) -> list[str]:
         """Tags count, of what can be seen and of what the script will add. A crowd with none has its name."""
-        world = self._world
-        guises = [world[name].appears for name in world.names]
+        world, seeming = self._world, tags_of(self._world, seeming=True)
+        crowds = Counter(map(crowd_of, seeming))
+        shared = {crowd: (crowd,) for crowd, size in crowds.items() if crowd and size > 1}
+        guises = [tags or shared.get(crowd_of(name), ()) for name, tags in seeming.items()]
         added = [cue.keywords for cue in world._engine.script.cues if cue.action == "add"]
         guises += [checks.words(each.get("appears") or each.get("tags") or (), "tags") for each in added]
-        crowds = Counter(crowd_of(name) for name in world.names)
-        for index, name in enumerate(world.names):
-            if not guises[index] and crowd_of(name) and crowds[crowd_of(name)] > 1:
-                guises[index] = (crowd_of(name),)
         counts = Counter(tag for guise in guises for tag in guise)
         kinds = sorted(sorted(counts, key=lambda tag: (-counts[tag], tag))[:_USUAL_KINDS])
         kinds += [OTHER] * any(not {*guise} & {*kinds} for guise in guises)
@@ -124,7 +135,7 @@ class Design:
 
     def _of_kind(self, kind: str) -> Array:
         """The ids of the things and doors that would be taken for one of a kind."""
-        things, kinds = self._world._engine.truth.things, Kinds(self._world._engine.common, self.kinds)
+        things, kinds = self._world._engine.truth.things, self._sorting
         kinds.catch_up()
         masks = kinds.named[things.present] | kinds.tagged[things.look["guise"][things.present]]
         return things.present.compress(np.where(masks, masks, kinds.other) >> self.kinds.index(kind) & 1)
@@ -166,7 +177,7 @@ class Design:
                 f"an act needs a kind, as in {{kind: open, target: door}}, and {given} has none"
             )
         name, kind = " ".join(map(str, keywords.values())), keywords.pop("target", None)
-        self._world.fork()._engine.knowledge.agenda.encode(template(keywords))
+        self._world._engine.knowledge.agenda.encode(template(keywords))
         if kind is None:
             return Action(name, keywords)
         if checks.word(kind, "an act's target") not in self.kinds:
@@ -177,7 +188,7 @@ class Design:
     def _getting_about(self) -> Iterator[Action]:
         go = {"kind": "go"}
         yield from (Action(name, go, MOVE, index) for index, name in enumerate(self.moves))
-        if self.axes and any(isinstance(sense, Sight) and sense.fov < 360 for sense in self._senses):
+        if self.axes and self._has(Sight) and (self._settings(Sight)["fov"] < 360).any():
             yield Action("turn left", {"kind": "face"}, TURN, -_TURN)
             yield Action("turn right", {"kind": "face"}, TURN, _TURN)
         yield from (Action(f"go {kind}", go, AT_KIND, index) for index, kind in enumerate(self.kinds))

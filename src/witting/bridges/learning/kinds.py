@@ -6,7 +6,9 @@ import numpy as np
 
 from witting.core.common import Common
 from witting.core.compile import Array
-from witting.core.names import DOOR, SOUND
+from witting.core.names import DOOR, SOUND, Name
+from witting.core.percepts import THING
+from witting.world.world import World
 
 DOORS, SOUNDS, OTHER = "door", "sound", "other"
 #: Marks a place, a door or a sound, which is never one of the ``OTHER`` things.
@@ -16,6 +18,15 @@ NO_THING = 1 << 62
 def crowd_of(name: str | int) -> str:
     """The name without its number, which a crowd's members share."""
     return str(name).rstrip("0123456789")
+
+
+def tags_of(world: World, seeming: bool = False) -> dict[Name, tuple[str, ...]]:
+    """Each thing's tags, or those that it is ``seeming`` to have."""
+    things, common = world._engine.truth.things, world._engine.common
+    ids = np.flatnonzero(things.traits["kind"] == THING)
+    worn = (things.look["guise"] if seeming else things.traits["tags"])[ids].tolist()
+    tags = {symbol: common.symbols[symbol] or () for symbol in set(worn)}
+    return {common.names.of[who]: tags[symbol] for who, symbol in zip(ids.tolist(), worn, strict=True)}
 
 
 class Kinds:
@@ -36,10 +47,10 @@ class Kinds:
             self.tagged = np.append(self.tagged, [self._of_tags(value) for value in values])
 
     def _of_name(self, name: str | int) -> int:
-        bits, space = self._bits.get(str(name), 0) | self._bits.get(crowd_of(name), 0), self._common.space
-        for prefix, kind in ((DOOR, DOORS), (SOUND, SOUNDS)):
-            if str(name).startswith(prefix):
-                return bits | self._bits.get(kind, 0) | NO_THING
+        text, space = str(name), self._common.space
+        bits = self._bits.get(text, 0) | self._bits.get(crowd_of(text), 0)
+        if text.startswith((DOOR, SOUND)):
+            return bits | self._bits.get(DOORS if text.startswith(DOOR) else SOUNDS, 0) | NO_THING
         return bits | NO_THING * (not space.dims and name in space)
 
     def _of_tags(self, tags: object) -> int:

@@ -69,7 +69,7 @@ class Observer:
 
     def __init__(self, engine: Engine, design: Design, ids: Array, action_time: float) -> None:
         self._engine, self._design, self._ids = engine, design, ids
-        self._kinds = Kinds(engine.common, design.kinds)
+        self.kinds = Kinds(engine.common, design.kinds)
         self.aims = np.zeros((len(ids), len(design.kinds)), AIM)
         self.trails = np.zeros((len(ids), len(design.channels)), np.int64)
         self._picks = np.zeros((len(design.kinds), design.each), PICK)
@@ -81,7 +81,7 @@ class Observer:
         mask = 1 << LOCATION
         for index, predicate in enumerate(attributes):
             column[predicate], mask = 4 + (design.axes or 2) + index, mask | 1 << predicate
-        sizes = len(design.places), design.axes, design.each, design.feels, signed(mask), self._kinds.other
+        sizes = len(design.places), design.axes, design.each, design.feels, signed(mask), self.kinds.other
         scales = pace_of(engine.common.space), float(_HALF_OLD * action_time)
         self._shape = _Shape(*sizes, *scales, column, _box(engine.common.space))
         self._known: tuple[int, ...] = ()
@@ -112,7 +112,7 @@ class Observer:
         return seen, masks
 
     def _catch_up(self, known: tuple[int, ...]) -> None:
-        engine, kinds, design = self._engine, self._kinds, self._design
+        engine, kinds, design = self._engine, self.kinds, self._design
         kinds.catch_up()
         engine.knowledge.facts.cover_names()
         levels = _indexes(design.levels, engine.truth.bodies.names)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from witting.bridges.learning.kinds import Kinds, crowd_of
+from witting.bridges.learning.kinds import Kinds, crowd_of, tags_of
+from witting.bridges.learning.nearness import SAME_PLACE, Nearness
 from witting.core.checks import words
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, steady
@@ -21,7 +22,7 @@ from witting.world.world import World
 def check_parties(world: World, parts: list[Reward]) -> None:
     """Refuse a tag or name that nothing has or is scripted to have, for a slip would silently pay nothing."""
     cues = [cue.keywords for cue in world._engine.script.cues]
-    known = {str(each) for name in world.names for each in (name, crowd_of(name), *world[name].tags)}
+    known = {str(each) for name, tags in tags_of(world).items() for each in (name, crowd_of(name), *tags)}
     known |= {str(each) for cue in cues for each in (cue.get("name"), *words(cue.get("tags") or (), "tags"))}
     for part in parts:
         party = part.other or part.near or part.perceived_by
@@ -36,9 +37,8 @@ class Purse:
         self._engine, self._ids, self._part = engine, ids, part
         self._kind = Kinds(engine.common, [part.other or part.near or part.perceived_by or ""])
         self._key, self._tagged = (-1, b""), np.zeros(0, np.int64)
-        #: What has been paid for once: by agent, by the names in an event, and by agent and tagged thing.
+        #: What has been paid for once: by agent, and by the names in an event.
         self._paid, self._met = np.zeros(len(ids), np.bool_), set[tuple[Any, Any]]()
-        self._been_near = np.zeros((len(ids), 0), np.bool_)
         self._whole = part.once or part.ends or part.change or part.event is not None
         self._times: Callable[[], Array] = partial(np.ones, len(ids))
         if part.event is not None:
@@ -50,7 +50,9 @@ class Purse:
                 raise unknown("level", part.level, engine.truth.bodies.names)
             self._times, self._before = self._level, self._levels()[0]
         elif part.near is not None:
-            self._times = self._near
+            space = engine.common.space
+            reach = float(part.within * pace_of(space)) if space.axes else SAME_PLACE
+            self._times, self._nearness = self._near, Nearness(reach, part.once)
         elif part.perceived_by is not None:
             self._times = self._perceived
 
@@ -67,12 +69,7 @@ class Purse:
         """The ids that have the part's tag or name."""
         things = self._engine.truth.things
         if (key := (things.revision, things.traits["tags"].tobytes())) != self._key:
-            ids = np.flatnonzero(self._kind.truly(things.traits))
-            been = np.zeros((len(self._ids), len(ids) * (self._part.near is not None)), np.bool_)
-            if self._part.near is not None:
-                _, old, new = np.intersect1d(self._tagged, ids, return_indices=True)
-                been[:, new] = self._been_near[:, old]
-            self._key, self._tagged, self._been_near = key, ids, been
+            self._key, self._tagged = key, np.flatnonzero(self._kind.truly(things.traits))
         return self._tagged
 
     def _note(self, event: Event) -> None:
@@ -119,35 +116,15 @@ class Purse:
         return (level >= low) & (level <= high) & has
 
     def _near(self) -> Array:
-        things, space, others = self._engine.truth.things, self._engine.common.space, self._others()
+        things = self._engine.truth.things
         things.settle()
-        reach, times = self._part.within * pace_of(space) if space.axes else -1.0, np.zeros(len(self._ids))
-        _count_near(self._ids, others, things.look, float(reach), self._part.once, self._been_near, times)
-        return times
+        return self._nearness.count(self._ids, self._others(), things.look)
 
     def _perceived(self) -> Array:
         perceivers, seen = self._others(), np.zeros(len(self._engine.common.names.of))
         for views in self._engine.knowledge.sensed.views.values():
             _mark(perceivers, views.owners.view, views.lists.heads, views.lists.columns["subject"], seen)
         return seen.take(self._ids)
-
-
-@steady
-@kernel
-def _count_near(
-    ids: Array, others: Array, look: Array, reach: float, once: bool, been: Array, times: Array
-) -> None:
-    """A ``reach`` below zero means the same place. ``been[agent, other]`` is whether it was near before."""
-    for agent in range(len(ids)):
-        own = look[ids[agent]]
-        for index in range(len(others)):
-            other = look[others[index]]
-            far = (own.x - other.x) ** 2 + (own.y - other.y) ** 2 + (own.z - other.z) ** 2
-            if (own.spot == other.spot if reach < 0 else far <= reach * reach) and ids[agent] != others[
-                index
-            ]:
-                times[agent] = times[agent] + (not been[agent, index]) if once else 1
-                been[agent, index] = True
 
 
 @steady

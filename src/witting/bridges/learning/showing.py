@@ -16,6 +16,8 @@ from witting.world.engine import Engine
 RENDER_MODES = ("ansi", "human", "rgb_array")
 #: The most cells across a plan, and about the most pixels across a picture.
 _MOST_CELLS, _PIXELS = 512, 512
+#: The cells across a place's box.
+_BOX = 4
 _WALL, _FLOOR, _DOOR, _THING, _CHARACTER, _AGENT = range(6)
 _LETTERS = np.array(list("#.+*c@"))
 _COLOURS = np.array(
@@ -35,14 +37,13 @@ class TrueState:
         self.columns += [f"body.{name}" for name in design.levels] + design.attributes
         self.shape = (self._rows * len(self.columns),)
 
-    def of(self, engine: Engine, agents: Array) -> Array:
+    def of(self, engine: Engine, agents: Array, kinds: Kinds) -> Array:
         things, bodies, design, common = engine.truth.things, engine.truth.bodies, self._design, engine.common
         things.settle()
-        ids = np.concatenate([agents, np.setdiff1d(things.present, agents)])[: self._rows]
+        ids = np.concatenate([agents, things.present[~np.isin(things.present, agents)]])[: self._rows]
         look, traits, (low, high) = things.look[ids], things.traits[ids], bounds(common.space)
-        scaled = (np.column_stack([look[axis] for axis in "xyz"]) - low) / np.maximum(
-            high - low, 1e-6
-        ) * 2 - 1
+        points = np.column_stack([look[axis] for axis in "xyz"])
+        scaled = 2 * (points - low) / np.maximum(high - low, 1e-6) - 1
         angles = np.radians(traits["facing"])
         columns = [
             traits["kind"] != 0,
@@ -50,7 +51,6 @@ class TrueState:
             *[np.cos(angles), np.sin(angles)] * bool(design.axes),
         ]
         columns += [look["spot"] == spot for spot in range(len(design.places))]
-        kinds = Kinds(common, design.kinds)
         masks = kinds.truly(things.traits)[ids]
         masks[(masks == 0) & (traits["kind"] == THING)] = kinds.other
         columns += [masks >> bit & 1 for bit in range(len(design.kinds))]
@@ -98,7 +98,6 @@ def _plan(engine: Engine, agents: Array) -> Array:
     marks = np.where(
         np.isin(ids, agents), _AGENT, np.where(things.traits["character"][ids], _CHARACTER, _THING)
     )
-    ids, marks = ids[marks.argsort(kind="stable")], np.sort(marks)
     plan, cells = (_boxes, _boxes, _cells, _floor)[space.dims](engine, things.look[ids])
     np.maximum.at(plan, cells, marks)
     return plan
@@ -125,16 +124,15 @@ def _floor(engine: Engine, look: Array) -> tuple[Array, Any]:
     return plan, (rows.T, columns.T)
 
 
-def _boxes(engine: Engine, look: Array, side: int = 4) -> tuple[Array, Any]:
-    """Where a place holds more than its box has room for, the agents are shown first."""
-    count = len(engine.common.space.names)
+def _boxes(engine: Engine, look: Array) -> tuple[Array, Any]:
+    """Where a place holds more than its box has room for, they share its cells."""
+    count, side = len(engine.common.space.names), _BOX
     across = math.ceil(math.sqrt(count))
     plan = np.full((math.ceil(count / across) * (side + 1) + 1, across * (side + 1) + 1), _WALL)
 
     def cells(spots: Array, seats: Array) -> Any:
-        return spots // across * (side + 1) + 1 + seats // side, spots % across * (
-            side + 1
-        ) + 1 + seats % side
+        (row, column), (down, along) = np.divmod(spots, across), np.divmod(seats, side)
+        return row * (side + 1) + 1 + down, column * (side + 1) + 1 + along
 
     plan[cells(*np.divmod(np.arange(count * side**2), side**2))] = _FLOOR
     order = np.argsort(look["spot"], kind="stable")

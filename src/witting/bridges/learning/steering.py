@@ -15,7 +15,7 @@ from witting.world.engine import Engine
 
 #: ``reach`` is how many paces off its target may be believed to be.
 ACTION = record(reach="f8", aim="i4", which="i4")
-_WAIT = 0
+_WAIT, _NOBODY = 0, np.zeros(0, np.uint32)
 
 
 class Steering:
@@ -48,13 +48,15 @@ class Steering:
         engine, ids = self._engine, self._ids
         agenda, traits = engine.knowledge.agenda, engine.truth.things.traits
         columns = agenda.intent, agenda.order, agenda.ordered, agenda.outcome
-        if _hold(ids, traits, self._orders, self.outcomes, self._intents, *columns) or engine.world._journal:
+        if _hold(ids, traits, self._orders, self.outcomes, self._intents, *columns):
+            engine.decision.stop(_NOBODY)  # So that it lists its actors anew.
+        if engine.world._journal:
             self._order_each()
         engine.world.step(dt)
         _note_outcomes(ids, agenda.outcome, self.outcomes)
 
     def _order_each(self) -> None:
-        """The same orders through the world, which then lists its actors anew, and notes them if recorded."""
+        """The same orders through the world, so that a recording has them."""
         world, agenda = self._engine.world, self._engine.knowledge.agenda
         for who in self._ids[self._engine.truth.things.traits["kind"][self._ids] != 0].tolist():
             world.order(self._engine.common.names.of[who], agenda.decode(who, agenda.order[who]))

@@ -137,7 +137,8 @@ class Resumption:
         """Load the save with the functions of a new build, as another process would, and run it on."""
         assert self._recording is not None
         plugins = Plugins()
-        plugins.functions = functions_of(trail.world) | functions_of(rig.build())
+        if functions := functions_of(trail.world):
+            plugins.functions = functions | functions_of(rig.build())
         world = World.load(self._path, plugins)
         follower = Follower(trail, world, "unresumable")
         try:
