@@ -37,8 +37,8 @@ def wordwise(data, rng):
 def valuewise(data, rng):
     """Drop a value of a JSON file, or replace it with an odd one or another of the file's."""
     tree = json.loads(data)
-    slots = list(_slots(tree))
-    (holder, key), (other, its) = rng.choice(slots), rng.choice(slots)
+    found = list(slots(tree))
+    (holder, key), (other, its) = rng.choice(found), rng.choice(found)
     roll = rng.random()
     if roll < 0.2:
         del holder[key]
@@ -47,10 +47,10 @@ def valuewise(data, rng):
     return json.dumps(tree).encode()
 
 
-def _slots(tree):
+def slots(tree):
     for key in tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ():
         yield tree, key
-        yield from _slots(tree[key])
+        yield from slots(tree[key])
 
 
 def spoilt(data, rng):

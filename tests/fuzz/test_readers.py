@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-import signal
 from pathlib import Path
 
 import pytest
@@ -15,38 +14,22 @@ from witting.scenario import bundled_names
 from witting.scenario.extending import BUNDLED
 
 SOURCE = Path(w.__file__).parent
-#: An input that takes this many processor seconds, compiling included, is taken to hang.
-HANG = 60
-
-
-def _give_up(*_):
-    pytest.fail("this input hangs the reader")
 
 
 @pytest.fixture
-def fuzz(request):
+def fuzz(trials, effort):
     """Call ``use`` on a sound file, which has to load, and then on spoilt copies of it."""
 
     def fuzz(path, use, cases=20):
-        sound, refused = path.read_bytes(), 0
+        sound = path.read_bytes()
         use(path)
-        for case in range(cases * request.config.getoption("--effort")):
+        for case in range(cases * effort):
             path.write_bytes(spoilt(sound, random.Random(case)))
-            signal.setitimer(signal.ITIMER_VIRTUAL, HANG)
-            try:
+            with trials(f"case {case}, kept in {path}"):
                 use(path)
-            except w.WittingError as error:
-                refused += 1
-                assert 10 < len(str(error)) < 2000, f"case {case}, kept in {path}"
-            except BaseException as error:
-                error.add_note(f"case {case}, kept in {path}")
-                raise
-        assert refused
+        assert trials.refused
 
-    before = signal.signal(signal.SIGVTALRM, _give_up)
-    yield fuzz
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    signal.signal(signal.SIGVTALRM, before)
+    return fuzz
 
 
 def run_crowd(path):

@@ -31,10 +31,27 @@ def as_bytes(array: Array) -> Array:
     return array.view(f"V{array.itemsize}") if array.dtype.names else array
 
 
+def packed(array: Array) -> Array:
+    """Records without their padding, which holds whatever was in memory before."""
+    return array.astype(_laid_out(array.dtype, align=False), copy=False)
+
+
+def padded(array: Array) -> Array:
+    """Records as ``record`` lays them out. Kernels would compile anew for any other layout."""
+    return array.astype(_laid_out(array.dtype, align=True)) if array.dtype.names else array
+
+
+def _laid_out(dtype: np.dtype[Any], align: bool) -> np.dtype[Any]:
+    if not dtype.names:
+        return dtype
+    return np.dtype([(name, _laid_out(dtype[name], align)) for name in dtype.names], align=align)
+
+
 def stored(state: State, name: str, like: Array, length: int | None = None) -> Array:
     """Take an array from a state, checking it against the array that it replaces."""
     array = state[name]
-    if array.dtype != like.dtype or array.ndim != like.ndim or length not in (None, len(array)):
+    fits = isinstance(array, np.ndarray) and array.ndim == like.ndim and array.shape[1:] == like.shape[1:]
+    if not fits or array.dtype != like.dtype or length not in (None, len(array)):
         raise SaveError(f"its array {name!r} has the wrong type or shape")
     return np.array(array, order="C")
 
@@ -86,10 +103,10 @@ class Columns:
     def restore(self, state: State, count: int) -> None:
         self._room = count
         for name, row in self._blanks.items():
-            array = stored(state, name, getattr(self, name), count)
-            if array.shape[1:] != row.shape:
-                self._blanks[name] = np.zeros(array.shape[1:], row.dtype)
-            setattr(self, name, array)
+            # A column that begins with no entries a row is one that widens.
+            if row.shape == (0,) and np.ndim(state[name]) == 2:
+                row = self._blanks[name] = np.zeros(state[name].shape[1], row.dtype)
+            setattr(self, name, stored(state, name, row[None], count))
 
 
 #: A block: ``count`` rows from ``start`` are in use, of ``room``. A kernel that runs out sets ``need``.

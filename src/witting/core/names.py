@@ -92,6 +92,11 @@ class Symbols:
             self._lent[found := _loan(words)] = words
         return found
 
+    @property
+    def loans(self) -> list[int]:
+        """The ids of all that is on loan."""
+        return list(self._lent)
+
     def sweep(self, held: Callable[[], set[int]]) -> None:
         """If many words are on loan, let go of all but those whose ids are ``held``."""
         if len(self._lent) >= self._room:

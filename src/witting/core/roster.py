@@ -5,8 +5,9 @@ from typing import Any, Generic, TypeVar, get_args
 
 import numpy as np
 
-from witting.core.columns import Columns, Ids, blank, record
+from witting.core.columns import Columns, Ids, as_bytes, blank, packed, record
 from witting.core.compile import Array
+from witting.core.errors import SaveError
 from witting.core.names import Symbols
 from witting.core.settings import Settings
 
@@ -46,6 +47,20 @@ class Roster(Columns, Generic[_S]):
 
     def _decode(self, form: str, value: Any) -> Any:
         return self._symbols[value] if form == "i4" else None if value != value else value
+
+    def check(self) -> list[_S]:
+        """Refuse restored settings that ``enrol`` could not have written. Returns each group in use."""
+        rows, members = packed(self.settings), self.members
+        if any(rows[name][~self.member].any() for name in self._formats):
+            raise SaveError(f"it has {self._kind.__name__} settings that belong to nobody")
+        groups = []
+        for who in members[np.unique(as_bytes(rows[members]), return_index=True)[1]].tolist():
+            groups.append(settings := self.settings_of(who))
+            written = [self._encode(name, value) for name, value in settings]
+            for name, value, held in zip(self._formats, written, rows[who].item(), strict=False):
+                if value != held and value == value:
+                    raise SaveError(f"its {self._kind.__name__} setting {name} is not as Witting writes it")
+        return groups
 
     def has(self, who: int) -> bool:
         return who < len(self.member) and bool(self.member[who])

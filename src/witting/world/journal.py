@@ -27,6 +27,13 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 STEP, STATE = "step", "state"
 #: And the two by which a model enters: a character began to wait for it, and this came back.
 ASK, REPLY = "ask", "reply"
+#: What each of those four has among its keywords.
+_UNMARKED: dict[str, dict[str, type]] = {
+    STEP: {"dt": float},
+    STATE: {"name": object, "state": dict},
+    ASK: {"name": object},
+    REPLY: {"name": object},
+}
 _NO_GATE = nullcontext()
 
 
@@ -76,11 +83,22 @@ class _Method:
         return given | rest
 
     def call(self, target: Any, keywords: dict[str, Any]) -> Any:
-        method = getattr(target, self.function.__name__)
+        args, keywords = self._arguments(keywords)
+        return getattr(target, self.function.__name__)(*args, **keywords)
+
+    def check(self, name: str, keywords: dict[str, Any]) -> None:
+        """Refuse keywords with which it could not be called."""
+        args, keywords = self._arguments(keywords)
+        try:
+            self.signature.bind(None, *args, **keywords)
+        except TypeError as error:
+            raise WittingError(f"its input {name} has the wrong keywords: {error}") from None
+
+    def _arguments(self, keywords: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
         if not self._nested:
-            return method(**keywords)
+            return (), keywords
         bound = inspect.BoundArguments(self.signature, {"self": None, **keywords})
-        return method(*bound.args[1:], **bound.kwargs)
+        return bound.args[1:], bound.kwargs
 
 
 #: The marked methods, by the names of their inputs.
@@ -118,16 +136,14 @@ def set_gate(world: "World", gate: AbstractContextManager[Any] | None) -> None:
 
 def check_input(name: str, keywords: dict[str, Any]) -> None:
     """Refuse an input from a file that could not have been noted."""
-    if name in (STEP, STATE):
-        needed = {"dt"} if name == STEP else {"name", "state"}
-    elif name in (ASK, REPLY):
-        needed = {"name"}
-    elif name in METHODS:
-        needed = set() if METHODS[name].of_world else {"name"}
-    else:
+    if name not in _UNMARKED and name not in METHODS:
         raise WittingError(f"{brief(name)} is not an input")
-    for key in sorted(needed - keywords.keys()):
-        raise WittingError(f"its input {name} has no {key}")
+    needed = _UNMARKED.get(name) or ({} if METHODS[name].of_world else {"name": object})
+    for key, kind in needed.items():
+        if key not in keywords or not isinstance(keywords[key], kind):
+            raise WittingError(f"its input {name} has no {key}")
+    if name in METHODS:
+        METHODS[name].check(name, {key: each for key, each in keywords.items() if key not in needed})
 
 
 def frozen(value: Any, depth: int = 0) -> Any:

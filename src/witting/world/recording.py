@@ -39,21 +39,22 @@ class Recording:
     """A run that can be wound back. ``world.record()`` and ``Recording.load`` make one."""
 
     def __init__(self, world: "World", every: int = EVERY, megabytes: float = MEGABYTES) -> None:
-        self._begin(checks.whole(every, "every", 1), checks.extent(megabytes, "megabytes") * 2**20)
+        self._begin(every, megabytes)
         world._engine.check_between_steps("start a recording")
         self._since = self._last = world.ticks
         self._keep(world.fork())
         self._follow(world)
 
     def _follow(self, world: "World") -> None:
-        self._world: World | None = world
+        self._world = world
         journal = world._journal or Journal(world)
         journal.look_at_states()
         journal.recordings.append(self)
         journal.settle()
 
-    def _begin(self, every: int, limit: float) -> None:
-        self._every, self._limit, self._world = every, limit, None
+    def _begin(self, every: int, megabytes: float) -> None:
+        self._every, self._megabytes = checks.whole(every, "every", 1), checks.extent(megabytes, "megabytes")
+        self._world: World | None = None
         self._snapshots: list[_Snapshot] = []
         self._entries: list[_Entry] = []
         #: The ticks whose steps raised ``UserCodeError``, which the host then put up with.
@@ -117,7 +118,7 @@ class Recording:
     def branch(self, tick: int, *, inputs: bool = False) -> "tuple[World, Recording]":
         """The world that ``at`` gives, and a recording that shares this one's past and now follows it."""
         world, twin = self.at(tick, inputs=inputs), object.__new__(type(self))
-        twin._begin(self._every, self._limit)
+        twin._begin(self._every, self._megabytes)
         twin._since, twin._last = self._since, world.ticks
         twin._snapshots = [each for each in self._snapshots if each.tick <= tick]
         twin._entries = self._entries[: self._index(2 * tick + inputs + 1)]
@@ -152,10 +153,8 @@ class Recording:
         self, world: "World", end: int, callbacks: bool, refused: list[tuple[Input, WittingError]] | None
     ) -> None:
         """Take a world from just after one of its steps to the moment ``end``."""
-        engine, entries = (
-            world._engine,
-            self._entries[self._index(2 * world.ticks + 1) : self._index(end + 1)],
-        )
+        engine = world._engine
+        entries = self._entries[self._index(2 * world.ticks + 1) : self._index(end + 1)]
         usual, engine.tape = engine.tape, Tape(entry.input for entry in entries)
         try:
             self._make_inputs(world, entries, end, callbacks, refused)
@@ -234,8 +233,8 @@ class Recording:
 
     def _trim(self) -> None:
         """Drop the oldest snapshots. Their inputs still serve ``replay``, and go only when they take half."""
-        while self._snapshot_bytes + self._input_bytes > self._limit:
-            if self._input_bytes > self._limit / 2 and self._since < self.first:
+        while self.megabytes > self._megabytes:
+            if self._input_bytes / 2**20 > self._megabytes / 2 and self._since < self.first:
                 cut, self._since = self._index(2 * self.first + 1), self.first
                 self._input_bytes -= sum(_size(entry.input) for entry in self._entries[:cut])
                 self._entries = self._entries[cut:]
@@ -252,7 +251,8 @@ class Recording:
         self._catch_up()
         worlds = [each.world for each in self._snapshots]
         span = {"since": self._since, "last": self._last, "faulty": sorted(self._faulty)}
-        saves.write(recordingfile.to_state(worlds, self._entries) | span, path, saves.RECORDING)
+        limits = {"every": self._every, "megabytes": self._megabytes}
+        saves.write(recordingfile.to_state(worlds, self._entries) | span | limits, path, saves.RECORDING)
 
     @classmethod
     def load(cls, path: Any, plugins: Any = (), *, threads: int | None = None) -> Self:
@@ -261,8 +261,8 @@ class Recording:
 
         found, count = Plugins(plugins), thread_count(threads)
         state, recording = saves.read(path, saves.RECORDING), object.__new__(cls)
-        recording._begin(EVERY, np.inf)
-        with recordingfile.blaming(path):
+        with snapshot.blaming(path):
+            recording._begin(state["every"], state["megabytes"])
             for world in recordingfile.worlds(state, World, count, found):
                 recording._keep(world)
             recording._since = checks.whole(state["since"], "its start", 0, recording.first)

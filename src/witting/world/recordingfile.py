@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from witting.core.columns import State
 from witting.core.compile import Array
 from witting.core.data import DEEPEST, pack, unpack
-from witting.core.errors import SaveError, WittingError, brief
+from witting.core.errors import SaveError, brief
 from witting.core.intents import Intent
 from witting.core.settings import Settings
 from witting.world import snapshot
@@ -104,7 +103,9 @@ def _is_act(function: Any) -> bool:
 
 def worlds(state: State, kind: "type[World]", threads: int, plugins: Plugins) -> Iterator["World"]:
     """The snapshots, oldest first."""
-    spaces: dict[str, Any] = {}
+    if not state["snapshots"]:
+        raise SaveError("it has no snapshot")
+    spaces = {key: snapshot.space_of(space) for key, space in state["spaces"].items()}
     tick = -1
     for number in range(len(state["snapshots"])):
         saved, world, usable = state["snapshots"][str(number)], object.__new__(kind), Plugins()
@@ -114,9 +115,7 @@ def worlds(state: State, kind: "type[World]", threads: int, plugins: Plugins) ->
             for name, each in plugins.functions.items()
             if not _is_act(each) or name_of(each) in saved["agenda"]["kinds"]
         }
-        whole = saved | {"space": state["spaces"][saved["space"]]}
-        world._engine = snapshot.revive(whole, world, threads, usable)
-        world._engine.common.space = spaces.setdefault(saved["space"], world.space)
+        world._engine = snapshot.revive(saved, world, spaces[saved["space"]], threads, usable)
         if world.ticks <= tick:
             raise SaveError("its snapshots are out of order")
         tick = world.ticks
@@ -157,19 +156,8 @@ def entries(state: State, plugins: Plugins) -> Iterator[tuple[int, Input]]:
         raise SaveError(f"it holds a value of the unknown type {brief(tag)}")
 
     for moment, name, keywords in state["inputs"]:
-        if not latest <= moment <= 2 * state["last"] + 1:
+        if type(moment) is not int or not latest <= moment <= 2 * state["last"] + 1:
             raise SaveError(f"its input {brief(name)} is out of order")
         latest, entry = moment, Input(moment // 2, name, dict(read(keywords)))
         check_input(name, entry.keywords)
         yield moment, entry
-
-
-@contextmanager
-def blaming(path: Any) -> Iterator[None]:
-    """Name the file in whatever goes wrong while its state is taken up."""
-    try:
-        yield
-    except snapshot.MissingPluginError as error:
-        raise SaveError(f"{path}: {error}") from None
-    except (WittingError, LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise SaveError(f"{path} is damaged: {error}") from None

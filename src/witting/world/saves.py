@@ -6,15 +6,18 @@ A save is a zip of ``witting.json`` and one ``.npy`` file for each array. A reco
 
 import hashlib
 import json
+import logging
 import os
 import zipfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from witting.core.columns import State, record
+from witting.core import checks
+from witting.core.columns import State, packed, padded
 from witting.core.compile import Array
 from witting.core.errors import SaveError, brief
 from witting.core.files import replacing
@@ -52,6 +55,18 @@ def digest(state: State, leaving_out: frozenset[str] = _UNDIGESTED) -> str:
     return hashed.hexdigest()[:32]
 
 
+def _checksum(state: State) -> str:
+    """Released files hold it, so how it is worked out is part of the format."""
+    return digest(state, frozenset())
+
+
+@cache
+def _release() -> str:
+    from importlib.metadata import version
+
+    return version("witting")
+
+
 def _with_arrays(state: State, convert: Callable[[Any], Any], is_array: Callable[[Any], bool]) -> State:
     def converted(value: Any) -> Any:
         if is_array(value):
@@ -59,13 +74,6 @@ def _with_arrays(state: State, convert: Callable[[Any], Any], is_array: Callable
         return _with_arrays(value, convert, is_array) if isinstance(value, dict) else value
 
     return {key: converted(value) for key, value in state.items()}
-
-
-def _aligned(array: Array) -> Array:
-    """A ``.npy`` file drops the mark that records are aligned, without which kernels would compile anew."""
-    if array.dtype.names:
-        return array.astype(record(**{name: array.dtype[name] for name in array.dtype.names}))
-    return array
 
 
 def write(state: State, path: Any, kind: str = SAVE) -> None:
@@ -77,7 +85,7 @@ def write(state: State, path: Any, kind: str = SAVE) -> None:
         return {"$array": len(arrays) - 1}
 
     plain = _with_arrays(state, set_aside, lambda value: isinstance(value, np.ndarray))
-    index = json.dumps({"format": FORMAT, "checksum": digest(state, frozenset()), "state": plain})
+    index = {"format": FORMAT, "witting": _release(), "checksum": _checksum(state), "state": plain}
     target = Path(os.path.realpath(_path(path, kind)))
     try:
         if target.exists() and not target.is_file():
@@ -86,10 +94,12 @@ def write(state: State, path: Any, kind: str = SAVE) -> None:
             replacing(target) as file,
             zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
-            archive.writestr(_INDEXES[kind], index)
+            # Members that are opened carry no date, so one state always gives the same bytes.
+            with archive.open(_INDEXES[kind], "w") as member:
+                member.write(json.dumps(index).encode())
             for number, array in enumerate(arrays):
                 with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                    np.lib.format.write_array(member, array, allow_pickle=False)
+                    np.lib.format.write_array(member, packed(array), allow_pickle=False)
     except OSError as error:
         raise SaveError(f"cannot save to {path}: {error.strerror or error}") from error
 
@@ -117,31 +127,48 @@ def read(path: Any, kind: str = SAVE) -> State:
         raise SaveError(f"cannot read {path}: {error.strerror or error}") from None
     try:
         with file, zipfile.ZipFile(file) as archive:
-            if (other := _kind(archive)) and other != kind:
-                raise SaveError(f"{path} is a {other}, not a {kind}; {_OPENERS[other]} opens it")
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-            if sum(sizes.values()) > MOST_BYTES or sizes[_INDEXES[kind]] > _MOST_JSON_BYTES:
-                raise SaveError(f"{path} is too large: a {kind} may unpack to {MOST_BYTES >> 30} GB")
-            index = json.loads(archive.read(_INDEXES[kind]))
-            if index["format"] > FORMAT:
-                raise SaveError(
-                    f"{path} was saved by a newer Witting, in format {brief(index['format'])}; "
-                    f"this one reads up to {FORMAT}, so upgrade it"
-                )
-
-            def fetch(mark: dict[str, int]) -> Array:
-                with archive.open(f"{mark['$array']}.npy") as member:
-                    return _aligned(np.lib.format.read_array(member, allow_pickle=False))
-
-            state = _with_arrays(
-                index["state"], fetch, lambda value: isinstance(value, dict) and "$array" in value
-            )
-            if digest(state, frozenset()) != index["checksum"]:
-                raise ValueError("its contents do not match its checksum")
+            return _unpacked(archive, _index(archive, path, kind))
     except SaveError:
         raise
     except Exception as error:  # zipfile, zlib, json and NumPy each have several ways to refuse bad bytes.
         raise SaveError(f"{path} is damaged, or is not a Witting {kind}: {error}") from None
+
+
+def _index(archive: zipfile.ZipFile, path: Any, kind: str) -> Any:
+    """The JSON of a file that is of this kind, within the limits, and in a format that can be read."""
+    if (other := _kind(archive)) and other != kind:
+        raise SaveError(f"{path} is a {other}, not a {kind}; {_OPENERS[other]} opens it")
+    sizes = {member.filename: member.file_size for member in archive.infolist()}
+    if sum(sizes.values()) > MOST_BYTES or sizes[_INDEXES[kind]] > _MOST_JSON_BYTES:
+        raise SaveError(f"{path} is too large: a {kind} may unpack to {MOST_BYTES >> 30} GB")
+    index = json.loads(archive.read(_INDEXES[kind]))
+    if checks.whole(index["format"], "its format", 1) > FORMAT:
+        raise SaveError(
+            f"{path} was saved by a newer Witting, in format {brief(index['format'])}; "
+            f"this one reads up to {FORMAT}, so upgrade it"
+        )
+    if kind == RECORDING and index["witting"] != _release():
+        logging.getLogger("witting").warning(
+            "%s was recorded by Witting %s; this is %s, which may rebuild its ticks differently.",
+            *(path, brief(index["witting"]), _release()),
+        )
+    return index
+
+
+def _unpacked(archive: zipfile.ZipFile, index: Any) -> State:
+    unread = set(archive.namelist())
+
+    def fetch(mark: dict[str, int]) -> Array:
+        # One that was read again and again would get round the limit on size.
+        if (name := f"{mark['$array']}.npy") not in unread:
+            raise ValueError(f"its array {brief(name)} is missing, or is used twice")
+        unread.remove(name)
+        with archive.open(name) as member:
+            return padded(np.lib.format.read_array(member, allow_pickle=False))
+
+    state = _with_arrays(index["state"], fetch, lambda value: isinstance(value, dict) and "$array" in value)
+    if _checksum(state) != index["checksum"]:
+        raise ValueError("its contents do not match its checksum")
     return state
 
 

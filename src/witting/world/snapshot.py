@@ -1,15 +1,15 @@
 """A whole world as one state, for digests, forks and saves."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from witting.core.columns import State
+from witting.core.columns import State, stored
 from witting.core.common import Common
 from witting.core.data import pack, unpack
 from witting.core.errors import SaveError, WittingError, brief
 from witting.core.names import Names, Symbols
-from witting.core.percepts import HEARD
 from witting.core.predicates import Predicates
 from witting.core.senses import SENSES
 from witting.minds.functions import FunctionMinds
@@ -29,6 +29,16 @@ if TYPE_CHECKING:
     from witting.world.world import World
 
 _SPACES: dict[str, Any] = {"grid": Grid, "level": Level, "places": Places, "rooms": Rooms}
+#: What Python raises when a part restores a value that has another shape than it wrote.
+_MISSHAPEN = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    MemoryError,
+)
 
 
 def engine_state(engine: Engine) -> State:
@@ -135,7 +145,7 @@ def _rebuild(world: "World", state: State, space: Any, threads: int, plugins: Pl
         knowledge.advice.restore(state["advice"], count)
     engine.talk.restore(state["gossip"], count)
     engine.habitat.restore(state["habitat"], count)
-    knowledge.sensed.heard = state["heard"].astype(HEARD)
+    knowledge.sensed.heard = stored(state, "heard", knowledge.sensed.heard)
     engine.arbiter.plans.restore(state["plans"], count)
     engine.decision.history.restore(state["history"], count)
     engine.use(plugins)
@@ -199,21 +209,35 @@ def fork(engine: Engine, world: "World") -> Engine:
 def load(path: Any, world: "World", threads: int, plugins: Plugins) -> Engine:
     """The engine that a save holds."""
     state = saves.read(path)
+    with blaming(path):
+        return revive(state, world, space_of(state["space"]), threads, plugins)
+
+
+@contextmanager
+def blaming(path: Any) -> Iterator[None]:
+    """Name the file in whatever goes wrong while its state is taken up."""
     try:
-        return revive(state, world, threads, plugins)
+        yield
     except MissingPluginError as error:
         raise SaveError(f"{path}: {error}") from None
-    except (WittingError, LookupError, TypeError, ValueError, AttributeError) as error:
-        raise SaveError(f"{path} is damaged: {error}") from None
+    except (WittingError, *_MISSHAPEN) as error:
+        cause = f"it lacks {error}" if type(error) is KeyError else error
+        raise SaveError(f"{path} is damaged: {cause}") from error
 
 
-def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engine:
-    """The engine that ``whole_state`` describes."""
-    space = _SPACES[state["space"]["kind"]].from_state(state["space"])
-    engine = _rebuild(world, state, space if space.dims else space.frozen(), threads, plugins)
+def space_of(state: State) -> Any:
+    """The space that a state from a file describes."""
+    space = _SPACES[state["kind"]].from_state(state)
+    return space if space.dims else space.frozen()
+
+
+def revive(state: State, world: "World", space: Any, threads: int, plugins: Plugins) -> Engine:
+    """The engine that ``whole_state`` describes. The state came from a file, so all of it is checked."""
+    from witting.world import vetting
+
+    scope = vetting.check_fields(state, space)
+    engine = _rebuild(world, state, space, threads, plugins)
     engine.script.cues = [Cue(time, action, unpack(keywords)) for time, action, keywords in state["script"]]
-    if any(cue.action not in world.ACTIONS for cue in engine.script.cues):
-        raise SaveError("its script holds something that is no action")
     if engine.thinking:
         engine.thinking.thinkers.unpack_notebooks(state["notebooks"])
     if minds := _function_minds(engine):
@@ -223,4 +247,5 @@ def revive(state: State, world: "World", threads: int, plugins: Plugins) -> Engi
             minds.functions[who] = plugins.functions[name]
         minds.history.thoughts.update({who: Deliberation.unpacked(each) for who, each in state["thoughts"]})
         minds.states = {who: unpack(notes) for who, notes in state["states"]}
+    vetting.check_tables(engine, scope)
     return engine

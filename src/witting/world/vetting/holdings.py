@@ -1,0 +1,266 @@
+"""What a stored value may hold, and the one checker of such declarations.
+
+A declaration has the shape of what it describes:
+
+- a ``Holding`` is for a number, or every number in an array;
+- a type, such as ``str | None``, is for a JSON value;
+- ``[x]`` is a list of any length, and ``(x, y)`` one of two;
+- a dict is for a state's keys or a record's fields. A key may name several, with spaces between. A tuple
+  names fields that are tested together, and ``OTHERS`` stands for all that no key names. What is not
+  declared may hold anything, and a part that is ``None`` is not in use;
+- a function gives a declaration that is costly to import.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sized
+from dataclasses import dataclass
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from witting.core.clock import NEVER
+from witting.core.columns import Blocks, State
+from witting.core.compile import Array
+from witting.core.errors import SaveError, brief
+from witting.core.names import Symbols
+from witting.core.predicates import ABSENT, BELIEF, SYMBOL
+
+OTHERS = "*"
+#: How many metres outside the box round a level's mesh a point may be: more than a user's position can.
+_MARGIN = 100.0
+
+
+class Scope:
+    """All that the numbers of one state can refer to."""
+
+    def __init__(self, state: State, space: Any) -> None:
+        self.state, self.space, self.now = state, space, state["clock"][0]
+        self.symbols = Symbols(*state["symbols"])
+        self._masks: dict[Holding, Array] = {}
+
+    def length(self, path: str) -> int:
+        """Of the list or array at a path in the state, such as ``agenda.kinds``."""
+        found: Any = self.state
+        for key in path.split("."):
+            found = found[key]
+        return len(found)
+
+    def symbols_that(self, holding: "Holding", fits: Callable[[Any], bool]) -> Array:
+        """A mask of the symbols whose values fit, and then a false that stands for any beyond."""
+        if holding not in self._masks:
+            values = (self.symbols[index] for index in range(len(self.symbols.texts)))
+            self._masks[holding] = np.array([*map(fits, values), False])
+        return self._masks[holding]
+
+
+@dataclass(frozen=True, eq=False)
+class Holding:
+    """``test(scope, values)`` gives a mask of the values that are ``what``."""
+
+    what: str
+    test: Callable[..., Any]
+    whole: bool = True
+
+    @property
+    def or_none(self) -> "Holding":
+        """Whole numbers have -1 for none, and others NaN."""
+
+        def test(scope: Scope, values: Any) -> Any:
+            return self.test(scope, values) | (values == -1 if self.whole else values != values)
+
+        return Holding(f"{self.what}, or none", test, self.whole)
+
+
+def whole(least: int, most: int) -> Holding:
+    return Holding(f"from {least} to {most}", lambda _, values: (least <= values) & (values <= most))
+
+
+def number(least: float, most: float = math.inf, what: str = "") -> Holding:
+    return Holding(what or f"a number from {least:g} to {most:g}", whole(least, most).test, False)  # type: ignore[arg-type]
+
+
+def one_of(choices: Sized) -> Holding:
+    return whole(0, len(choices) - 1)
+
+
+def row_of(path: str, extra: int = 0) -> Holding:
+    """An index into another table of the state, which has ``extra`` rows that are not stored."""
+    return Holding(
+        f"a row of {path}", lambda scope, values: (values >= 0) & (values < scope.length(path) + extra)
+    )
+
+
+def symbol(what: str, fits: Callable[[Any], bool]) -> Holding:
+    """The id of a symbol whose value fits."""
+
+    def test(scope: Scope, ids: Array) -> Any:
+        mask = scope.symbols_that(holding, fits)
+        return mask.take(ids, mode="clip") & (ids >= 0)
+
+    holding = Holding(f"the symbol of {what}", test)
+    return holding
+
+
+def _is_spot(scope: Scope, spots: Array) -> Any:
+    space = scope.space
+    if space.dims == 2:
+        return (spots >= 0) & (spots & 0xFFFF < space.width) & (spots >> 16 < space.height)
+    # A blank row holds spot 0, even before there is any place.
+    return (spots >= 0) & (spots < max(len(space.geometry.cells if space.dims else space.names), 1))
+
+
+def is_on_map(space: Any, x: Any = 0.0, y: Any = 0.0, z: Any = 0.0) -> Any:
+    """A mask of the engine's coordinates that kernels can take. A blank row's zeros always pass."""
+    if space.dims == 2:
+        across, down = (np.divide(axis, space.cell_size) + space.offset for axis in (x, y))
+        return (across >= 0) & (across < space.width) & (down >= 0) & (down < space.height) & (z == 0)
+    if space.dims == 0:
+        return np.isfinite(x) & np.isfinite(y) & (z == 0)
+    inside = True
+    for axis, least, most in zip((x, z, y), *space.bounds, strict=True):
+        inside &= (least - _MARGIN <= axis) & (axis <= most + _MARGIN)
+    return inside | (x == 0) & (y == 0) & (z == 0)
+
+
+def _is_value(scope: Scope, forms: Array, values: Array, beliefs: Any = True) -> Any:
+    """Only a belief's words can be on loan."""
+    symbols = (values >= 0) & (values < len(scope.symbols.texts)) & (values == np.floor(values))
+    if (values < 0).any():
+        symbols |= beliefs & np.isin(values, scope.symbols.loans)
+    plain = np.where(forms == ABSENT, values == 0, np.isfinite(values) & (forms < SYMBOL))
+    return np.where(forms == SYMBOL, symbols, plain)
+
+
+def is_claim(scope: Scope, predicates: Array, forms: Array, values: Array) -> Any:
+    """A mask of the stored values that their predicates can have."""
+    declared = scope.state["predicates"]
+    worded = np.array([settings["holds"] == "anything" for _, settings in declared])
+    beliefs = np.array([name == BELIEF for name, _ in declared])
+    return _is_value(scope, forms, values, beliefs[predicates]) & ((forms != SYMBOL) | worded[predicates])
+
+
+#: For masks, hashes, random streams and other numbers of which any will do.
+BITS = Holding("anything", lambda _, values: True)
+COUNT = Holding("a count", whole(0, 2**62).test)
+TIME = Holding("a time", whole(NEVER, -NEVER).test)
+PAST = Holding("a time that has passed", lambda scope, times: (times >= NEVER) & (times <= scope.now))
+ENTITY = Holding("the id of a name", row_of("names").test)
+PREDICATE = Holding("a predicate", row_of("predicates").test)
+INTENT_KIND = Holding("a kind of intent", row_of("agenda.kinds").test)
+SPOT = Holding("a spot on the map", _is_spot)
+FINITE = Holding("a finite number", lambda _, values: abs(values) < math.inf, False)
+AMOUNT = Holding("a finite number from 0", lambda _, values: (values >= 0) & (values < math.inf), False)
+SHARE = number(0, 1)
+TEXT = symbol("text", lambda value: value is None or isinstance(value, str))
+TAGS = symbol(
+    "tags",
+    lambda value: value is None or (isinstance(value, tuple) and all(isinstance(tag, str) for tag in value)),
+)
+#: For a ``form`` and a ``value`` together; and for those after a ``predicate``.
+VALUE, CLAIM = Holding("a value", _is_value), Holding("a value of its predicate", is_claim)
+_POINT = Holding("on the map", lambda scope, spots, *axes: (spots < 0) | is_on_map(scope.space, *axes))
+
+NAME = str | int
+#: For what its part checks as it restores it, such as a group of settings.
+RESTORED = object
+STREAM = {"key drawn": BITS}
+#: ``Roster.check`` sees to the settings.
+ROSTER = {"settings": RESTORED, "stream": STREAM}
+
+
+def point(spot: Holding = SPOT, field: str = "spot", prefix: str = "") -> dict[Any, Holding]:
+    """The fields of a record that hold a spot and, if there is one, its coordinates."""
+    return {field: spot, (field, f"{prefix}x", f"{prefix}y", f"{prefix}z"): _POINT}
+
+
+def check(scope: Scope | None, value: Any, declared: Any, path: str = "") -> None:
+    """Refuse a value that is not as declared. ``path`` names it."""
+    if isinstance(declared, Holding):
+        _check_numbers(scope, declared, path, value)
+    elif isinstance(declared, dict | FunctionType):
+        for key, its, fields in parts(value, declared, path):
+            where = f"{path}.{key}".lstrip(".")
+            if len(fields) == 1:
+                check(scope, fields[0], its, where)
+            else:
+                _check_numbers(scope, its, where, *fields)
+    elif isinstance(declared, list | tuple):
+        if not isinstance(value, list) or (isinstance(declared, tuple) and len(value) != len(declared)):
+            raise _wrong(path, value, "a list" + f" of {len(declared)}" * isinstance(declared, tuple))
+        for index, item in enumerate(value):
+            check(scope, item, declared[index % len(declared)], path)
+    elif not isinstance(value, declared):
+        raise _wrong(path, value, getattr(declared, "__name__", str(declared)))
+
+
+def parts(value: Any, declared: Any, path: str) -> Iterator[tuple[str, Any, list[Any]]]:
+    """The declared keys or fields that a value has, each with its declaration and what it holds."""
+    if value is None:
+        return
+    keys = value if isinstance(value, dict) else getattr(getattr(value, "dtype", None), "names", None)
+    if keys is None:
+        raise _wrong(path, value, "a table")
+    others = dict.fromkeys(keys)
+    for key, its in (declared() if callable(declared) else declared).items():
+        if isinstance(key, tuple):
+            yield ", ".join(key), its, [value[name] for name in key]
+            continue
+        for name in list(others) if key == OTHERS else key.split():
+            if name in keys:
+                others.pop(name, None)
+                yield name, its, [value[name]]
+
+
+def _check_numbers(scope: Scope | None, holding: Holding, path: str, *fields: Any) -> None:
+    first = fields[0]
+    if not isinstance(first, np.ndarray):
+        if type(first) not in ((int,) if holding.whole else (int, float)) or not holding.test(scope, first):
+            raise _wrong(path, first, holding.what)
+    elif first.dtype.kind not in ("iu" if holding.whole else "f"):
+        raise SaveError(f"its array {path} has the wrong type")
+    elif first.size and not np.all(fit := holding.test(scope, *fields)):
+        wrong = [field[~fit].item(0) for field in fields]
+        raise _wrong(path, wrong[0] if len(wrong) == 1 else tuple(wrong), holding.what)
+
+
+def _wrong(path: str, value: Any, what: str) -> SaveError:
+    return SaveError(f"{path} holds {brief(value)}, which is not {what}")
+
+
+def require(holds: Any, otherwise: str) -> None:
+    """Refuse the state unless a rule holds, in every row of a mask."""
+    if not np.all(holds):
+        raise SaveError(otherwise)
+
+
+def owners_of(blocks: Blocks) -> Array:
+    """The owner of each row of blocks that have just been restored, and so have no gaps."""
+    return np.repeat(np.arange(len(blocks.heads)), blocks.heads["count"])
+
+
+def is_distinct(owners: Array, values: Array) -> Any:
+    """Whether no owner has a value twice."""
+    return np.diff(np.sort(owners << 32 | values)).all()
+
+
+def type_fault(value: Any, kind: Any) -> str | None:
+    """What is wrong with an object that was made from JSON, going by the annotations of its class."""
+    try:
+        _adapter(kind).validate_python([value])
+    except ValidationError as error:
+        fault = error.errors()[0]
+        return f"{'.'.join(map(str, fault['loc'][1:]))} holds {brief(fault['input'])}"
+    return None
+
+
+def require_type(value: Any, kind: Any, what: str) -> None:
+    if fault := type_fault(value, kind):
+        raise SaveError(f"in {what}, {fault}")
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(list[kind], config=ConfigDict(strict=True, revalidate_instances="always"))
