@@ -82,9 +82,8 @@ def test_forged_recordings(name, trials, effort, tmp_path):
         saves.write((inputs if case % 4 == 3 else state) | spoilt, path, saves.RECORDING)
         with trials(f"a fault in {where}, kept in {path}", w.SaveError):
             loaded = w.Recording.load(path, PLUGINS)
-            go_on(
-                outlasting(loaded.at, min(loaded.last, loaded.first + 2)) or loaded.at(loaded.first), world.dt
-            )
+            rebuilt = outlasting(loaded.at, min(loaded.last, loaded.first + 2))
+            go_on(rebuilt or loaded.at(loaded.first), world.dt)
 
 
 def _leaves(value, path):

@@ -45,13 +45,6 @@ class Recording:
         self._keep(world.fork())
         self._follow(world)
 
-    def _follow(self, world: "World") -> None:
-        self._world = world
-        journal = world._journal or Journal(world)
-        journal.look_at_states()
-        journal.recordings.append(self)
-        journal.settle()
-
     def _begin(self, every: int, megabytes: float) -> None:
         self._every, self._megabytes = checks.whole(every, "every", 1), checks.extent(megabytes, "megabytes")
         self._world: World | None = None
@@ -197,6 +190,13 @@ class Recording:
                     raise
 
     # Following a world
+
+    def _follow(self, world: "World") -> None:
+        self._world = world
+        journal = world._journal or Journal(world)
+        journal.look_at_states()
+        journal.recordings.append(self)
+        journal.settle()
 
     def _catch_up(self) -> None:
         if self._world is not None and self._world._journal and not self._world._engine.stepping:

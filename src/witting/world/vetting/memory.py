@@ -18,9 +18,11 @@ ENTITY_PLUS_ONE = h.row_of("names", extra=1)
 #: Whom a speech is to: an id, or one of the three numbers that stand in for one.
 LISTENER = h.Holding("a listener", lambda scope, ids: (ids >= OWN_FACTION) & (ids < scope.length("names")))
 _STORY = h.row_of("facts.stories")
+#: The first-hand story has zeros for ids, even in a world that has no names yet.
+_ENTITY_OR_BLANK = h.Holding(ENTITY.what, lambda scope, ids: ENTITY.test(scope, ids) | (ids == 0))
 _CLAIM = h.point(h.SPOT.or_none) | {
     "observed gone": PAST,
-    "holder": ENTITY.or_none,
+    "holder": _ENTITY_OR_BLANK.or_none,
     "guise": h.TAGS,
     "form": h.whole(ABSENT, SYMBOL),
 }
@@ -73,7 +75,7 @@ FACTS = {
         "learned": PAST,
         "parent rival": _STORY,
         "origin": ENTITY.or_none,
-        "teller listener": ENTITY,
+        "teller listener": _ENTITY_OR_BLANK,
         "hops": h.whole(0, MOST_HOPS),
         "provenance": h.one_of(PROVENANCES),
         "count": h.whole(1, MOST_WITNESSES),
