@@ -10,9 +10,11 @@ import pytest
 import witting as w
 from witting.scenario import bundled_names
 from witting.workbench import overlays
+from witting.workbench.bench import Bench
+from witting.workbench.commands import replay
 from witting.workbench.frames import Viewer
-from witting.workbench.ground import place_points
 from witting.workbench.look import View
+from witting.workbench.placing import place_points
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.source import Source
 from witting.workbench.steering import Steering
@@ -106,6 +108,18 @@ def test_places_are_drawn_clear_of_each_other(shape):
     assert apart.min() > 0.8
 
 
+def test_many_places_with_no_positions_are_drawn_near_those_that_they_are_linked_to():
+    places, order = w.Places(), np.random.default_rng(0).permutation(625).tolist()
+    for index in order:
+        places.add(index)
+    pairs = [(n, n + 25) for n in range(600)] + [(n, n + 1) for n in range(625) if (n + 1) % 25]
+    for pair in pairs:
+        places.connect(*pair)
+    points = place_points(places)[np.argsort(order)]
+    lengths = np.hypot(*np.diff(points[np.array(pairs)], axis=1)[:, 0].T)
+    assert 0.8 < lengths.min() < lengths.max() < 2
+
+
 def test_a_tap_moves_one_cell_and_among_places_one_link():
     places = w.Places()
     for name, x in (("west", 0), ("middle", 1), ("east", 2)):
@@ -133,6 +147,25 @@ def test_a_walk_ends_in_the_cell_where_its_key_is_let_go(ticks, end):
             steering.drive(world)
             world.step()
     assert world["pip"].position == pytest.approx((end, 0))
+
+
+def test_stepping_back_again_and_again_shows_each_tick_as_it_was():
+    run, digests = Run(w.load_scenario("watch"), ""), []
+    for tick in range(30):
+        digests.append(run.world.digest())
+        if tick % 7 == 0:
+            run.head.sound((2, 2))
+        run.advance()
+    for tick in reversed(range(30)):
+        run.seek(tick)
+        assert run.world.digest() == digests[tick]
+
+
+def test_another_level_of_a_project_is_chosen_in_the_form(shared_data):
+    bench = Bench(Source.open(shared_data / "ldtk/samples/Typical_TopDown_example.ldtk"))
+    bench.close()
+    replay(bench, {"space.level": "World_Level_1"})
+    assert "The level World_Level_1" in bench.run.world.space.features.reading[0]
 
 
 def test_a_host_in_a_tight_loop_is_read_between_its_steps_and_is_not_disturbed():

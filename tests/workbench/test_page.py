@@ -8,6 +8,8 @@ import witting as w
 from witting.workbench.shelf import gallery_names
 
 expect = pytest.importorskip("playwright.sync_api").expect
+#: Whether the first door is shut.
+SHUT = "(atob(frame.doors).charCodeAt(0) & 1)"
 
 
 def test_the_first_screen_soon_shows_a_belief_that_has_gone_wrong(serve, visit):
@@ -58,7 +60,7 @@ def test_clicking_a_thing_says_why_it_is_not_sensed(tab):
 
 def test_a_clicked_door_opens_and_a_sound_is_remembered_as_a_region(tab):
     tab.click((9, 3))
-    tab.until("!frame.doors[0].closed")
+    tab.until(f"!{SHUT}")
     tab.button("Make a sound").click()
     tab.click((11, 5))
     tab.until("frame.marks.some((mark) => mark.kind === 'you')")
@@ -129,7 +131,7 @@ def test_the_timeline_goes_back_and_a_change_there_forks(tab):
 def test_the_keys_steer_the_player_and_work_a_door(tab):
     tab.button("Steer thief").click()
     tab.page.keyboard.down("d")
-    tab.until("!frame.doors[0].closed")
+    tab.until(f"!{SHUT}")
     tab.until(f"frame.status.tick > {tab.read('frame.status.tick') + 15}")
     tab.page.keyboard.up("d")
     assert tab.cell_of("thief") == (12, 3)
@@ -138,7 +140,7 @@ def test_the_keys_steer_the_player_and_work_a_door(tab):
     tab.pause()
     tab.move("thief", (10, 3))
     tab.press("e")
-    tab.until("frame.doors[0].closed")
+    tab.until(SHUT)
     tab.press("q")
     tab.press("f")
     tab.button("Let go").click()
@@ -165,7 +167,7 @@ def test_the_world_panel_does_by_keyboard_what_the_pointer_does(tab):
     tab.page.get_by_label("Thing to move").select_option("thief")
     tab.button("Move there").press("Enter")
     tab.step(2)
-    assert tab.cell_of("thief") == (1, 5) and not tab.read("frame.doors[0].closed")
+    assert tab.cell_of("thief") == (1, 5) and not tab.read(SHUT)
     assert tab.figure("thief", "belief")["perceived"], "with perception off, what was last sensed stands"
     tab.page.get_by_label("Position").fill("99, 5")
     tab.button("Sound there").click()

@@ -16,8 +16,8 @@ from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.workbench.beliefs import where
 from witting.workbench.chronicle import YOURS
+from witting.workbench.form import form_of
 from witting.workbench.ground import position_of
-from witting.workbench.panels import editable
 from witting.workbench.steering import Steering
 from witting.world.world import World
 
@@ -117,7 +117,7 @@ def replay(bench: Bench, changes: dict[str, str]) -> None:
 def _changed(bench: Bench, changes: dict[str, str]) -> Scenario:
     if (scenario := bench.run.scenario) is None:
         raise WittingError("this world did not come from a scenario, so it has no settings to change")
-    paths = {setting.path for setting in editable(scenario)}
+    paths = form_of(scenario)["fields"].keys()
     for path in changes.keys() - paths:
         raise unknown("setting", path, paths)
     return scenario.with_overrides({path: _typed(path, text) for path, text in changes.items()})

@@ -70,6 +70,7 @@ def _status(look: Look) -> dict[str, Any]:
         "name": bench.source.name,
         "scenario": run.scenario is not None,
         "hosted": run.hosted,
+        "saved": bench.source.saved,
         "resets": not bench.source.hosted,
         "seed": str(world.seed),
         "tick": world.ticks,

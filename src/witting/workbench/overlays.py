@@ -114,7 +114,10 @@ def _drawn(values: Array | None, style: Style) -> dict[str, Any] | None:
 
 
 def _sense(character: Entity | None, kind: type[Any]) -> Any:
-    return next((each for each in (character.senses if character else ()) if isinstance(each, kind)), None)
+    """A character's settings for one built-in sense, or ``None``."""
+    if character is None or (system := character._engine.perception.senses.get(kind.keyword)) is None:
+        return None
+    return system.roster.settings_of(character._id) if system.roster.has(character._id) else None
 
 
 def _has_sense(*kinds: type[Any]) -> Callable[[World], bool]:
@@ -130,13 +133,12 @@ def _by_place(places: Any, values: dict[Any, float]) -> Array:
 def _covered(world: World, character: Entity | None) -> Array | None:
     if character is None or not character.awake:
         return None
-    if world.space.dims and not _sense(character, Sight):
-        return None
-    if world.space.dims == 3:
-        sight: Any = world._engine.perception.senses[Sight.keyword]
-        return np.asarray(sight.mask(character._who, tiles_of(world.space).spots))
     if world.space.dims:
-        return character.sight.mask
+        sight: Any = world._engine.perception.senses.get(Sight.keyword)
+        if not (sight and sight.roster.has(character._id)):
+            return None
+        spots = [tiles_of(world.space).spots] if world.space.dims == 3 else []
+        return np.asarray(sight.mask(character._id, *spots))
     if nearby := _sense(character, Nearby):
         reach = world.space.spread(character.position, nearby.hops, min_signal=nearby.min_signal)
     elif _sense(character, Sight):
@@ -206,7 +208,8 @@ def sound(look: Look) -> Array | None:
     if not made:
         return None
     if me and world.space.dims:
-        made.sort(key=lambda pair: math.dist(pair[1][list(axes_of(world.space))].item(), me.position))
+        axes, here = list(axes_of(world.space)), me.position
+        made.sort(key=lambda pair: math.dist(pair[1][axes].item(), here))
     ranges = world._engine.perception.senses[Hearing.keyword].roster.settings["range"]
     hearing = _sense(me, Hearing) or Hearing(range=ranges.max(initial=0))
     return _brightest(

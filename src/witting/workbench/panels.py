@@ -1,22 +1,20 @@
 """What the side panels show. Each function here feeds the module of its name in ``static/panels``."""
 
-import json
 from collections.abc import Callable
 from itertools import groupby, islice
 from typing import Any
 
 from witting.core.names import DOOR
-from witting.scenario import Scenario
-from witting.scenario.settings import Setting
 from witting.workbench.beliefs import is_layout, is_sound, mistake, shown, where
 from witting.workbench.chronicle import MOST_FOLLOWED, YOURS, up_to
+from witting.workbench.form import form_of
 from witting.workbench.look import Look
 from witting.workbench.run import Run
 
 PANELS: dict[str, Callable[[Look], Any]] = {}
 #: The kinds of event that the log hides at first, and that the timeline never marks.
 ROUTINE = ("lost", "outcome", "awareness")
-_MOST_ROWS, _MOST_POINTS, _MOST_SUBJECTS, _MOST_SETTINGS = 150, 120, 80, 3000
+_MOST_ROWS, _MOST_POINTS, _MOST_SUBJECTS = 150, 120, 80
 
 
 def panel(function: Callable[[Look], Any]) -> Callable[[Look], Any]:
@@ -41,6 +39,7 @@ def mind(look: Look) -> Any:
             if name in look.cast.characters and level < 1
         ][:8],
         "heard": [f"{each.speaker} speaking" if each.speaker else each.kind for each in me.heard[:8]],
+        "feels": {name: level for name in ("danger", "warmth") if (level := round(getattr(me, name), 2))},
         "body": me.body,
         "more": max(len(subjects) - _MOST_SUBJECTS, 0),
         "facts": [
@@ -146,29 +145,4 @@ def world(look: Look) -> Any:
 
 @panel
 def settings(look: Look) -> Any:
-    if look.run.scenario is None:
-        return None
-    if look.run.form is None:
-        look.run.form = [_field(setting) for setting in editable(look.run.scenario)[:_MOST_SETTINGS]]
-    return look.run.form
-
-
-def editable(scenario: Scenario) -> list[Setting]:
-    """The settings that the page may change: none that names a file, and no drawing or paragraph."""
-    return [
-        setting
-        for setting in scenario.settings()
-        if setting.path not in ("space.file", "space.text", "description", "seed")
-    ]
-
-
-def _field(setting: Setting) -> dict[str, Any]:
-    value = setting.value
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, default=str)
-    return {
-        "path": setting.path,
-        "text": text.replace("Infinity", ".inf") if isinstance(value, float) else text,
-        "written": setting.written,
-        "schema": json.loads(json.dumps(setting.schema), parse_constant=lambda _: None),
-    }
+    return look.run.scenario and form_of(look.run.scenario)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from witting.scenario import Scenario
 from witting.workbench.chronicle import YOURS, Chronicle, Entry
@@ -11,6 +10,8 @@ from witting.workbench.steering import Steering
 from witting.world.journal import set_gate
 from witting.world.recording import EVERY, Recording
 from witting.world.world import World
+
+_STRIDE_BACK = 20
 
 
 class Run:
@@ -37,8 +38,8 @@ class Run:
         #: The log's entries about those inputs, which are logged again as they are reached.
         self.retold: list[Entry] = []
         self.steering: Steering | None = None
-        #: The settings panel's fields, once they have been listed.
-        self.form: list[dict[str, Any]] | None = None
+        #: A copy from a little before the moment shown, which makes each further step back quick.
+        self._earlier: World | None = None
         self.chronicle.follow(head)
         self.chronicle.look()
 
@@ -89,8 +90,17 @@ class Run:
                 self.world = self._newest()
             elif self.recording.first <= self.world.ticks <= tick < self.world.ticks + EVERY // 2:
                 self.recording.replay(self.world, tick)
+            elif tick == self.world.ticks - 1:
+                self.world = self._just_before(tick)
             else:
                 self.world = self.recording.at(tick)
+
+    def _just_before(self, tick: int) -> World:
+        start = max(tick - _STRIDE_BACK, self.recording.first)
+        if not (self._earlier and start <= self._earlier.ticks <= tick):
+            self._earlier = self.recording.at(start)
+        self.recording.replay(world := self._earlier.fork(), tick)
+        return world
 
     def _newest(self) -> World:
         return self.head

@@ -8,8 +8,8 @@ import numpy as np
 from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.space.thin import EAST, NORTH, SOUTH, WEST
-from witting.workbench.ground import place_points
 from witting.workbench.levels import stride_ahead
+from witting.workbench.placing import place_points
 from witting.world.world import World
 
 #: A link is taken if it leads within this cosine of the way that is pressed.

@@ -7,16 +7,16 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.core.percepts import THING
-from witting.core.predicates import BURNING, LIGHT_RADIUS
+from witting.core.predicates import BURNING, LIGHT_RADIUS, LOCKED
 from witting.minds.system import Mind
 from witting.workbench import levels
-from witting.workbench.ground import door_frames
 from witting.workbench.packing import encoded, once_a_space
 from witting.world.world import World
 
 #: The first thing with one of these tags is the one that the keys steer.
 _PLAYER_TAGS = ("player", "user", "intruder")
 _CHARACTER, _HIDDEN, _GLOWS = 1, 2, 4
+_SHUT, _LOCKED = 1, 2
 
 
 @once_a_space
@@ -95,13 +95,11 @@ def poses(world: World) -> dict[str, str]:
     return {"numbers": encoded(numbers), "flags": encoded(flags.astype(np.uint8))}
 
 
-def doors(world: World) -> list[dict[str, Any]]:
-    if world.space.dims != 2:
-        return []
-    truth, names = world._engine.truth, world._engine.common.names.of
-    ids = [truth.doors.ids[spot] for spot in world.space.door_spots.tolist()]
-    states = zip(door_frames(world.space), ids, truth.things.look["shut"][ids].tolist(), strict=True)
-    return [
-        frame | {"name": names[door], "closed": shut, "locked": truth.doors.is_locked(door)}
-        for frame, door, shut in states
-    ]
+def doors(world: World) -> str:
+    """A byte of flags for each of the layout's doors."""
+    if world.space.dims != 2 or not len(world.space.door_spots):
+        return ""
+    truth = world._engine.truth
+    ids = np.fromiter(map(truth.doors.ids.get, world.space.door_spots.tolist()), np.intp)
+    flags = truth.things.look["shut"][ids] * _SHUT | (truth.things.value[ids, LOCKED] > 0) * _LOCKED
+    return encoded(flags.astype(np.uint8))

@@ -238,7 +238,7 @@ game:
     caught:
       when: {event: caught, role: subject}
       result: lost
-      do: [{remove: {name: thief}}]
+      do: [{set: {name: thief, awake: false}}]
       text: The thief is caught.
     too_late:
       when: {delay: 5min}
@@ -248,6 +248,7 @@ game:
     morning:
       when: {after: end, delay: 2s}
       do:
+        - remove: {name: thief}
         - set_light: {ambient: 1}
         - set: {name: maid, mind: {itinerary: {stops: [[0s, hearth]]}}}
         - set: {name: porter, mind: {itinerary: {stops: [[0s, table_1]]}}}

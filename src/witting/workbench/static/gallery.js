@@ -9,7 +9,7 @@ import { drawTruth } from "./map/scenes.js";
 import { ask, attach, look, state } from "./state.js";
 import { label } from "./words.js";
 
-const THUMBNAIL = { width: 272, height: 124 };
+const THUMBNAIL = { width: 272, height: 124, margin: 5 };
 const dialog = document.querySelector("#gallery");
 const pictures = new Map();
 let shelf, problem, busy, chosen;
@@ -41,6 +41,7 @@ async function open(asking, view = {}) {
   [busy, problem] = [false, error && { error, layers }];
   if (error) return draw();
   dialog.close();
+  document.activeElement.blur();
   await attach(result);
   look(view);
 }
@@ -69,7 +70,7 @@ function painterOf(picture) {
     const own = Object.create(camera);
     own.fit(picture.layout);
     own.cut = {};
-    const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height);
+    const lens = own.lens(THUMBNAIL.width, THUMBNAIL.height, THUMBNAIL.margin);
     drawTruth(penOf(canvas, lens), lens, picture);
   };
 }

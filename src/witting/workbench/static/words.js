@@ -32,9 +32,13 @@ export function signed(value) {
   return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 }
 
-/** A key such as `mean_facts` as a label. */
+/** A key such as `mean_facts` as words. */
+export function spaced(key) {
+  return String(key).replaceAll("_", " ");
+}
+
 export function label(key) {
-  return sentence(String(key).replaceAll("_", " "));
+  return sentence(spaced(key));
 }
 
 /** The engine's names for doors and sounds, as a person would say them. */

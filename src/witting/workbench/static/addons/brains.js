@@ -3,15 +3,14 @@
 import { choice, h, hint, meter, section } from "../dom.js";
 import { choose, nameOptions } from "../stage.js";
 import { state, tell } from "../state.js";
-import { clock, label, span } from "../words.js";
+import { clock, label, spaced, span } from "../words.js";
 import { careTools } from "./brains/care.js";
 import { lobes } from "./brains/lobes.js";
 
 const MOST_OPTIONS = 4;
 const [WIDTH, HEIGHT] = [140, 26];
 const two = (value) => value.toFixed(2).replace("-", "−");
-const words = (name) => name.replaceAll("_", " ");
-const shortName = (name) => words(name).replace(/^hunger (?=.)/, "");
+const shortName = (name) => spaced(name).replace(/^hunger (?=.)/, "");
 const isSideView = (frame) => frame.addons.includes("rooms.js") && state.view.stage !== "Maps";
 
 function heading({ name, others, stage, sex, age }) {
@@ -22,7 +21,7 @@ function doing({ awake, action, phase, exploring, target, attention, representat
   if (!awake) return [h("b", {}, "Asleep"), undreamt ? `and dreaming; ${undreamt} instincts to go` : ""];
   if (action == null) return [h("b", {}, "Idle"), "with no drive high enough to act on"];
   const how = phase === "pausing" ? "has just tried it" : exploring ? "trying it at random" : attention !== "self" && !(attention in representatives) ? "following the smell" : "";
-  return [h("b.winner", {}, words(action)), [target, how].filter(Boolean).join(", ")];
+  return [h("b.winner", {}, spaced(action)), [target, how].filter(Boolean).join(", ")];
 }
 
 /** The score of each of the best actions, as ease times drive times expected reward. */
@@ -31,7 +30,7 @@ function scores({ options, action }) {
   const shown = best.length > MOST_OPTIONS ? best.toSpliced(MOST_OPTIONS - 1, 1) : best;
   const row = ({ action: name, score, ease, terms: [term], told }) =>
     h("tr", { class: name === action && "winner" },
-      h("th", { scope: "row" }, words(name), h("small", {}, [term && words(term.drive), told > 0 && `told, +${two(told)}`].filter(Boolean).join("; ") || "nothing known")),
+      h("th", { scope: "row" }, spaced(name), h("small", {}, [term && spaced(term.drive), told > 0 && `told, +${two(told)}`].filter(Boolean).join("; ") || "nothing known")),
       [ease, term?.level, term?.reward].map((value) => h("td", {}, value == null ? "–" : two(value))),
       h("td", {}, h("b", {}, two(score))));
   return h("div.scores", {}, h("table", {}, h("tr", {}, ["", "Ease", "Drive", "Reward", "Score"].map((title) => h("th", { scope: "col" }, title))), shown.map(row)));
@@ -39,7 +38,7 @@ function scores({ options, action }) {
 
 function drives({ drives: levels, response }) {
   const drive = ([name, level]) =>
-    h("div", { class: level < 0.1 && "faint", title: `${words(name)}: ${two(level)}` },
+    h("div", { class: level < 0.1 && "faint", title: `${spaced(name)}: ${two(level)}` },
       h("span", {}, shortName(name)),
       h("small", { title: "Its last response" }, response[name] ? `${response[name] > 0 ? "+" : ""}${two(response[name])}` : ""),
       meter(level));
@@ -61,7 +60,7 @@ function brain(_, frame) {
 function weights(rows, { creature }) {
   const bar = ([drive, { short, long }]) =>
     h("div.weight", { title: `Short-term ${two(short)}, long-term ${two(long)}` },
-      h("span.faint", {}, words(drive)),
+      h("span.faint", {}, spaced(drive)),
       h("span.scale", { role: "img", "aria-label": `long-term ${two(long)}` },
         h("i", { class: short < 0 ? "harm" : "help", style: `left: ${50 + 50 * Math.min(short, 0)}%; width: ${50 * Math.abs(short)}%` }),
         h("i.long", { style: `left: ${50 + 50 * long}%` })),
@@ -69,7 +68,7 @@ function weights(rows, { creature }) {
   return [
     heading(creature),
     hint("How much each action is believed to lower a drive. The bar is the short-term weight, and the tick the long-term one."),
-    rows.map(([action, row]) => h("div.action", { key: action }, h("b", { class: action === creature.action && "winner" }, words(action)), Object.entries(row).map(bar))),
+    rows.map(([action, row]) => h("div.action", { key: action }, h("b", { class: action === creature.action && "winner" }, spaced(action)), Object.entries(row).map(bar))),
     rows.length === 0 && hint("It has learnt nothing yet."),
   ];
 }
@@ -85,7 +84,7 @@ function chemistry({ ticks, drives: levels, chemicals }, { creature, status }) {
   };
   const charts = (series) => {
     const flat = series.filter((each) => !each.levels.some(Boolean));
-    return [h("div.levels", {}, series.filter((each) => !flat.includes(each)).map(chart)), flat.length > 0 && h("small", {}, `At zero: ${flat.map(({ name }) => words(name)).join(", ")}.`)];
+    return [h("div.levels", {}, series.filter((each) => !flat.includes(each)).map(chart)), flat.length > 0 && h("small", {}, `At zero: ${flat.map(({ name }) => spaced(name)).join(", ")}.`)];
   };
   return [
     heading(creature),

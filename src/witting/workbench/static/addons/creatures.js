@@ -65,7 +65,7 @@ function legend() {
 function click(at, figure) {
   if (figure?.character) choose(figure.name);
   else if (figure) look({ subject: figure.name, predicate: null, panel: state.view.panel === "create" ? "create" : "mind_lens" });
-  else if (at && player() != null && !state.frame.doors.some((door) => `${door.at}` === `${at}`)) tell("walk", { name: player(), at }).then(() => look({ subject: null }));
+  else if (at && player() != null && !state.frame.layout.doors?.some((door) => `${door.at}` === `${at}`)) tell("walk", { name: player(), at }).then(() => look({ subject: null }));
   else return false;
   return true;
 }

@@ -5,6 +5,7 @@ import { drawRing } from "../map/marks.js";
 import { INK } from "../map/palette.js";
 import { changed, look, state, tell } from "../state.js";
 import { clock, counted } from "../words.js";
+import { traceBelief } from "./psyches/graph.js";
 
 /** The colour of a tip, and of the ring where it points. */
 const NEXT = "#7fdcc8";
@@ -37,6 +38,8 @@ function restart(command) {
 }
 
 function playButton(frame) {
+  const { game, status } = frame;
+  if (!status.resets || (game.result && status.saved)) return null;
   return h("button.primary", { key: "play", onclick: () => restart("new_game") }, isPlayed(frame) ? "Play again" : `Play as the ${frame.game.player}`);
 }
 
@@ -48,7 +51,7 @@ function verdict(frame) {
 function heading(frame) {
   const { player, goal, result, demonstrating } = frame.game;
   const rewind = result === "lost" && isPlayed(frame) && h("button", { onclick: () => restart("try_again") }, "Go back a few seconds");
-  if (result) return h("div.answer.goal", { key: "goal", role: "status" }, verdict(frame), h("div.group", {}, playButton(frame), rewind));
+  if (result) return h("div.answer.goal", { key: "goal", role: "status" }, verdict(frame), h("div.group.wrap", {}, playButton(frame), rewind));
   return h("div.answer.goal", { key: "goal" },
     h("b", {}, goal),
     isPlayed(frame)
@@ -72,7 +75,7 @@ export function click(at, figure, frame) {
 }
 
 function tale({ holder, id, words, changes }) {
-  const trace = () => look({ character: holder, subject: null, predicate: null, panel: "beliefs", own: { ...state.view.own, belief: id } });
+  const trace = () => traceBelief(id, { character: holder, subject: null, predicate: null });
   return h("button.tale", { key: words, onclick: trace }, h("q", {}, words), h("small", {}, `As ${holder} has it, after ${counted(changes, "change")}. Trace it ›`));
 }
 

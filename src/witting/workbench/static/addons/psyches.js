@@ -4,7 +4,7 @@ import { choice, h, hint, iconButton, section } from "../dom.js";
 import { choose, nameOptions } from "../stage.js";
 import { look, lookOwn } from "../state.js";
 import { seek } from "../transport.js";
-import { clock, counted, figure, sentence } from "../words.js";
+import { clock, counted, figure, sentence, spaced } from "../words.js";
 import { graph } from "./psyches/graph.js";
 
 export const panels = { memories, beliefs };
@@ -19,7 +19,7 @@ function memories(data, frame) {
       h("summary", {},
         h("small", {}, sentence(episode.event), episode.history.length > 0 && h("span.badge", {}, counted(episode.history.length + episode.omitted, "change"))),
         h("q", {}, episode.words || episode.subject || episode.event),
-        h("small", {}, [episode.valence, ...episode.motifs].join(" · ").replaceAll("_", " "))),
+        h("small", {}, spaced([episode.valence, ...episode.motifs].join(" · ")))),
       h("ol.trail", {}, history(episode, frame, data.name)));
   return [
     h("div.group", { key: "who" }, whose(data.name, frame), data.emotion && h("span.faint", {}, `feels ${data.emotion}`)),

@@ -4,6 +4,7 @@ import { penOf, picture } from "../canvas.js";
 import { choice, h } from "../dom.js";
 import { choose, nameOptions } from "../stage.js";
 import { changed, lookOwn, state, tell } from "../state.js";
+import { spaced } from "../words.js";
 import { lobes } from "./brains/lobes.js";
 import { careTools } from "./brains/care.js";
 import { drawRooms, drawThings, drawVoices, lensOf } from "./rooms/scene.js";
@@ -99,7 +100,7 @@ const pointer = {
 };
 pointer.onpointercancel = pointer.onpointerup;
 
-const smellName = (name) => name.replace(/_smell$/, "").replaceAll("_", " ");
+const smellName = (name) => spaced(name.replace(/_smell$/, ""));
 
 function tools(frame) {
   const smells = Object.keys(frame.room_smells).map((name) => [name, `Smell: ${smellName(name)}`]);

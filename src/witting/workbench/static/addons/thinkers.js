@@ -4,7 +4,7 @@ import { h, hint, meter, section } from "../dom.js";
 import { INK } from "../map/palette.js";
 import { ask, changed } from "../state.js";
 import { seek } from "../transport.js";
-import { clock, figure, label, signed } from "../words.js";
+import { clock, figure, label, signed, spaced } from "../words.js";
 
 const SERVERS = { Ollama: "http://localhost:11434/v1", "llama.cpp": "http://localhost:8080/v1", "LM Studio": "http://localhost:1234/v1" };
 const FATES = { followed: "✓ followed", vetoed: "✕ vetoed", ignored: "– ignored" };
@@ -41,8 +41,8 @@ export function over({ figures, labels, radius, real, painted }, { thoughts }) {
 }
 
 /** A directive in a few words. */
-export function directiveOf({ directive, target }) {
-  return `${directive.replaceAll("_", " ")}${target == null ? "" : ` ${target}`}`;
+function directiveOf({ directive, target }) {
+  return `${spaced(directive)}${target == null ? "" : ` ${target}`}`;
 }
 
 function page(entry, { dt }) {
@@ -50,7 +50,7 @@ function page(entry, { dt }) {
   const row = (name, words) => words && [h("dt", {}, name), h("dd", {}, words)];
   const listed = (values, words) => Object.entries(values).map(words).join("; ");
   return h("article.page", { key: tick },
-    h("header", {}, h("button.tag", { title: "Go to this moment", onclick: () => seek(tick) }, clock(time, dt)), h("small", {}, events.join(", ").replaceAll("_", " ") || "in passing")),
+    h("header", {}, h("button.tag", { title: "Go to this moment", onclick: () => seek(tick) }, clock(time, dt)), h("small", {}, spaced(events.join(", ")) || "in passing")),
     verdict !== "valid" ? h("p.problem", {}, `${label(verdict)}: ${error}`) : [
       thought && h("q", {}, thought),
       h("dl", {},

@@ -26,9 +26,9 @@ export const camera = {
   },
 
   /** Converts between map points and the pixels of a pane of this size. */
-  lens(width, height) {
+  lens(width, height, margin = MARGIN) {
     const { x: across, y: down, z: up, yaw, pitch, cut } = this;
-    const scale = this.zoom * Math.max(Math.min((width - 2 * MARGIN) / this.extent[0], (height - 2 * MARGIN) / this.extent[1]), 0.001);
+    const scale = this.zoom * Math.max(Math.min((width - 2 * margin) / this.extent[0], (height - 2 * margin) / this.extent[1]), 0.001);
     const [cos, sin, squash, lift] = [Math.cos(yaw), Math.sin(yaw), Math.sin(pitch), Math.cos(pitch)];
     return {
       width, height, scale, cut, centre: [across, down, up],

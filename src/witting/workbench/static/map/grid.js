@@ -7,6 +7,8 @@ import { INK } from "./palette.js";
 /** By a cell's bits: 1 if it can be walked, 2 if it can be seen through. */
 const SOLIDS = [INK.wall, INK.screen, INK.water, null];
 const MOST_NAMED = 40;
+/** With fewer pixels than this to a cell, a door would not show. */
+const SMALLEST_DOOR = 2;
 const MOST_OUTLINED = 40_000;
 const pictures = new WeakMap();
 
@@ -92,9 +94,11 @@ export class GridGround {
   /** A shut door fills its doorway, an open one leaves two posts, and one of unknown state is an outline. */
   drawDoors(pen, lens, doors) {
     const size = lens.scale;
-    for (const { at, upright, closed, locked, wrong } of doors) {
+    for (const { at, upright, closed, locked, wrong } of size < SMALLEST_DOOR ? [] : doors) {
+      const [x, y] = [lens.x(at[0]), lens.y(at[1])];
+      if (x < -size || y < -size || x > lens.width + size || y > lens.height + size) continue;
       pen.save();
-      pen.translate(lens.x(at[0]), lens.y(at[1]));
+      pen.translate(x, y);
       if (upright) pen.rotate(Math.PI / 2);
       pen.fillStyle = pen.strokeStyle = wrong ? INK.wrong : INK.door;
       pen.lineWidth = 1;

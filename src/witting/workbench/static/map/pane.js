@@ -3,7 +3,7 @@
 import { penOf } from "../canvas.js";
 import { changed, look, state, tell } from "../state.js";
 import { camera } from "./camera.js";
-import { groundOf } from "./scenes.js";
+import { doorsOf, groundOf } from "./scenes.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const SLACK = 4;
@@ -51,7 +51,7 @@ export class Pane {
 
   doorAt(event) {
     const spot = this.real && state.frame.doors.length > 0 && this.spotAt(event);
-    return spot && state.frame.doors.find(({ at }) => at[0] === spot[0] && at[1] === spot[1]);
+    return spot && doorsOf(state.frame).find(({ at }) => at[0] === spot[0] && at[1] === spot[1]);
   }
 
   press(event) {

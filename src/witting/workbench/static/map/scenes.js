@@ -12,6 +12,7 @@ import { PlacesGround } from "./places.js";
 
 const GROUNDS = { grid: GridGround, level: LevelGround, places: PlacesGround };
 const [CHARACTER, HIDDEN, GLOWS] = [1, 2, 4];
+const [SHUT, LOCKED] = [1, 2];
 const grounds = new WeakMap();
 
 export function groundOf(layout) {
@@ -68,6 +69,11 @@ export function figuresOf({ cast, poses, layout }) {
   });
 }
 
+export function doorsOf({ layout, doors }) {
+  const flags = bytes(doors);
+  return (layout.doors ?? []).map((door, index) => ({ ...door, closed: Boolean(flags[index] & SHUT), locked: Boolean(flags[index] & LOCKED) }));
+}
+
 export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   const map = sheet(pen, lens, frame, true);
   const { ground, radius } = map;
@@ -77,7 +83,7 @@ export function drawTruth(pen, lens, frame, { hovered, dragged } = {}) {
   map.layer("floor");
   for (const field of frame.fields ?? []) ground.drawField(pen, lens, field, map.painted);
   if (!map.painted) ground.drawWalls(pen, lens);
-  ground.drawDoors(pen, lens, frame.doors);
+  ground.drawDoors(pen, lens, doorsOf(frame));
   const labels = drawFeatures(pen, lens, ground, frame.features);
   ground.drawBulk?.(all);
   map.layer("under");
@@ -138,7 +144,7 @@ export function drawBelief(pen, lens, frame, { hovered } = {}) {
   if (belief?.view) ground.drawField(pen, lens, belief.view, map.painted);
   if (!map.painted) ground.drawWalls(pen, lens, true);
   if (!belief) return [];
-  ground.drawDoors(pen, lens, frame.doors.map(({ at, upright, name }) => ({ at, upright, ...belief.doors[name] })));
+  ground.drawDoors(pen, lens, (frame.layout.doors ?? []).map((door) => ({ ...door, ...belief.doors[door.name] })));
 
   const regions = belief.sounds.map((sound) => ({ ...sound, ...pixel(lens, ground, sound.at) }));
   const reach = (region) => Math.max(region.radius * lens.scale, radius);

@@ -28,5 +28,5 @@ export function drawPanels() {
   const tab = (name) => h("button", { role: "tab", "aria-selected": name === open, tabindex: name === open ? 0 : -1, onclick: () => look({ panel: name }) }, label(name));
   render(document.querySelector("#side"),
     h("div", { role: "tablist", onkeydown }, names.map((name, index) => [index > 0 && name === "mind" && h("hr"), tab(name)])),
-    h("div", { key: open, id: open, role: "tabpanel", "aria-label": label(open) }, panel.name === open && panels[open] ? panels[open](panel.data, state.frame) : hint(state.frame.status.fault ?? "Loading…")));
+    h("div", { key: `${state.frame.status.id} ${open}`, id: open, role: "tabpanel", "aria-label": label(open) }, panel.name === open && panels[open] ? panels[open](panel.data, state.frame) : hint(state.frame.status.fault ?? "Loading…")));
 }

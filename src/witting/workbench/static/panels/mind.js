@@ -33,12 +33,13 @@ function answer({ lines: reasons, chain }) {
     chain.length > 0 && [h("h3", {}, "How it knows"), h("ol.chain", {}, chain.map(({ text, age }) => h("li", {}, h("span", {}, text), h("span.faint", {}, ago(age)))))]);
 }
 
-function percepts({ perceived, noticing, heard }) {
+function percepts({ perceived, noticing, heard, feels }) {
   return h("div.percepts", {},
+    Object.entries(feels).map(([name, level]) => h("span.tag.felt", { key: `feels ${name}`, title: "From the temperature of its own place" }, `${name} ${Math.round(100 * level)}%`)),
     perceived.map((name) => h("button.tag", { key: `sees ${name}`, onclick: () => about(name) }, named(name))),
     noticing.map(([name, level]) => h("button.tag.half", { key: `half ${name}`, title: "Not yet, or no longer, noticed", onclick: () => about(name) }, `${named(name)} ${Math.round(100 * level)}%`)),
     heard.map((sound) => h("span.tag.sound", {}, `hears ${sound}`)),
-    perceived.length + noticing.length + heard.length === 0 && hint("Nothing."));
+    perceived.length + noticing.length + heard.length + Object.keys(feels).length === 0 && hint("Nothing."));
 }
 
 function fact({ subject, predicate, claim, confidence, age, provenance, truth }) {

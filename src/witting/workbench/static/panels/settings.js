@@ -10,15 +10,22 @@ const MOST_FOUND = 60;
 /** What has been typed and not yet replayed, by path. It belongs to one run. */
 let drafts = {};
 let search = "";
-let problem, draftsOf, opened;
+let problem, draftsOf, opened, openedIn;
+const listed = new WeakMap();
 
-export function settings(fields, { status }) {
-  if (!fields) return hint("Settings come from a scenario file, and this world has none. Its systems can still be switched under World.");
+function fieldsOf(form) {
+  if (!listed.has(form)) listed.set(form, Object.entries(form.fields).map(([path, [text, schema]]) => ({ path, text, schema: form.schemas[schema], title: groupOf(path)[0] })));
+  return listed.get(form);
+}
+
+export function settings(form, { status }) {
+  if (!form) return hint("Settings come from a scenario file, and this world has none. Its systems can still be switched under World.");
   if (draftsOf !== `${status.id} ${status.run}`) [drafts, problem, draftsOf] = [{}, null, `${status.id} ${status.run}`];
+  if (openedIn !== status.id) [opened, search, openedIn] = [null, "", status.id];
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = fields.filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
-  const groups = [...Map.groupBy(words.length ? found.slice(0, MOST_FOUND) : found, ({ path }) => groupOf(path)[0])];
-  groups.sort(([a], [b]) => b.startsWith("Type") - a.startsWith("Type"));
+  const found = fieldsOf(form).filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
+  const groups = [...Map.groupBy(words.length ? found.slice(0, MOST_FOUND) : found, ({ title }) => title)];
+  groups.sort(([a], [b]) => b.startsWith("Type") - a.startsWith("Type") || (a === "World") - (b === "World"));
   opened ??= new Set([groups[0][0]]);
   const count = Object.keys(drafts).length;
   const oninput = ({ target }) => {
@@ -27,7 +34,9 @@ export function settings(fields, { status }) {
   };
   return [
     h("input.wide", { type: "search", placeholder: "Find a setting", "aria-label": "Find a setting", value: search, oninput }),
-    h("div", {}, groups.length ? groups.map(([title, members]) => group(title, members, words.length > 0)) : hint("No setting has that in its name.")),
+    h("div", {}, groups.length ? groups.map(([title, members]) => group(title, members, words.length > 0)) : hint("No setting has that in its name."),
+      words.length > 0 && found.length > MOST_FOUND && hint(`And ${counted(found.length - MOST_FOUND, "other")}. Add a word to narrow them down.`),
+      form.more > 0 && hint(`${counted(form.more, "more setting")} can be changed only in the file.`)),
     h("div.actions", {},
       problem && h("p.problem", { key: "problem", role: "alert" }, problem),
       h("p.hint", { key: "hint" }, count ? `${counted(count, "change")}. This run is replayed with all that you did in it.` : "Change a value, then see what it would have changed."),

@@ -2,17 +2,19 @@
 
 import { choice, h, hint, section } from "../dom.js";
 import { download } from "../files.js";
+import { doorsOf } from "../map/scenes.js";
 import { nameOptions } from "../stage.js";
 import { changed, tell } from "../state.js";
-import { label } from "../words.js";
+import { label, sentence } from "../words.js";
 
 const MOST_DOORS = 60;
 const form = { name: null, at: "" };
 
-export function world({ description, systems, reading }, { cast, doors, layout }) {
+export function world({ description, systems, reading }, frame) {
+  const [{ cast, layout }, doors] = [frame, doorsOf(frame)];
   return [
     description && h("p", { key: "description" }, description),
-    reading.length > 0 && section("How the map was read", h("div.lines", {}, reading.map((line) => h("p.item", {}, line)))),
+    reading.length > 0 && section("How the map was read", h("div.lines", {}, reading.map((line) => h("p.item", {}, sentence(line))))),
     section("Systems", h("div.switches", {}, Object.entries(systems).map(([name, on]) => toggle(label(name), on, () => tell("system", { name, on: !on }))))),
     section("By hand", byHand(cast.names, layout)),
     doors.length > 0 && section("Open doors", h("div.switches", {}, doors.slice(0, MOST_DOORS).map(({ name, at, closed, locked }) =>

@@ -2,13 +2,13 @@
 
 import { picture } from "../../canvas.js";
 import { INK } from "../../map/palette.js";
+import { spaced } from "../../words.js";
 
 const INPUTS = [["noun", "195 166 255"], ["vision", "233 238 246"], ["smell", "127 220 200"], ["stimulus", "255 180 84"]];
 const [GOOD, BAD, AMBER, EMPTY, OFFERED] = ["108 182 255", "255 143 199", "#ffb454", "#141b27", "#222c3d"];
 /** In pixels: room for the rows' names, for the columns' names, and between the inputs and the grid. */
 const [NAMES, HEADS, GAP] = [70, 46, 5];
 const FONT = "Inter, system-ui, sans-serif";
-const words = (name) => name.replaceAll("_", " ");
 /** Where each canvas last put its cells, for their tips. */
 const tips = new WeakMap();
 
@@ -39,18 +39,18 @@ function paint(pen, size, creature, categories) {
     pen.rotate(width < 20 ? -1 : -0.62);
     Object.assign(pen, { font: font(category === attention), textAlign: "left", textBaseline: "middle" });
     pen.fillStyle = category === attention ? AMBER : stimulus[category] ? INK.text : "#66738a";
-    pen.fillText(words(category), 0, 0, width < 20 ? 46 : 64);
+    pen.fillText(spaced(category), 0, 0, width < 20 ? 46 : 64);
     pen.restore();
     INPUTS.forEach(([lobe, colour], row) => {
       const value = creature[lobe][category];
       const share = lobe === "vision" && value != null ? 1 - 0.8 * Math.abs(value) : value;
-      cell(column, row, EMPTY, colour, share ?? 0, `${lobe} of ${words(category)}: ${value?.toFixed(2) ?? "none"}`);
+      cell(column, row, EMPTY, colour, share ?? 0, `${lobe} of ${spaced(category)}: ${value?.toFixed(2) ?? "none"}`);
     });
     verbs.forEach(([verb, hasObject], index) => {
       if (hasObject === (category === "self")) return;
       const action = hasObject ? `${verb} ${category}` : verb;
       const score = scores.get(action)?.score ?? 0;
-      cell(column, INPUTS.length + index, stimulus[category] ? OFFERED : EMPTY, score < 0 ? BAD : GOOD, Math.abs(score) > 0.002 ? Math.abs(score) / most : 0, `${words(action)}: ${score.toFixed(3)}`);
+      cell(column, INPUTS.length + index, stimulus[category] ? OFFERED : EMPTY, score < 0 ? BAD : GOOD, Math.abs(score) > 0.002 ? Math.abs(score) / most : 0, `${spaced(action)}: ${score.toFixed(3)}`);
     });
   });
   INPUTS.forEach(([lobe, colour], row) => name(lobe, row, `rgb(${colour})`));

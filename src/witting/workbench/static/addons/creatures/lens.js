@@ -2,14 +2,13 @@
 
 import { h, hint, meter, section } from "../../dom.js";
 import { look, state } from "../../state.js";
-import { ago, label, sentence, signed, span } from "../../words.js";
+import { ago, label, sentence, signed, spaced, span } from "../../words.js";
 import { called } from "./naming.js";
 
 const SCORES = { desire: "Desire", threat: "Threat", novelty: "New", uncertainty: "Unsure" };
 const MOST_MOTIVES = 5;
 const two = (value) => value.toFixed(2);
 const nameOf = (name) => called(name, state.frame);
-const spaced = (words) => String(words).replaceAll("_", " ");
 
 export function mindLens(data, { belief, status }) {
   if (!data) return hint(`${belief.name} is not a Forager.`);

@@ -2,7 +2,7 @@
 
 import { h, meter } from "../../dom.js";
 import { look, state } from "../../state.js";
-import { sentence } from "../../words.js";
+import { label } from "../../words.js";
 
 const [KINDS, TALES] = [["Fact", "Fiction", "Faith"], "Fiction: tales"];
 /** Across a graph that is 100 wide: the gap between two columns, and the margin. */
@@ -76,5 +76,5 @@ export function titleOf(id) {
   const parts = id.split(".");
   const tale = parts.indexOf("Tale");
   const words = tale < 0 ? parts.at(-1).replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`) : parts.slice(tale + 1).reverse().join(": ");
-  return sentence(words.replaceAll("_", " "));
+  return label(words);
 }

@@ -1,6 +1,7 @@
 // Painting the side view.
 
 import { INK } from "../../map/palette.js";
+import { spaced } from "../../words.js";
 import { drawSprite } from "./sprites.js";
 
 /** In a room's units: from one deck to the next, a floor's thickness, and the margin round the whole. */
@@ -110,7 +111,7 @@ export function drawThings(pen, lens, things, { chosen, target, hovered }) {
 
 /** A complaint is a drive's name, and advice is that with an action. */
 function spoken(words, byCreature) {
-  const [drive, action] = String(words).replaceAll("_", " ").split(": ");
+  const [drive, action] = spaced(words).split(": ");
   return action ? `For ${drive}, ${action}!` : byCreature ? `${drive}…` : drive;
 }
 
