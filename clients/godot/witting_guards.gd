@@ -14,6 +14,7 @@ const BUFFER_BYTES := 32_000_000
 
 var _socket := WebSocketPeer.new()
 var _greeted := false
+var _opened := false
 var _waiting := true
 var _seconds := 0.0
 var _intents := {"names": []}
@@ -21,14 +22,18 @@ var _intents := {"names": []}
 
 func _ready() -> void:
 	# The socket has to be polled even while the game is paused, or the server hangs up.
+	# Children inherit this mode, so keep the player and the guards elsewhere in the tree.
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	_socket.outbound_buffer_size = BUFFER_BYTES
 	_socket.inbound_buffer_size = BUFFER_BYTES
-	_socket.connect_to_url(url)
+	if _socket.connect_to_url(url) != OK:
+		_stop("%s is not an address to connect to." % url)
 
 
 func _physics_process(delta: float) -> void:
 	_socket.poll()
+	if _socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:
+		_stop("No connection to %s. Is `witting serve` running?" % url)
 	if _socket.get_ready_state() != WebSocketPeer.STATE_OPEN:
 		return
 	if not _greeted:
@@ -70,6 +75,7 @@ func _send_frame() -> void:
 func _receive(reply: Dictionary) -> void:
 	match reply["type"]:
 		"opened":
+			_opened = true
 			_waiting = false
 		"frame":
 			_waiting = false
@@ -78,11 +84,14 @@ func _receive(reply: Dictionary) -> void:
 				push_warning(words)
 			for event in reply["events"]:
 				if event["kind"] == "searching":
-					_send({"type": "ask", "what": "why", "name": event["character"]})
+					_send({"type": "ask", "id": 1, "what": "why", "name": event["character"]})
 		"answer":
 			print(reply["text"])
 		"error":
 			push_error(reply["message"])
+			# Only questions have an id, so this was the opening or a frame.
+			if not reply.has("id"):
+				_waiting = not _opened
 
 
 func _follow_intents(delta: float) -> void:
@@ -101,7 +110,14 @@ func _follow_intents(delta: float) -> void:
 
 
 func _send(message: Dictionary) -> void:
-	_socket.send_text(JSON.stringify(message))
+	# Keys are sorted by default, and the order of a cast matters.
+	if _socket.send_text(JSON.stringify(message, "", false)) != OK:
+		_stop("A message could not be sent. The level may be too large.")
+
+
+func _stop(words: String) -> void:
+	push_error(words)
+	set_physics_process(false)
 
 
 func _listed(point: Vector3) -> Array:

@@ -164,6 +164,43 @@ def test_exported_settings_give_the_same_world_where_witting_moves_everyone(name
             assert " object at 0x" not in json.dumps(game.ask(what, name=world.characters[0]))
 
 
+@pytest.mark.parametrize("name", ["village", "ark"])
+def test_whole_numbers_may_be_written_with_a_point_as_godot_does(name, capsys, join):
+    main(["export", name])
+    text, digests = capsys.readouterr().out, []
+    with w.serve(name, port=0) as bridge:
+        for number in (int, float):
+            game = join(bridge)
+            game.open(scenario=json.loads(text, parse_int=number), seed=number(3))
+            guest = {
+                "name": number(77),
+                "at": game.ask("status", name=w.load_scenario(name).characters[0])["position"],
+            }
+            reply = game.send("frame", changes=[{"add": guest | {"memory": {"capacity": number(5)}}}])
+            assert "errors" not in reply and game.ask("facts", name=number(77)) == []
+            digests.append(game.ask("time") and game.ask("metrics"))
+    assert digests[0] == digests[1]
+
+
+def test_a_game_is_saved_in_a_slot_and_goes_on_from_it_in_another_bridge(hall, join, tmp_path):
+    with w.serve(hall, port=0, saves=tmp_path / "saves") as first:
+        game = join(first)
+        game.open()
+        for _ in range(9):
+            game.send("frame")
+        assert game.send("save", slot=2) == {"type": "saved", "id": None, "slot": 2}
+        for slot in ("../x", -1, 100, None):
+            assert game.send("save", slot=slot)["code"] == "bad_message"
+        recruit = [{"add": {"name": "g2", "type": "guard", "at": [2, 2]}}]
+        expected = game.send("frame", changes=recruit)["intents"], game.ask("digest")
+    with w.serve(hall, port=0, saves=tmp_path / "saves") as second:
+        game = join(second)
+        assert game.open(slot=1)["code"] == "empty_slot" and game.open(slot=2)["time"] == 0.9
+        assert (game.send("frame", changes=recruit)["intents"], game.ask("digest")) == expected
+    assert [path.name for path in tmp_path.rglob("*.*")] == ["slot2.witting"]
+    assert "--saves" in join().open(slot=2)["message"]
+
+
 def test_orders_and_their_details(join):
     game = join()
     game.open(events=["heard"])

@@ -78,11 +78,12 @@ def test_a_chase_in_a_mesh_goes_on_through_a_stall_and_a_dropped_line(chase, ser
     assert report["openings"] == 2 and len(report["errors"]) == 1 and report["longestWait"] > 100
 
 
-def test_a_game_starts_its_own_bridge_for_a_chase_on_a_grid_and_leaves_none_behind(chase):
+def test_a_game_starts_its_own_bridge_for_a_chase_on_a_grid_and_leaves_none_behind(chase, tmp_path):
     seed = str(time.time_ns())
-    report = chase("grid", sys.executable, f"-m witting serve --seed {seed}")
+    report = chase("grid", sys.executable, f"-m witting serve --seed {seed} --saves {tmp_path}")
     check_story(report)
-    assert report["errors"] == []
+    assert report["errors"] == [] and report["digests"][0] == report["digests"][1]
+    assert [path.name for path in tmp_path.iterdir()] == ["slot3.witting"]
     bridges = [each for each in psutil.process_iter(["cmdline"]) if seed in (each.info["cmdline"] or ())]
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(bridges, 10)[1])
 

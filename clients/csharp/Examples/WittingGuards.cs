@@ -1,4 +1,5 @@
 using System.Linq;
+using Newtonsoft.Json.Linq;
 using UnityEngine;
 using Witting;
 
@@ -24,9 +25,9 @@ public sealed class WittingGuards : MonoBehaviour
         };
         var vertices = level.sharedMesh.vertices.Select(each => (Vec3)level.transform.TransformPoint(each));
         client.Open(Level.Mesh(vertices, level.sharedMesh.triangles));
-        client.Add(player.name, player.position, player.forward, new { tags = new[] { "intruder" } });
+        client.Add(player.name, player.position, player.forward, new JObject { ["tags"] = "intruder" });
         foreach (Transform guard in guards)
-            client.Add(guard.name, guard.position, guard.forward, new { mind = "guard", speed = 3 });
+            client.Add(guard.name, guard.position, guard.forward, new JObject { ["mind"] = "guard", ["speed"] = 3 });
     }
 
     void Update()

@@ -36,10 +36,31 @@ static class Chase
         CheckAxes();
         if (arguments[0] == "mesh") return Play(new Client(arguments[1], Axes.Unity), Mesh());
         using (var bridge = new Sidecar(arguments[1], arguments[2]))
-            return Play(bridge.Connect(Axes.UnityGrid.At(new Vec3(0, 0, 12))), Grid());
+        {
+            Axes axes = Axes.UnityGrid.At(new Vec3(0, 0, 12));
+            return Play(bridge.Connect(axes), Grid(), bridge.Connect(axes));
+        }
     }
 
-    static int Play(Client client, Level level)
+    /// <summary>Save one client's world and load it in another. Returns both digests, or what went wrong.</summary>
+    static List<string> SaveAndLoad(Client saver, Client loader)
+    {
+        var found = new List<string>();
+        Action<Answer> note = answer => found.Add(answer.Error ?? (string)answer.Data);
+        loader.Error += found.Add;
+        loader.Ask("digest", null, note);
+        saver.Ask("digest", null, note);
+        saver.Save(3, answer => loader.Load(3));
+        for (; found.Count < 2; Thread.Sleep(1))
+        {
+            saver.Update(0);
+            loader.Update(0);
+        }
+        loader.Dispose();
+        return found;
+    }
+
+    static int Play(Client client, Level level, Client loader = null)
     {
         Vec3 guard = new Vec3(3, 0, 6), look = Right, thief = new Vec3(9, 0, 6);
         List<string> alerts = new List<string>(), errors = new List<string>();
@@ -57,7 +78,7 @@ static class Chase
         };
         client.Open(level, "{\"types\": {\"guard\": {\"mind\": {\"guard\": {\"preset\": \"persistent\"}}, \"speed\": 2.5}}}", 1);
         client.Add("guard", guard, look, new { type = "guard" });
-        client.Add("thief", thief, Right, new { tags = new[] { "intruder" } });
+        client.Add("thief", thief, Right, new JObject { ["tags"] = "intruder" });
         client.Sound(thief, 0.5, "step");
         client.Why("nobody", answer => unknown = answer);
         while (!alerts.Contains("gave_up") && client.Time < 120 && client.State != ClientState.Failed)
@@ -87,8 +108,9 @@ static class Chase
                 client.Update(0);
             }
         }
+        List<string> digests = loader != null && client.State == ClientState.Open ? SaveAndLoad(client, loader) : null;
         client.Dispose();
-        var report = new { alerts, errors, why, refusal = unknown?.Error, openings, longestWait, framesInWall, furthest };
+        var report = new { alerts, errors, digests, why, refusal = unknown?.Error, openings, longestWait, framesInWall, furthest };
         Console.WriteLine(JObject.FromObject(report));
         return client.Time > 0 ? 0 : 1;
     }

@@ -17,6 +17,7 @@ namespace Witting
     public sealed class Client : IDisposable
     {
         const int MostInAFrame = 2000;
+        static readonly string[] OfTheMap = { "space", "cast", "factions", "script", "saga", "game" };
 
         readonly Line line;
         readonly ConcurrentQueue<Action> arrivals = new ConcurrentQueue<Action>();
@@ -62,7 +63,17 @@ namespace Witting
         /// Begin. With no level, the world is the served scenario's. Settings are JSON, as from `witting export`;
         /// with a level, its own map, cast and script are left out. Events are kinds; by default, the alerts.
         /// </summary>
-        public void Open(Level level = null, string settings = null, long? seed = null, string[] events = null)
+        public void Open(Level level = null, string settings = null, long? seed = null, string[] events = null) =>
+            Begin(level, settings, events, new JObject { ["seed"] = seed });
+
+        /// <summary>Begin with a world that Save has kept, in place of Open. Only the types of the settings are used.</summary>
+        public void Load(int slot, string settings = null, string[] events = null) =>
+            Begin(null, settings, events, new JObject { ["slot"] = slot });
+
+        /// <summary>Keep the world as of the frames that have been sent. The bridge needs `--saves DIR`.</summary>
+        public void Save(int slot, Action<Answer> done) => Request(new JObject { ["type"] = "save", ["slot"] = slot }, done);
+
+        void Begin(Level level, string settings, string[] events, JObject opening)
         {
             if (started) throw new InvalidOperationException("A client has one world; make a new client for another.");
             started = true;
@@ -70,15 +81,12 @@ namespace Witting
             {
                 JObject scenario = settings == null ? null : Line.Parse(new StringReader(settings.TrimStart('\uFEFF')));
                 if (level != null && scenario != null)
-                    foreach (string key in new[] { "space", "cast", "factions", "script", "saga" }) scenario.Remove(key);
-                return new JObject
-                {
-                    ["type"] = "open",
-                    ["level"] = level?.ToJson(Axes),
-                    ["scenario"] = scenario,
-                    ["seed"] = seed,
-                    ["events"] = events == null ? null : new JArray(events),
-                };
+                    foreach (string key in OfTheMap) scenario.Remove(key);
+                opening["type"] = "open";
+                opening["level"] = level?.ToJson(Axes);
+                opening["scenario"] = scenario;
+                opening["events"] = events == null ? null : new JArray(events);
+                return opening;
             });
         }
 
@@ -90,15 +98,15 @@ namespace Witting
         public void Sound(Vec3 position, double loudness = 1, string kind = "noise")
         {
             if (sounds.Count == MostInAFrame) sounds.Dequeue();
-            sounds.Enqueue(JObject.FromObject(new { at = Axes.ToWitting(position), loudness, kind }));
+            sounds.Enqueue(new JObject { ["at"] = Point(position), ["loudness"] = loudness, ["kind"] = kind });
         }
 
-        /// <summary>Keywords are those of world.add, or a type of the scenario's: new { type = "guard" }.</summary>
+        /// <summary>Keywords are those of world.add, or a type of the scenario's: new JObject { ["type"] = "guard" }.</summary>
         public void Add(string name, Vec3 position, Vec3 forward, object keywords = null)
         {
             JObject all = Keywords(keywords);
             all["name"] = name;
-            all["at"] = new JArray(Axes.ToWitting(position));
+            all["at"] = Point(position);
             all["facing"] = Axes.Facing(forward);
             Change("add", all);
         }
@@ -106,21 +114,23 @@ namespace Witting
         public void Remove(string name)
         {
             placed.Remove(name);
-            Change("remove", new { name });
+            Change("remove", new JObject { ["name"] = name });
         }
 
-        public void SetDoor(Vec3 position, bool open) => Change("set_door", new { at = Axes.ToWitting(position), open });
+        public void SetDoor(Vec3 position, bool open) =>
+            Change("set_door", new JObject { ["at"] = Point(position), ["open"] = open });
 
         /// <summary>Tell a character that its intent is "done", "blocked" or "failed".</summary>
-        public void Report(string name, string outcome) => Change("report", new { name, outcome });
+        public void Report(string name, string outcome) =>
+            Change("report", new JObject { ["name"] = name, ["outcome"] = outcome });
 
         /// <summary>Any change in the protocol. Convert positions among the keywords with Axes.ToWitting.</summary>
         public void Change(string action, object keywords) => changes.Enqueue(new JObject { [action] = Keywords(keywords) });
 
-        public void Why(string name, Action<Answer> answered) => Ask("why", new { name }, answered);
+        public void Why(string name, Action<Answer> answered) => Ask("why", new JObject { ["name"] = name }, answered);
 
         public void WhyNot(string name, string senses, Action<Answer> answered) =>
-            Ask("why_not", new { name, senses }, answered);
+            Ask("why_not", new JObject { ["name"] = name, ["senses"] = senses }, answered);
 
         /// <summary>Any question in the protocol. It is asked after the frames that have been sent.</summary>
         public void Ask(string what, object keywords, Action<Answer> answered)
@@ -128,8 +138,11 @@ namespace Witting
             JObject message = Keywords(keywords);
             message["type"] = "ask";
             message["what"] = what;
-            line.Request(() => message, reply => arrivals.Enqueue(() => answered(new Answer(reply))));
+            Request(message, answered);
         }
+
+        void Request(JObject message, Action<Answer> answered) =>
+            line.Request(() => message, reply => arrivals.Enqueue(() => answered(new Answer(reply))));
 
         /// <summary>
         /// Call once a frame, after placing things. It takes in what has arrived, and sends a frame unless the
@@ -212,7 +225,11 @@ namespace Witting
             Error?.Invoke(words);
         }
 
-        static JObject Keywords(object given) => given == null ? new JObject() : JObject.FromObject(given);
+        JArray Point(Vec3 position) => new JArray(Axes.ToWitting(position));
+
+        /// <summary>A JObject is copied. Any other object is read by reflection, which Unity's code stripping can defeat.</summary>
+        internal static JObject Keywords(object given) =>
+            given is JObject json ? new JObject(json) : given == null ? new JObject() : JObject.FromObject(given);
 
         static JArray Take(Queue<JObject> waiting)
         {

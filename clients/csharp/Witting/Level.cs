@@ -14,10 +14,10 @@ namespace Witting
         Level(Func<Axes, JObject> build, object options)
         {
             this.build = build;
-            this.options = options == null ? new JObject() : JObject.FromObject(options);
+            this.options = Client.Keywords(options);
         }
 
-        /// <summary>Triangles in the game's space, wound either way. Options are such as new { agent_radius = 0.4 }.</summary>
+        /// <summary>Triangles in the game's space, wound either way. Options are those of a Level, such as agent_radius.</summary>
         public static Level Mesh(IEnumerable<Vec3> vertices, IEnumerable<int> triangles, object options = null)
         {
             Vec3[] points = vertices.ToArray();

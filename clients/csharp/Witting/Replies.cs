@@ -84,10 +84,10 @@ namespace Witting
         }
     }
 
-    /// <summary>The reply to a question. Positions in Data are Witting's; Axes.ToGame converts them.</summary>
+    /// <summary>The reply to a question or a save. Positions in Data are Witting's; Axes.ToGame converts them.</summary>
     public sealed class Answer
     {
-        /// <summary>Error is null unless the question was refused.</summary>
+        /// <summary>Error is null unless it was refused.</summary>
         public readonly string Text, Error;
         public readonly JToken Data;
 

@@ -5,7 +5,10 @@ using System.Threading.Tasks;
 
 namespace Witting
 {
-    /// <summary>The bridge as a process beside the game, on a free port. It ends when the game does, even in a crash.</summary>
+    /// <summary>
+    /// The bridge as a process beside the game, on a free port. It ends when the game does, even in a crash.
+    /// In Unity it needs the Mono scripting backend, since IL2CPP cannot start a Process.
+    /// </summary>
     public sealed class Sidecar : IDisposable
     {
         readonly TaskCompletionSource<Uri> url = new TaskCompletionSource<Uri>();

@@ -205,6 +205,9 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. Another needs a token in WITTING_TOKEN.")
     ] = LOOPBACK,
+    saves: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder for saved games. Default: none can be saved.")
+    ] = None,
     workbench: Annotated[
         bool, typer.Option("--workbench", help="Watch each world in the workbench.")
     ] = False,
@@ -217,7 +220,7 @@ def serve(
     """Serve worlds to a game engine, over a WebSocket."""
     from witting.cli.serving import serve_until_stopped, stock_of
 
-    stock = stock_of(what, seed, setup)
+    stock = stock_of(what, seed, setup, saves)
     serve_until_stopped(stock, port, host, models, workbench, not no_browser, with_input)
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from witting.bridges.serving import need_libraries
@@ -15,15 +16,15 @@ if TYPE_CHECKING:
     from witting.bridges.serving.opening import Stock
 
 
-def stock_of(what: str | None, seed: int | None, setup: Setup) -> "Stock":
+def stock_of(what: str | None, seed: int | None, setup: Setup, saves: Path | None) -> "Stock":
     need_libraries()
     from witting.bridges.serving.opening import Stock
 
     if what is None:
         setup.overrides(what)
-        return Stock(None, None, setup.plugins(), seed)
+        return Stock(None, None, setup.plugins(), seed, saves)
     opened = setup.open(what, seed)
-    return Stock(opened.scenario, opened.world, opened.world._engine.plugins, seed)
+    return Stock(opened.scenario, opened.world, opened.world._engine.plugins, seed, saves)
 
 
 def serve_until_stopped(

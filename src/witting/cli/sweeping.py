@@ -16,7 +16,7 @@ from witting.cli.options import Ticks
 from witting.cli.terminal import INTERRUPTED, counted, printing_aside, say, say_json
 from witting.core.errors import WittingError, brief
 from witting.scenario.document import Document
-from witting.study.sweeps import need_libraries, sweep
+from witting.study.sweeps import FILE, need_libraries, sweep
 
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
@@ -102,7 +102,7 @@ def _report(what: str, result: "Sweep", out: Path | None, setup: Setup) -> None:
     if out is None:
         say("With --out DIR, the rows and a plot are kept, and a sweep that is stopped can go on.")
     else:
-        say(f"The rows are in {out / 'runs.parquet'}, and the plot is {out / result.PLOT}.")
+        say(f"The rows are in {out / FILE}, and the plot is {out / result.PLOT}.")
         files = [word for path in setup.plugin_files or [] for word in ("--plugin", str(path))]
         say(f"To watch a run: {shlex.join(['witting', 'open', str(out), '--row', '0', *files])}")
 

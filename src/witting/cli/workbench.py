@@ -1,11 +1,13 @@
 """``witting`` and ``witting open``: the workbench."""
 
+import os
 from pathlib import Path
 
 from witting.cli.models import Models
 from witting.cli.opening import Setup
 from witting.cli.terminal import say
 from witting.core.errors import WittingError
+from witting.study.sweeps import FILE
 from witting.workbench import start
 from witting.workbench.shelf import gallery_names
 from witting.workbench.source import Source
@@ -22,6 +24,8 @@ def open_source(what: str | None, row: int | None, seed: int | None, setup: Setu
         if seed is not None or setup.overrides(what):
             raise WittingError(f"--seed does not apply to {what}: a recording is shown as it was")
         return Source.open(what, setup.plugins())
+    elif what and os.path.isfile(os.path.join(what, FILE)):
+        raise WittingError(f"{what} holds a sweep; choose one of its runs, as in --row 0")
     else:
         opened = setup.open(what or gallery_names()[0], seed)
     name, world = Path(opened.name).name, opened.world

@@ -24,24 +24,26 @@ def serve(
     port: int = PORT,
     overrides: Mapping[str, Any] | None = None,
     plugins: Any = (),
+    saves: str | os.PathLike[str] | None = None,
     host: str = LOOPBACK,
     token: str | None = None,
 ) -> "Bridge":
     """Serve a scenario or a save from other threads, and return at once. With none, games bring their own.
 
     The result has its ``url``, and ``close()``. Port 0 is any free one. Another ``host`` needs a ``token``.
+    ``saves`` is a folder for the games that clients save.
     """
     need_libraries()
     from witting.bridges.serving.opening import Stock
     from witting.bridges.serving.server import Bridge
 
-    if is_save(what):
-        if overrides:
-            raise WittingError(f"{what} is a save, which has no settings to override")
-        return Bridge(Stock(None, load_world(what, plugins), plugins, None), port, host, token)
-    scenario = None if what is None else Scenario(what, overrides)
-    sample = scenario.build(plugins=plugins) if scenario else None
-    return Bridge(Stock(scenario, sample, plugins, None), port, host, token)
+    if is_save(what) and overrides:
+        raise WittingError(f"{what} is a save, which has no settings to override")
+    scenario = None if what is None or is_save(what) else Scenario(what, overrides)
+    sample = (
+        scenario.build(plugins=plugins) if scenario else None if what is None else load_world(what, plugins)
+    )
+    return Bridge(Stock(scenario, sample, plugins, None, saves), port, host, token)
 
 
 def need_libraries() -> None:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any
 
-from witting.bridges.serving.protocol import Message
+from witting.bridges.serving.protocol import Message, as_meant
 from witting.core.errors import unknown
 from witting.core.settings import Settings
 from witting.explain.words import as_json
@@ -66,7 +66,9 @@ QUESTIONS = {each.__name__: each for each in _ALL}
 
 
 def answer(world: World, message: Message) -> Message:
-    keywords = {key: each for key, each in message.items() if key not in ("type", "id", "what")}
+    keywords = {
+        key: as_meant(each, key) for key, each in message.items() if key not in ("type", "id", "what")
+    }
     what = message.get("what")
     if not isinstance(what, str) or what not in QUESTIONS:
         raise unknown("question", what, QUESTIONS)

@@ -9,8 +9,7 @@ import numpy as np
 
 from witting.bridges.serving import protocol
 from witting.bridges.serving.columns import IntentColumns
-from witting.bridges.serving.opening import with_infinities
-from witting.bridges.serving.protocol import Message, Refusal, fields
+from witting.bridges.serving.protocol import Message, Refusal, as_meant, fields
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import UserCodeError, WittingError, brief, unknown
@@ -101,7 +100,7 @@ class Frames:
             raise unknown("change", action, CHANGES)
         if action not in ("remove", "report"):
             self._check_room()
-        keywords = with_infinities(mapping(given))
+        keywords = as_meant(mapping(given))
         if action in ("order", "report"):
             call(getattr(self, f"_{action}"), keywords=keywords)
             return

@@ -1,19 +1,18 @@
 """From what is served and what a game sends, to a world."""
 
-import math
 import threading
 from typing import Any
 
 import numpy as np
 
 from witting.bridges.serving import protocol
-from witting.bridges.serving.protocol import Message, Refusal
+from witting.bridges.serving.protocol import Message, Refusal, as_meant
+from witting.bridges.serving.slots import Slots
 from witting.core import checks
-from witting.core.errors import WittingError, brief
+from witting.core.errors import WittingError
 from witting.scenario import Scenario
 from witting.scenario.cast import with_type
-from witting.scenario.document import MOST_DEPTH, Document, Keys, ScenarioError, dotted
-from witting.scenario.exporting import INFINITY
+from witting.scenario.document import Document, Keys, ScenarioError, dotted
 from witting.scenario.extending import laid_over
 from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid
@@ -24,8 +23,6 @@ from witting.world.world import World
 
 #: The keys of the served scenario that belong to its own map, and so are left out under a game's level.
 _OF_THE_MAP = ("space", "cast", "factions", "script", "saga", "game")
-#: The keys whose text is never a number.
-_NAMING = ("name", "subject", "target", "listener", "at", "kind", "type", "faction", "squad")
 
 
 class _Sent(Document):
@@ -42,10 +39,16 @@ class Stock:
     """
 
     def __init__(
-        self, scenario: Scenario | None, sample: World | None, plugins: Any, seed: int | None
+        self,
+        scenario: Scenario | None,
+        sample: World | None,
+        plugins: Any,
+        seed: int | None,
+        saves: Any = None,
     ) -> None:
         self._scenario, self._sample, self._plugins, self._seed = scenario, sample, plugins, seed
         self._saved = None if scenario else sample
+        self.slots = Slots(saves, plugins)
         self._rehearsed: set[type] = set()
         self._lock = threading.Lock()
 
@@ -62,38 +65,44 @@ class Stock:
                     self._rehearsed.add(type(world.space))
         world.space.prepare()
 
-    def open(self, level: Any, given: Any, seed: Any) -> tuple[World, Document]:
+    def open(self, level: Any, given: Any, seed: Any, slot: Any) -> tuple[World, Document]:
         """A new world, and the document that has its types."""
-        document: Document
-        seed = self._seed if seed is None else protocol.whole(seed, "seed")
-        if self._saved is not None:
-            if level is not None or given is not None:
-                raise WittingError("a save is being served, so open takes no level or scenario")
-            with self._lock:
-                world, document = reseeded(self._saved.fork(), seed), _Sent("the save", {})
-        else:
+        seed = None if seed is None else protocol.whole(seed, "seed")
+        document = self._document(given, own_level=level is not None)
+        if slot is None and self._saved is None:
             with no_files():
-                space, document = self._read(level, given)
-                world = Scenario.of(document).build(seed, plugins=self._plugins, space=space)
+                world = self._build(document, level, self._seed if seed is None else seed)
+        elif level is not None:
+            raise WittingError("a saved world has its own level, so open takes none")
+        elif slot is not None:
+            world = reseeded(self.slots.load(slot), seed)
+        else:
+            assert self._saved is not None
+            with self._lock:
+                world = reseeded(self._saved.fork(), seed)
         self._prepare(world)
         return world, document
 
-    def _read(self, level: Any, given: Any) -> tuple[Grid | Level | None, Document]:
+    def _document(self, given: Any, own_level: bool) -> Document:
+        """What a game sends, laid over the served scenario."""
         if len(protocol.encode(given)) > protocol.MOST_BYTES:
             raise Refusal("too_large", f"a scenario may have at most {protocol.MOST_BYTES:,} bytes")
         served = self._scenario.document if self._scenario else Document("", {})
-        left_out = ("expect", "learning", *(() if level is None else _OF_THE_MAP))
+        left_out = ("expect", "learning", *(_OF_THE_MAP if own_level else ()))
         kept = {"move": False} | {key: each for key, each in served.data.items() if key not in left_out}
-        document = _Sent("the scenario", laid_over(kept, with_infinities(mapping(given))))
+        document = _Sent("the scenario", laid_over(kept, as_meant(mapping(given))))
         document.files = served.files
         if given:
             _check_cast(document)
+        return document
+
+    def _build(self, document: Document, level: Any, seed: int | None) -> World:
         if level is None and "space" not in document.data:
             raise WittingError("no scenario is being served, so open needs a level")
         space = None if level is None else _read_level(mapping(level))
         if level is not None and space is None:
-            document.data["space"] = level
-        return space, document
+            document.data["space"] = as_meant(level)
+        return Scenario.of(document).build(seed, plugins=self._plugins, space=space)
 
 
 def _read_level(level: Message) -> Grid | Level | None:
@@ -119,16 +128,3 @@ def _check_cast(document: Document) -> None:
     size = sum(max(count, 0) if isinstance(count, int) else protocol.MOST_CAST // 20 for count in counts)
     if size > protocol.MOST_CAST:
         raise Refusal("too_large", f"a cast may number at most {protocol.MOST_CAST:,}")
-
-
-def with_infinities(value: Any, key: Any = None, depth: int = 0) -> Any:
-    """JSON has no infinite number, so text stands for it."""
-    if depth > MOST_DEPTH:
-        raise WittingError(
-            f"lists and objects may be nested at most {MOST_DEPTH} deep, and {brief(key)} is not"
-        )
-    if isinstance(value, dict):
-        return {inner: with_infinities(each, inner, depth + 1) for inner, each in value.items()}
-    if isinstance(value, list):
-        return [with_infinities(each, "name", depth + 1) for each in value]
-    return math.inf if value == INFINITY and key not in _NAMING else value

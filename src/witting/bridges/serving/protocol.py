@@ -1,5 +1,6 @@
 """The protocol's version, limits and errors, and its JSON."""
 
+import math
 from collections.abc import Collection
 from typing import Any
 
@@ -7,6 +8,8 @@ import orjson
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
+from witting.scenario.document import MOST_DEPTH
+from witting.scenario.exporting import INFINITY
 
 VERSION = 1
 
@@ -19,8 +22,13 @@ MOST_CONNECTIONS, MOST_WORLDS = 64, 16
 MOST_CAST, MOST_NAMES = 20_000, 200_000
 #: Changes and sounds in one frame, and its seconds.
 MOST_CHANGES, LONGEST_FRAME = 2_000, 3600
+#: The saved games that a bridge keeps.
+MOST_SLOTS = 100
 #: The seconds that a world waits for its client to come back, and that a new client has to name a world.
 KEPT_FOR, FIRST_MESSAGE_WITHIN = 600, 60
+
+#: The keys whose text is never a number.
+_NAMING = ("name", "subject", "target", "listener", "at", "kind", "type", "faction", "squad")
 
 Message = dict[str, Any]
 
@@ -65,7 +73,23 @@ def fields(given: Any, what: str, known: Collection[str]) -> Message:
 
 
 def whole(value: Any, what: str) -> int:
-    """Some engines write every number with a point."""
-    if type(value) is int:
-        return value
-    return checks.whole(int(value) if isinstance(value, float) and value.is_integer() else value, what)
+    return value if type(value) is int else checks.whole(as_meant(value), what)
+
+
+def as_meant(value: Any, key: Any = None, depth: int = 0, scripted: bool = False) -> Any:
+    """JSON has no infinity, so text stands for it; and one kind of number, so Godot writes 3 as 3.0.
+
+    A script's numbers are left as they are, since a world's digest holds them as they were written.
+    """
+    if depth > MOST_DEPTH:
+        raise WittingError(
+            f"lists and objects may be nested at most {MOST_DEPTH} deep, and {brief(key)} is not"
+        )
+    scripted = scripted or (key == "script" and depth == 1)
+    if isinstance(value, dict):
+        return {inner: as_meant(each, inner, depth + 1, scripted) for inner, each in value.items()}
+    if isinstance(value, list):
+        return [as_meant(each, "name", depth + 1, scripted) for each in value]
+    if isinstance(value, float) and not scripted and repr(value).endswith(".0") and repr(value) != "-0.0":
+        return int(value)
+    return math.inf if value == INFINITY and key not in _NAMING else value

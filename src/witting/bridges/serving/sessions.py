@@ -19,6 +19,7 @@ from witting.world.world import World
 Adopt = Callable[[World], Any]
 #: After one of these errors, the connection is closed.
 FATAL = ("protocol", "replaced", "flood")
+_TYPES = ("open", "resume", "frame", "ask", "save", "close")
 
 
 class Session:
@@ -118,8 +119,8 @@ class Client:
 
     def _handle(self, message: Message) -> bytes:
         kind, session = message["type"], self.session
-        if kind not in ("frame", "ask", "open", "resume", "close"):
-            raise unknown("type of message", kind, ("open", "resume", "frame", "ask", "close"))
+        if kind not in _TYPES:
+            raise unknown("type of message", kind, _TYPES)
         if (kind in ("open", "resume")) != (session is None):
             raise WittingError("close this world first" if session else "send open or resume first")
         if session is None:
@@ -131,6 +132,10 @@ class Client:
                 return self._frame(session, message)
             if kind == "ask":
                 return protocol.encode(answer(session.world, message))
+            if kind == "save":
+                slot = fields(message, "save", ("type", "id", "slot")).get("slot")
+                self._sessions.stock.slots.save(session.world, slot)
+                return protocol.encode({"type": "saved", "id": message.get("id"), "slot": slot})
         self.leave(for_good=True)
         return protocol.encode({"type": "closed"})
 
@@ -160,10 +165,10 @@ class Client:
             }
 
     def _open(self, message: Message) -> Session:
-        fields(message, "open", ("type", "protocol", "level", "scenario", "seed", "events"))
+        fields(message, "open", ("type", "protocol", "level", "scenario", "seed", "slot", "events"))
         sessions = self._sessions
         sessions.check_room()
-        world, document = sessions.stock.open(*map(message.get, ("level", "scenario", "seed")))
+        world, document = sessions.stock.open(*map(message.get, ("level", "scenario", "seed", "slot")))
         session = Session(world, Frames(world, document, message.get("events")), self)
         session.workbench = sessions.adopt and sessions.adopt(world)
         try:

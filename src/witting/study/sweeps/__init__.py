@@ -10,6 +10,9 @@ from witting.core.spelling import suggesting
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
 
+#: The rows, in a sweep's folder.
+FILE = "runs.parquet"
+
 
 @suggesting
 def sweep(

@@ -14,11 +14,12 @@ from filelock import FileLock, Timeout
 
 from witting.core.errors import WittingError, brief
 from witting.core.files import replacing
+from witting.study.sweeps import FILE
 from witting.study.sweeps.plan import Plan, Run
 from witting.study.sweeps.work import OWN_COLUMNS, Outcome
 
-#: Readers of a folder of Parquet pass over names that begin with a dot or an underscore, as the others do.
-FILE, _LOCK = "runs.parquet", ".lock"
+#: Readers of a folder of Parquet skip a name that begins with a dot, or with an underscore as the plot's.
+_LOCK = ".lock"
 _KEY = b"witting"
 #: The seconds between writes of the file, and the seconds more for each row, so that writing stays cheap.
 _EVERY, _EACH = 1.0, 0.001
