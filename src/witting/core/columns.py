@@ -121,7 +121,7 @@ class Blocks:
     """
 
     def __init__(self, slack: float, **blanks: Any) -> None:
-        self._slack = slack
+        self._slack = float(slack)
         self._owners = Columns(heads=blank(HEAD, most=2**31 - 1))
         self._end = 0
         self._size = 0
@@ -146,8 +146,8 @@ class Blocks:
 
     def rows(self, owners: Array) -> Array:
         """The indexes of all these owners' rows, owner by owner."""
-        counts = self.heads["count"][owners].astype(np.int64)
-        shifts = self.heads["start"][owners] - (np.cumsum(counts) - counts)
+        counts = self.heads["count"][owners]
+        shifts = self.heads["start"][owners] - _starts(counts)
         indexes: Array = np.repeat(shifts, counts) + np.arange(counts.sum())
         return indexes
 
@@ -164,16 +164,15 @@ class Blocks:
 
     def grow(self, owners: Array) -> Array:
         """Meet the ``need`` of these distinct owners, and return a mask of those that had to grow."""
-        heads = self.heads
-        short: Array = heads["need"][owners] > heads["room"][owners]
-        owners = owners[short]
-        if len(owners):
-            need = heads["need"][owners]
-            heads["room"][owners] = np.minimum(need + need * self._slack + 4, heads["most"][owners])
-            if self._end + heads["room"][owners].sum() > self._size:
-                self._repack()
-            else:
-                self._settle(owners, self._size)
+        owners = np.ascontiguousarray(owners, np.int64)
+        short, moves = np.empty(len(owners), np.bool_), np.empty((len(owners), 3), np.int64)
+        count, end = _plan_growth(self.heads, owners, self._slack, self._end, self._size, short, moves)
+        if end > self._size:
+            self._repack()
+        elif count:
+            self._end, moves = end, moves[:count]
+            for column in self.columns.values():
+                _move(column, column, moves)
         return short
 
     def _repack(self) -> None:
@@ -181,55 +180,73 @@ class Blocks:
         owners = np.flatnonzero(self.heads["room"])
         rooms = self.heads["room"][owners]
         total, growing = int(rooms.sum()), int(rooms[rooms < self.heads["most"][owners]].sum())
-        self._end = 0
-        self._settle(owners, total + max(growing // 8, total // 48) + 64)
-
-    def _settle(self, owners: Array, size: int) -> None:
-        """Move these blocks to the free end: of the same columns, or of new ones if the pool was emptied."""
-        rooms = self.heads["room"][owners].astype(np.int64)
-        starts = self._end + np.cumsum(rooms) - rooms
-        sources, counts = self.heads["start"][owners], self.heads["count"][owners]
-        for name, old in self.columns.items():
-            new = old if self._end else np.zeros((size, *old.shape[1:]), old.dtype)
-            _move(old, sources, new, starts, counts)
-            self.columns[name] = new
+        self._end, self._size = total, total + max(growing // 8, total // 48) + 64
+        starts = _starts(rooms)
+        moves = np.column_stack([self.heads["start"][owners], starts, self.heads["count"][owners]])
+        for name, column in self.columns.items():
+            self.columns[name] = _moved(column, self._size, moves)
         self.heads["start"][owners] = starts
-        self._end += int(rooms.sum())
-        self._size = size
 
     def state(self, count: int) -> State:
         self.fit(count)
-        sources, counts = self.heads["start"][:count].copy(), self.heads["count"][:count].copy()
-        starts = np.cumsum(counts, dtype=np.int64) - counts
-        state = {"count": counts}
-        for name, column in self.columns.items():
-            state[name] = np.zeros((int(counts.sum()), *column.shape[1:]), column.dtype)
-            _move(column, sources, state[name], starts, counts)
-        return state
+        counts = self.heads["count"][:count].copy()
+        moves, size = np.column_stack([self.heads["start"][:count], _starts(counts), counts]), counts.sum()
+        return {"count": counts} | {name: _moved(old, size, moves) for name, old in self.columns.items()}
 
     def restore(self, state: State, count: int | None) -> None:
         counts = stored(state, "count", self.heads["count"], count)
         self.fit(len(counts))
         heads = self.heads[: len(counts)]
         heads["count"] = heads["room"] = counts
-        heads["start"] = np.cumsum(counts, dtype=np.int64) - counts
+        heads["start"] = _starts(counts)
         self._end = self._size = int(counts.sum())
         self.columns = {name: stored(state, name, old, self._size) for name, old in self.columns.items()}
 
 
-def _move(source: Array, sources: Array, target: Array, targets: Array, counts: Array) -> None:
-    if source.size and counts.any():
-        width = source.nbytes // len(source)
-        _move_bytes(
-            source.reshape(-1).view("u1"), sources, target.reshape(-1).view("u1"), targets, counts, width
-        )
+def _starts(counts: Array) -> Array:
+    """Where each of these runs begins, if they are laid end to end."""
+    starts: Array = counts.cumsum(dtype=np.int64) - counts
+    return starts
 
 
 @kernel
-def _move_bytes(
-    source: Array, sources: Array, target: Array, targets: Array, counts: Array, width: int
-) -> None:
-    for i in range(len(counts)):
-        old, new = source[sources[i] * width :], target[targets[i] * width :]
-        for byte in range(counts[i] * width):
+def _plan_growth(
+    heads: Array, owners: Array, slack: float, end: int, size: int, short: Array, moves: Array
+) -> tuple[int, int]:
+    """Give the short blocks more room and, if they all fit in ``size``, a place from the free ``end`` on.
+
+    Returns the count of ``moves``, each a source, a target and a number of rows; and the new free end.
+    """
+    count = 0
+    for i in range(len(owners)):
+        head = heads[owners[i]]
+        short[i] = head.need > head.room
+        if short[i]:
+            head.room = min(int(head.need + head.need * slack + 4), head.most)
+            moves[count, 0], moves[count, 1], moves[count, 2] = head.start, end, head.count
+            count, end = count + 1, end + head.room
+    moved = 0
+    for i in range(len(owners) if end <= size else 0):
+        if short[i]:
+            heads[owners[i]].start, moved = moves[moved, 1], moved + 1
+    return count, end
+
+
+def _moved(source: Array, size: int, moves: Array) -> Array:
+    """A new column of ``size`` rows, which are zero but for those that are moved into it."""
+    target = np.zeros((size, *source.shape[1:]), source.dtype)
+    _move(source, target, moves)
+    return target
+
+
+def _move(source: Array, target: Array, moves: Array) -> None:
+    if source.size and target.size:
+        _move_bytes(source.ravel().view("u1"), target.ravel().view("u1"), moves, source.nbytes // len(source))
+
+
+@kernel
+def _move_bytes(source: Array, target: Array, moves: Array, width: int) -> None:
+    for i in range(len(moves)):
+        old, new = source[moves[i, 0] * width :], target[moves[i, 1] * width :]
+        for byte in range(moves[i, 2] * width):
             new[byte] = old[byte]

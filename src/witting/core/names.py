@@ -71,6 +71,8 @@ class Symbols:
         self.texts = list(texts)
         self._ids = {text: index for index, text in enumerate(self.texts)}
         self._values = [_frozen(json.loads(text)) for text in self.texts]
+        #: Spares the commonest values their trip through JSON.
+        self._worded: dict[Any, int] = {}
 
     def __getitem__(self, index: int) -> Any:
         """The value with this id; lists come back as tuples, so that no caller can change them."""
@@ -78,6 +80,13 @@ class Symbols:
 
     def enter(self, value: Any) -> int:
         """The id of a value, which is given one if it is new."""
+        if not _is_words(value):
+            return self._enter(value)
+        if value not in self._worded:
+            self._worded[value] = self._enter(value)
+        return self._worded[value]
+
+    def _enter(self, value: Any) -> int:
         text = json.dumps(value, sort_keys=True)
         found = self._ids.setdefault(text, len(self.texts))
         if found == len(self.texts):
@@ -106,6 +115,13 @@ class Symbols:
 
     def state(self) -> list[Any]:
         return [list(self.texts), list(self._lent.values()), self._room]
+
+
+def _is_words(value: Any) -> bool:
+    """Numbers are not, since 1, 1.0 and ``True`` are three symbols but one key of a dict."""
+    if type(value) is tuple:
+        return all(type(each) is str for each in value)
+    return value is None or type(value) is str
 
 
 def _loan(words: str) -> int:

@@ -26,6 +26,7 @@ class Roster(Columns, Generic[_S]):
         self._kind, self._symbols = kind, symbols
         self._formats = {name: _format(field.annotation) for name, field in kind.model_fields.items()}
         self._members: Array | None = None
+        self._last: tuple[_S | None, tuple[Any, ...]] = None, ()
         super().__init__(member=False, settings=blank(record(**self._formats or {"unused": "?"})), **blanks)
 
     def enrol(self, ids: Ids, settings: _S) -> None:
@@ -33,7 +34,16 @@ class Roster(Columns, Generic[_S]):
         self.member[ids] = True
         self._members = None
         if self._formats:
-            self.settings[ids] = tuple(self._encode(name, value) for name, value in settings)
+            self.settings[ids] = self._row(settings)
+
+    def _row(self, settings: _S) -> tuple[Any, ...]:
+        """The last is remembered, since characters who are added one by one mostly share their settings."""
+        if settings is not self._last[0]:
+            self._last = (
+                settings,
+                tuple(self._encode(name, getattr(settings, name)) for name in self._formats),
+            )
+        return self._last[1]
 
     def _encode(self, name: str, value: Any) -> Any:
         if self._formats[name] == "i4":
@@ -56,8 +66,7 @@ class Roster(Columns, Generic[_S]):
         groups = []
         for who in members[np.unique(as_bytes(rows[members]), return_index=True)[1]].tolist():
             groups.append(settings := self.settings_of(who))
-            written = [self._encode(name, value) for name, value in settings]
-            for name, value, held in zip(self._formats, written, rows[who].item(), strict=False):
+            for name, value, held in zip(self._formats, self._row(settings), rows[who].item(), strict=False):
                 if value != held and value == value:
                     raise SaveError(f"its {self._kind.__name__} setting {name} is not as Witting writes it")
         return groups

@@ -221,9 +221,14 @@ def _check_numbers(scope: Scope | None, holding: Holding, path: str, *fields: An
             raise _wrong(path, first, holding.what)
     elif first.dtype.kind not in ("iu" if holding.whole else "f"):
         raise SaveError(f"its array {path} has the wrong type")
-    elif first.size and not np.all(fit := holding.test(scope, *fields)):
+    elif first.size and not _all(fit := holding.test(scope, *fields)):
         wrong = [field[~fit].item(0) for field in fields]
         raise _wrong(path, wrong[0] if len(wrong) == 1 else tuple(wrong), holding.what)
+
+
+def _all(mask: Any) -> bool:
+    """Several times quicker than ``np.all`` on the small arrays that most are."""
+    return bool(np.count_nonzero(mask) == mask.size if isinstance(mask, np.ndarray) else mask)
 
 
 def _wrong(path: str, value: Any, what: str) -> SaveError:
@@ -232,7 +237,7 @@ def _wrong(path: str, value: Any, what: str) -> SaveError:
 
 def require(holds: Any, otherwise: str) -> None:
     """Refuse the state unless a rule holds, in every row of a mask."""
-    if not np.all(holds):
+    if not _all(holds):
         raise SaveError(otherwise)
 
 

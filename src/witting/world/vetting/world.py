@@ -74,17 +74,21 @@ FIELDS = {
 }
 
 
+def _holds(predicates: list[Any]) -> list[tuple[str, str]]:
+    return [(name, settings["holds"]) for name, settings in predicates]
+
+
+_BUILT_IN = _holds(Predicates(Symbols()).state())
+
+
 def check_fields(state: State, space: Any) -> h.Scope:
     """Refuse a state in which any value is not as declared."""
     h.check(None, state, VOCABULARY)
     scope = h.Scope(state, space)
     require(len(set(state["names"])) == len(state["names"]), "it has a name twice")
     require(state["symbols"][0][:1] == ["null"], "its first symbol is not null")
-    built_in, saved = (
-        [(name, settings["holds"]) for name, settings in predicates]
-        for predicates in (Predicates(Symbols()).state(), state["predicates"])
-    )
-    require(saved[: len(built_in)] == built_in, "its built-in predicates are not this Witting's")
+    saved = _holds(state["predicates"])
+    require(saved[: len(_BUILT_IN)] == _BUILT_IN, "its built-in predicates are not this Witting's")
     require(len(dict(saved)) == len(saved), "it has a predicate twice")
     with np.errstate(all="ignore"):
         h.check(scope, state, FIELDS)
