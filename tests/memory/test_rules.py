@@ -34,6 +34,7 @@ def rule(name, motifs="a", domain="reinterpretation", shift=("*", "*"), threshol
             "it's, (so) Red it's, (so)",
         ),
         ("subjective_overlay", r"replace('Red', 'o\'er')", "subjective_overlay", "red o'er red"),
+        ("subjective_overlay", r"replace('Red', 'a\nb\c')", "subjective_overlay", "red a\nb\\c red"),
         ("subjective_overlay", "Replace('green', 'blue')", "subjective_overlay", "red Red red"),
         ("event_type", "override('fasted')", "event", "fasted"),
         ("valence", "override('wonder')", "value", 0.5),
@@ -59,6 +60,8 @@ def test_each_operator(key, call, field, expected):
         ({"mutation": {"motif": "append('a'); append('b')"}}, "cannot read the arguments"),
         ({"mutation": {"motif": "append(a)"}}, "straight quotes"),
         ({"mutation": {"motif": "ash"}}, "must be an operator"),
+        ({"mutation": {"bias_weight": 0.9}}, "such as bias_weight(0.9)"),
+        ({"trigger_motifs": None}, "trigger_motifs is required"),
         ({"mutation": {"motif": "append('a', 'b')"}}, "takes 1 argument"),
         ({"mutation": {"motif": "append(3)"}}, "quoted text"),
         ({"mutation": {"valence": "append('a')"}}, "append cannot change valence; use override"),
@@ -89,8 +92,16 @@ def test_a_rule_with_no_name_is_refused_by_its_place_and_a_name_is_used_once():
 def test_a_recall_is_refused_an_unknown_emotion_or_dissonance():
     with pytest.raises(w.WittingError, match="unknown emotion 'glee'"):
         w.RecallRules().recall(EPISODE, emotion="glee")
+    with pytest.raises(w.WittingError, match="no valence needs an emotion"):
+        w.RecallRules().recall(w.Episode())
     with pytest.raises(w.WittingError, match="dissonance must be from 0 to 1"):
         w.RecallRules().recall(EPISODE, dissonance=2)
+
+
+def test_a_long_list_can_be_shortened_and_never_lengthened():
+    episode = w.Episode(motif=["a", *map(str, range(300))], valence="grief")
+    rules = w.RecallRules([rule("r", motif=["append('b')", "remove('a')"])])
+    assert rules.recall(episode).episode.motif == episode.motif[1:]
 
 
 def test_ties_go_to_the_least_recent_then_the_more_specific_then_the_first_name():
@@ -174,6 +185,7 @@ def test_the_index_finds_what_a_scan_of_every_rule_does(written, motifs, held, v
 
 
 ONE = rule("One", shift=("grief", "dread"), motif="append('é => c')")
+NULLS = dict.fromkeys(("required_beliefs", "conflict_threshold", "intent_domain"))
 AS_YAML = """\
 - rule_id: One
   trigger_motifs: a
@@ -193,6 +205,9 @@ AS_YAML = """\
         ("r.YML", AS_YAML.format("[grief, dread]")),
         ("r.yaml", AS_YAML.format("[grief => dread]")),
         ("r.yaml", AS_YAML.format("grief => dread")),
+        ("r.yaml", AS_YAML.format('"grief" => "dread"')),
+        ("r.yaml", AS_YAML.format("\n    - 'grief' => dread")),
+        ("r.json", json.dumps(ONE | NULLS | {"mutation": ONE["mutation"] | {"valence": None}})),
     ],
 )
 def test_every_way_to_write_a_file_gives_the_same_rule(tmp_path, name, text):

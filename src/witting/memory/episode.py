@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, AliasChoices, Field
+from pydantic import AfterValidator, AliasChoices, Field, field_serializer
 
 from witting.core.errors import brief
 from witting.core.names import Name
-from witting.core.nested import ONE_OR_MORE
+from witting.core.nested import loosely
 from witting.core.settings import Number, Settings, Whole
 
 #: The most characters in any text of a memory, and in a word such as a motif.
@@ -18,10 +18,16 @@ HEAVIEST = 1e6
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Word = Annotated[str, Field(min_length=1, max_length=LONGEST_WORD)]
-#: An ordered list with no repeats. One word stands for a list of one.
+
+
+def _listed(given: Any) -> Any:
+    return [given] * bool(given) if isinstance(given, str | None) else given
+
+
+#: An ordered list with no repeats. One word stands for a list of one, and ``None`` for an empty one.
 Words = Annotated[
     list[Word],
-    ONE_OR_MORE,
+    loosely(_listed, "string", "null"),
     AfterValidator(lambda words: list(dict.fromkeys(words))),
 ]
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -102,7 +108,7 @@ class Episode(Settings):
     """The beliefs that it leans on."""
     thread_link: Words = Field(default=[], validation_alias=AliasChoices("thread_link", "thread_linkages"))
     """The storylines that it belongs to."""
-    conflict_overlay: list[Conflict] = []  # noqa: RUF012
+    conflict_overlay: Annotated[list[Conflict], loosely(_listed, "null")] = []  # noqa: RUF012
     """The latest rules that matched it and lost."""
 
     value: Signed | None = None
@@ -137,6 +143,10 @@ class Episode(Settings):
     first: tuple[tuple[str, Plain], ...] = ()
     """Each field that has changed, with the value that was first written."""
 
+    @field_serializer("conflict_overlay")
+    def _conflicts_by_name(self, conflicts: list[Conflict]) -> list[dict[str, Any]]:
+        return [each._asdict() for each in conflicts]
+
     @property
     def original(self) -> Self:
         """The episode as it was first written."""
@@ -157,3 +167,5 @@ class Episode(Settings):
 
 
 _LISTS = ("motif", "belief_influence", "thread_link", "conflict_overlay")
+#: ``BLANK.changed(...)`` makes an episode of values that need no checking.
+BLANK = Episode.model_construct()

@@ -13,7 +13,13 @@ from witting.scenario.extending import SUFFIXES
 
 #: YAML takes a hundred times as long to read as JSON.
 _MOST_JSON_BYTES, _MOST_YAML_BYTES = 64_000_000, 6_000_000
-_ARROW = re.compile(r"""(emotional_state_shift["']?\s*:\s*\[\s*["'][^"'\n]*["']\s*)=>""")
+#: A shift written with an arrow after a quoted word, which is neither JSON nor YAML.
+_ARROW = re.compile(
+    r"""(?P<key>emotional_state_shift["']?\s*:[\s\[-]*)["'](?P<before>[^"'\n]*)["']"""
+    r"""\s*=>\s*(?:["'](?P<quoted>[^"'\n]*)["']|(?P<bare>\w+))"""
+)
+#: JSON rules that follow one another, which is no YAML whatever the file is called.
+_IN_A_ROW = re.compile(r"^\}[\s,]*^\{", re.MULTILINE)
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -45,8 +51,14 @@ def read_rules(path: Any) -> Document:
         raise WittingError(f"rules are read from the path of a file, not {brief(path)}")
     file = Path(path)
     is_yaml = file.suffix.lower() in SUFFIXES
-    text = _ARROW.sub(r"\1,", _text(file, _MOST_YAML_BYTES if is_yaml else _MOST_JSON_BYTES))
-    document = Document.parse(str(file), text.encode()) if is_yaml else Document(str(file), _json(file, text))
+    text = _text(file, _MOST_YAML_BYTES if is_yaml else _MOST_JSON_BYTES)
+    text = _ARROW.sub(r'\g<key>"\g<before> => \g<quoted>\g<bare>"', text)
+    if is_yaml and not (text.lstrip().startswith("{") and _IN_A_ROW.search(text)):
+        document = Document.parse(str(file), text.encode())
+    else:
+        document = Document(str(file), _json(file, text))
+    if document.data is None:
+        raise ScenarioError(f"{file}: the file is empty")
     if isinstance(document.data, dict) and "rules" not in document.data:
         document.data = [document.data]
     if not isinstance(document.data, list | dict):
@@ -91,9 +103,7 @@ def _json(file: Path, text: str) -> Any:
         ) from None
     except (ValueError, RecursionError) as error:
         raise ScenarioError(f"{file}: {error}") from None
-    if not values:
-        raise ScenarioError(f"{file}: the file is empty")
-    return values[0] if len(values) == 1 else values
+    return values[0] if len(values) == 1 else values or None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Rules that can never fire."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from witting.core.nested import ANY
@@ -17,12 +18,21 @@ class Prospect:
     valences: set[str]
 
     def suits(self, rule: Rule) -> bool:
-        return self.motifs.issuperset(rule.trigger_motifs) and rule.emotional_state_shift[0] in (
-            ANY,
-            *self.valences,
-        )
+        valence = rule.emotional_state_shift[0]
+        return self.motifs.issuperset(rule.trigger_motifs) and (valence == ANY or valence in self.valences)
 
-    def take_in(self, rule: Rule) -> None:
+    def undergo(self, filed: Mapping[str | None, list[Rule]]) -> set[str]:
+        """Take in every rule that suits it, or comes to, and return their names."""
+        fired: set[str] = set()
+        while True:
+            near = (rule for motif in (None, *self.motifs) for rule in filed.get(motif, ()))
+            if not (ready := [rule for rule in near if rule.name not in fired and self.suits(rule)]):
+                return fired
+            for rule in sorted(ready, key=lambda each: each.name):
+                fired.add(rule.name)
+                self._take_in(rule)
+
+    def _take_in(self, rule: Rule) -> None:
         for operation in rule.operations:
             if operation.field == VALENCE:
                 self.valences.add(operation.arguments[0])
@@ -53,17 +63,20 @@ def unreachable(
     It errs towards silence. ``prospects`` grow by all that the rules could add.
     """
     causes = {rule.name: _unmet(rule, beliefs, emotions) for rule in rules}
-    possible, fired = [rule for rule in rules if not causes[rule.name]], set[str]()
+    possible = [rule for rule in rules if not causes[rule.name]]
+    uses = Counter(motif for rule in possible for motif in rule.trigger_motifs)
+    # Each rule is filed under its rarest motif, so that a prospect meets only those that it might suit.
+    filed, carriers = defaultdict[str | None, list[Rule]](list), defaultdict[str | None, list[Prospect]](list)
+    for rule in possible:
+        filed[min(rule.trigger_motifs, key=uses.__getitem__, default=None)].append(rule)
+    fired = set[str]().union(*(prospect.undergo(filed) for prospect in prospects))
     for prospect in prospects:
-        waiting = possible
-        while ready := {rule.name: rule for rule in waiting if prospect.suits(rule)}:
-            waiting = [rule for rule in waiting if rule.name not in ready]
-            fired |= ready.keys()
-            for rule in ready.values():
-                prospect.take_in(rule)
+        for motif in (None, *prospect.motifs):
+            carriers[motif].append(prospect)
     for index, rule in enumerate(rules):
         if rule.name not in fired:
-            yield index, _never(rule, causes[rule.name] or _unwritten(rule, prospects))
+            likely = min((carriers[motif] for motif in (None, *rule.trigger_motifs)), key=len)
+            yield index, _never(rule, causes[rule.name] or _unwritten(rule, likely))
 
 
 def _unmet(rule: Rule, beliefs: Collection[str], emotions: Collection[str]) -> str | None:

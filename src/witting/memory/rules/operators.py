@@ -29,6 +29,10 @@ OPERATORS = {
     "bias_weight": (1, (WEIGHT,)),
 }
 
+_EXAMPLES = {VALENCE: "override('grief')", WEIGHT: "bias_weight(0.9)"}
+#: A backslash before anything else stands for itself.
+_ESCAPES = {"\\'": "'", '\\"': '"', "\\\\": "\\", "\\n": "\n"}
+
 #: Rules lengthen no list beyond this.
 _MOST_WORDS = 256
 
@@ -54,21 +58,20 @@ class Operation(NamedTuple):
         if self.operator == "override":
             return (first,)
         if self.operator == "append":
-            words = [*value, last]
+            words = [*value, last] if len(value) < _MOST_WORDS else value
         elif self.operator == "remove":
             words = [word for word in value if word != first]
         else:
             words = [self._reworded(word, LONGEST_WORD) for word in value]
-        return tuple(dict.fromkeys(filter(None, words))) if len(words) <= _MOST_WORDS else value
+        return tuple(dict.fromkeys(filter(None, words)))
 
     def _reworded(self, text: Any, longest: int) -> Any:
         old, new = self.arguments
         if self.operator == "recontextualize" or not isinstance(text, str):
             return new if text == old else text
         # A rule that replaces a word with more of itself would otherwise double the text at each recall.
-        return (
-            text.replace(old, new) if len(text) + text.count(old) * (len(new) - len(old)) <= longest else text
-        )
+        length = len(text) + text.count(old) * (len(new) - len(old))
+        return text.replace(old, new) if length <= longest else text
 
 
 def parse(key: str, text: str) -> Operation:
@@ -77,7 +80,8 @@ def parse(key: str, text: str) -> Operation:
         raise unknown("mutation field", key, [*TEXTS, *LISTS, VALENCE, "bias_weight"])
     field, call = FIELDS[key], _CALL.fullmatch(text.strip())
     if call is None:
-        raise WittingError(f"{key} must be an operator, such as override('grief'), not {brief(text)}")
+        example = _EXAMPLES.get(field, "append('ash')" if field in LISTS else "Replace('warm', 'cold')")
+        raise WittingError(f"{key} must be an operator, such as {example}, not {brief(text)}")
     operator, inside = call[1].lower(), call[2].strip()
     if operator not in OPERATORS:
         raise unknown("operator", call[1], OPERATORS)
@@ -99,7 +103,9 @@ def parse(key: str, text: str) -> Operation:
 
 
 def _argument(token: str) -> str | float:
-    return re.sub(r"\\(.)", r"\1", token[1:-1], flags=re.DOTALL) if token[0] in "'\"" else float(token)
+    if token[0] not in "'\"":
+        return float(token)
+    return re.sub(r"\\.", lambda found: _ESCAPES.get(found[0], found[0]), token[1:-1])
 
 
 def _check_arguments(operation: Operation, text: str) -> None:

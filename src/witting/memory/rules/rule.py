@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from witting.core.errors import SettingError, WittingError, brief, unknown
 from witting.core.nested import ANY, ONE_OR_MORE, Nested, loosely
@@ -26,6 +26,14 @@ def _pair(given: Any) -> Any:
     return pair
 
 
+def _given_calls(given: Any) -> Any:
+    """A null stands for no operator. A bare number is left to the parser, which says what is wanted."""
+    if not isinstance(given, dict):
+        return given
+    calls = {key: each for key, each in given.items() if each is not None}
+    return {key: str(each) if isinstance(each, int | float) else each for key, each in calls.items()}
+
+
 class Rule(Nested):
     """Changes an episode that is recalled, if all its conditions hold and no other rule outranks it."""
 
@@ -39,7 +47,7 @@ class Rule(Nested):
     """The episode's valence, and the emotion at recall. ``*`` matches any."""
     conflict_threshold: Share = 0
     """The least dissonance at which it fires. It also adds to the score."""
-    mutation: dict[str, Annotated[list[_Call], ONE_OR_MORE]]
+    mutation: Annotated[dict[str, Annotated[list[_Call], ONE_OR_MORE]], BeforeValidator(_given_calls)]
     """By field, an operator or a list of them. They apply in the order written."""
     intent_domain: Literal["affirmation", "negation", "reinterpretation", "absorption"] = "reinterpretation"
     """Rules compose only across domains, and a negation with nothing."""
@@ -48,9 +56,15 @@ class Rule(Nested):
         try:
             super().__init__(*unnamed, **settings)
         except SettingError as error:
-            if "rule_id" in settings:
+            if settings.get("rule_id") is not None:
                 error.args = (f"rule {brief(settings['rule_id'])}: {error}",)
             raise
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """Other programs write a null for what is left out."""
+        return {key: each for key, each in given.items() if each is not None or key not in cls.model_fields}
 
     @model_validator(mode="after")
     def _parses(self) -> Self:
@@ -93,7 +107,8 @@ class Rule(Nested):
         for field, words in (("emotional_state_shift", shift), ("mutation", self.valences)):
             for word in words:
                 if word not in emotions:
-                    raise SettingError(f"rule {self.name!r}: {unknown('emotion', word, emotions)}", (field,))
+                    named = f"rule {self.rule_id!r}: " if self.rule_id else ""
+                    raise SettingError(f"{named}{unknown('emotion', word, emotions)}", (field,))
 
     def composes_with(self, other: "Rule") -> bool:
         """Whether their domains complement each other, and no field is written by both but to append."""

@@ -67,10 +67,9 @@ class Rulebook:
             try:
                 self._enter(given)
             except SettingError as error:
-                named = isinstance(given, Rule) or (isinstance(given, dict) and "rule_id" in given)
-                raise SettingError(
-                    f"{'' if named else f'rule {index + 1}: '}{error}", (index, *error.path)
-                ) from None
+                name = given.get("rule_id") if isinstance(given, dict) else getattr(given, "rule_id", None)
+                place = f"rule {index + 1}: " if name is None else ""
+                raise SettingError(f"{place}{error}", (index, *error.path)) from None
         self._listed = list(self._rules.values())
         self._index = Index(self._listed)
 
@@ -113,9 +112,10 @@ class Rulebook:
             raise WittingError(f"recall takes an Episode, not {brief(episode)}")
         valence, held = episode.valence, set(checks.words(beliefs, "beliefs"))
         emotion = valence if emotion is None else emotion
+        if emotion is None:
+            raise WittingError("an episode with no valence needs an emotion= to be recalled in")
         for word in (emotion, valence or emotion):
             value_of(word, self.emotions)
-        assert emotion is not None
         if dissonance is None:
             dissonance = dissonance_of(valence != emotion)
         dissonance, time = checks.number(dissonance, "dissonance", 0, 1), checks.number(time, "time")
@@ -129,9 +129,14 @@ class Rulebook:
         winners, conflicts = self._resolve(running, time)
         applied, changes = [rule.name for rule in winners], _mutate(episode, winners)
         revision = Revision(
-            *(time, emotion, dissonance, tuple(changes), tuple(applied), tuple(conflicts[:_MOST_LOSERS])),
-            tuple(scores.items())[: len(applied) + _MOST_LOSERS],
-            tuple(rule.name for rule in revived if rule.name in applied),
+            time=time,
+            emotion=emotion,
+            dissonance=dissonance,
+            changes=tuple(changes),
+            applied=tuple(applied),
+            suppressed=tuple(conflicts[:_MOST_LOSERS]),
+            scores=tuple(scores.items())[: len(applied) + _MOST_LOSERS],
+            revived=tuple(rule.name for rule in revived if rule.name in applied),
         )
         suppressed = [conflict.rule_id for conflict in conflicts]
         return Recollection(self._logged(episode, revision), applied, suppressed, scores, changes, dissonance)
@@ -162,9 +167,8 @@ class Rulebook:
         winners: list[Rule] = []
         conflicts, composing = [], self.ranking.allow_composition
         for rule in ranked:
-            if rival := next(
-                (each for each in winners if not (composing and each.composes_with(rule))), None
-            ):
+            rivals = (each for each in winners if not (composing and each.composes_with(rule)))
+            if rival := next(rivals, None):
                 conflicts.append(Conflict(rule.name, time, rival.name))
             else:
                 winners.append(rule)
