@@ -1,9 +1,10 @@
 """The entries of a genome: categories, verbs, chemicals and the genes that join them."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field
 
+from witting.core.nested import ONE_OR_MORE
 from witting.core.settings import Number, Seconds, Settings
 
 Share: TypeAlias = Annotated[Number, Field(ge=0, le=1)]
@@ -12,7 +13,10 @@ Changes: TypeAlias = dict[str, Annotated[Number, Field(ge=-1, le=1)]]
 _Amounts: TypeAlias = dict[str, Annotated[Number, Field(gt=0, le=1000)]]
 
 #: The ways to carry out a verb. Those from ``drop`` on have no object.
-SCRIPTS = ("use", "take", "approach", "look", "retreat", "get", "drop", "express", "rest", "left", "right")
+Script = Literal[
+    "use", "take", "approach", "look", "retreat", "get", "drop", "express", "rest", "left", "right"
+]
+SCRIPTS: tuple[Script, ...] = get_args(Script)
 #: What an emitter can read besides a chemical, each from 0 to 1.
 SIGNALS = ("always", "activity", "asleep", "company", "mate", "temperature")
 #: What a receptor can set besides a level.
@@ -26,8 +30,8 @@ class Category(Settings):
 
     pick: Literal["nearest", "random"] = "nearest"
     """Which one in sight stands for it. One picked at random is kept for as long as it is in sight."""
-    tags: tuple[str, ...] = ()
-    """Further tags that put a thing in it."""
+    tags: Annotated[tuple[str, ...], ONE_OR_MORE] = ()
+    """Further tags that put a thing in it. They are also heard as its name."""
     smell: str | None = None
     """The channel on which it is smelt. By default its name and ``_smell``, such as ``food_smell``."""
 
@@ -35,16 +39,19 @@ class Category(Settings):
 class Verb(Settings):
     """Something that a creature can decide to do."""
 
-    script: Literal[
-        "use", "take", "approach", "look", "retreat", "get", "drop", "express", "rest", "left", "right"
-    ] = "use"
-    """How it is done. ``use`` walks up to the thing and does the verb to it; ``take`` picks it up first."""
+    script: Script | None = None
+    """How it is done. By default the script of its own name, ``take`` for ``eat``, and otherwise ``use``."""
     changes: Changes = Field(default_factory=dict)
     """What doing it does to the creature, besides the thing's response."""
 
     @property
     def has_object(self) -> bool:
-        return SCRIPTS.index(self.script) < SCRIPTS.index("drop")
+        return self.script not in SCRIPTS[SCRIPTS.index("drop") :]
+
+    def called(self, name: str) -> "Verb":
+        """With the script that it has under this name."""
+        usual = name if name in SCRIPTS else "take" if name == "eat" else "use"
+        return self if self.script else self.but(script=usual)
 
 
 class Chemical(Settings):
@@ -67,7 +74,7 @@ class Reaction(Settings):
     """The seconds in which half of the scarcer reactant is used."""
 
 
-class _Trigger(Settings):
+class _Threshold(Settings):
     threshold: Share = 0
     """Its input counts by how far it is past this."""
     below: bool = False
@@ -76,7 +83,7 @@ class _Trigger(Settings):
     """Whether the whole gain applies once the input is past the threshold."""
 
 
-class Emitter(_Trigger):
+class Emitter(_Threshold):
     """Adds to a chemical while a signal is past a threshold."""
 
     signal: str = "always"
@@ -89,7 +96,7 @@ class Emitter(_Trigger):
     """The life stage from which it works. By default, from hatching."""
 
 
-class Receptor(_Trigger):
+class Receptor(_Threshold):
     """Sets something by the level of a chemical: ``nominal + gain x how far past the threshold``."""
 
     chemical: str

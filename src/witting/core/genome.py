@@ -1,12 +1,11 @@
 """A genome: all that a kind of creature is born with, as data."""
 
-import json
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from witting.core.clock import parse_seconds
 from witting.core.errors import SettingError, brief, unknown
@@ -22,6 +21,7 @@ from witting.core.genes import (
     Verb,
 )
 from witting.core.settings import Number, Seconds, Settings
+from witting.core.written import Written
 
 STANDARD, SELF = "standard", "self"
 STANDARD_FILE = Path(__file__).with_name("standard_genome.yaml")
@@ -34,7 +34,7 @@ def _section(name: str, kind: type[Settings], *, listed: bool = False) -> Before
 
     def read(given: Any) -> Any:
         if listed and isinstance(given, list | tuple) and all(isinstance(each, str) for each in given):
-            given = {each: _usual(name, each) for each in given}
+            given = dict.fromkeys(given)
         if not isinstance(given, dict):
             return {} if given is None else given
         entries = {}
@@ -49,27 +49,43 @@ def _section(name: str, kind: type[Settings], *, listed: bool = False) -> Before
     return BeforeValidator(read, json_schema_input_type=written | list[str] if listed else written | None)
 
 
-def _usual(section: str, name: str) -> Any:
-    """A verb that is only named is done as the standard genome does it."""
-    script = (_standard_data()["verbs"].get(name) or {}).get("script") if section == "verbs" else None
-    return script and {"script": script}
+def _scripted(verbs: dict[str, Verb]) -> dict[str, Verb]:
+    return {name: verb.called(name) for name, verb in verbs.items()}
 
 
-class Genome(Settings):
+def _by_age(stages: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(stages.items(), key=lambda stage: stage[1]))
+
+
+def _by_stage(given: Any) -> Any:
+    """A stage may be left empty. Instincts that are under no stage are the commonest slip."""
+    if not isinstance(given, dict):
+        return {} if given is None else given
+    for key, each in given.items():
+        if isinstance(each, dict) and any(isinstance(change, int | float) for change in each.values()):
+            raise SettingError(
+                f"instincts go by stage, then action, then drive, as in {{{_ONLY_STAGE}: {{eat food: "
+                f"{{hunger: -0.4}}}}}}; under {brief(key)} one of those is missing",
+                ("instincts", key),
+            )
+    return {stage: {} if each is None else each for stage, each in given.items()}
+
+
+class Genome(Written):
     """What a kind of creature can tell apart, do and want, with its chemistry and its instincts.
 
-    With ``extends="standard"``, the entries given are laid over those of the standard genome, name by name,
-    and ``False`` takes an entry or a whole section away.
+    With ``extends``, the entries given are laid over those of another genome, name by name, and ``False``
+    takes an entry or a whole section away.
     """
 
     extends: str | None = Field(default=None, exclude=True, repr=False)
-    """``standard``, to start from the standard genome."""
+    """``standard``, to start from the standard genome; in Python, also any ``Genome``."""
     categories: Annotated[dict[str, Category], _section("categories", Category, listed=True)] = Field(
         default_factory=dict, max_length=255
     )
     """The kinds of thing that it tells apart. ``self`` is always the first."""
-    verbs: Annotated[dict[str, Verb], _section("verbs", Verb, listed=True)] = Field(
-        min_length=1, max_length=64
+    verbs: Annotated[dict[str, Verb], _section("verbs", Verb, listed=True), AfterValidator(_scripted)] = (
+        Field(min_length=1, max_length=64)
     )
     """What it can do."""
     drives: Annotated[dict[str, Chemical], _section("drives", Chemical, listed=True)] = Field(
@@ -86,9 +102,13 @@ class Genome(Settings):
     """By a name of your own."""
     receptors: Annotated[dict[str, Receptor], _section("receptors", Receptor)] = Field(default_factory=dict)
     """By a name of your own."""
-    stages: dict[str, Seconds] = Field(default_factory=lambda: {_ONLY_STAGE: 0.0}, min_length=1)
+    stages: Annotated[dict[str, Seconds], AfterValidator(_by_age)] = Field(
+        default_factory=lambda: {_ONLY_STAGE: 0.0}, min_length=1
+    )
     """The age in seconds at which each life stage begins. The first is 0."""
-    instincts: dict[str, dict[str, Changes]] = Field(default_factory=dict)
+    instincts: Annotated[dict[str, dict[str, Changes]], BeforeValidator(_by_stage)] = Field(
+        default_factory=dict
+    )
     """By stage, and then by action such as ``eat food``: the changes of drives that it expects of it."""
     interval: Annotated[Number, BeforeValidator(parse_seconds)] = Field(default=0.8, ge=0.01, le=3600)
     """The seconds between updates of its chemistry."""
@@ -102,10 +122,12 @@ class Genome(Settings):
     @classmethod
     def _complete(cls, given: Any) -> Any:
         given = dict(given)
-        if (base := given.pop("extends", None)) is not None:
-            if base != STANDARD:
-                raise SettingError(str(unknown("genome to extend", base, [STANDARD])), ("extends",))
+        if isinstance(base := given.pop("extends", None), Genome):
+            given = _laid_over(base.model_dump(), given)
+        elif base == STANDARD:
             given = _laid_over(_standard_data(), given)
+        elif base is not None:
+            raise SettingError(str(unknown("genome to extend", base, [STANDARD])), ("extends",))
         categories = given.get("categories") or {}
         if isinstance(categories, dict):
             given["categories"] = {SELF: None} | categories
@@ -117,8 +139,8 @@ class Genome(Settings):
     def _check(self) -> Self:
         self._check_words()
         ages = list(self.stages.values())
-        if ages[0] != 0 or ages != sorted(set(ages)):
-            raise SettingError("a genome's stages begin at 0, and each is later than the last", ("stages",))
+        if ages[0] != 0 or len(set(ages)) < len(ages):
+            raise SettingError("a genome's first stage begins at 0, and no two begin together", ("stages",))
         for path, what, name, known in self._references():
             if name not in known:
                 where = f"{brief(path[1])} in {path[0]}"
@@ -176,14 +198,6 @@ class Genome(Settings):
         """The drives, and then the other chemicals."""
         return self.drives | self.chemicals
 
-    @cached_property
-    def _text(self) -> str:
-        return json.dumps(self.model_dump(exclude_defaults=True))
-
-    def text(self) -> str:
-        """All of it as JSON. Two genomes are the same if this is."""
-        return self._text
-
     def action(self, words: str) -> tuple[str, str]:
         """The verb and the category of an action such as ``"eat food"``. That of ``"rest"`` is ``self``."""
         verb, *rest = words.split() or [""]
@@ -200,16 +214,18 @@ class Genome(Settings):
         return verb, rest[0]
 
 
-def _laid_over(base: dict[str, Any], given: dict[str, Any], depth: int = 0) -> dict[str, Any]:
+def _laid_over(base: dict[str, Any], given: dict[str, Any], path: tuple[str, ...] = ()) -> dict[str, Any]:
     """Sections, entries and their settings merge by name. What is deeper is replaced whole."""
-    merged = dict(base)
+    merged, depth = dict(base), len(path)
     for key, value in given.items():
         if depth == 0 and isinstance(value, list | tuple):
             value = dict.fromkeys(map(str, value))
         if value is False and key in base and not isinstance(base[key], bool):
             del merged[key]
+        elif value is False and depth == 1:
+            raise SettingError(str(unknown(f"entry of {path[0]} to take away", key, base)), (*path, key))
         elif isinstance(value, dict) and isinstance(base.get(key), dict) and depth < 2:
-            merged[key] = _laid_over(base[key], value, depth + 1)
+            merged[key] = _laid_over(base[key], value, (*path, key))
         elif value is not None or key not in base or depth == 2:
             merged[key] = value
     return merged

@@ -38,6 +38,36 @@ def test_a_genome_extends_the_standard_one_entry_by_entry():
     assert (list(genome.categories), genome.instincts) == ([*standard.categories, "bone"], {})
 
 
+def test_a_genome_extends_any_other_and_a_new_stage_takes_its_place_by_age():
+    parent = w.Genome(extends="standard", stages={"teen": "5min"}, categories={"bone": {"tags": "biscuit"}})
+    child = w.Genome(extends=parent, emitters={"tire": {"gain": 1}})
+    assert list(child.stages) == ["baby", "child", "teen", "adult"]
+    assert child.categories["bone"].tags == ("biscuit",)
+    assert child == parent.but(emitters=parent.emitters | {"tire": parent.emitters["tire"].but(gain=1)})
+
+
+def test_a_verb_has_the_script_of_its_name_however_it_is_listed():
+    verbs = {"rest": {"changes": {"a": -0.1}}, "eat": None, "get": {"script": "use"}, "poke": None}
+    genome = w.Genome(verbs=verbs, drives=["a"], instincts={"adult": None})
+    assert [each.script for each in genome.verbs.values()] == ["rest", "take", "use", "use"]
+    assert w.Genome(**genome.model_dump(exclude_defaults=True)) == genome
+
+
+def test_genomes_that_have_died_out_are_not_kept(genes, tmp_path):
+    world, sizes = w.World(w.Grid.from_text("...."), dt=0.2), []
+    world.add("elder", at=(0, 0), mind=w.Brain(genome=genes()))
+    for generation in range(12):
+        strength = (generation + 10) / 100
+        young = world.add("young", at=(1, 0), mind=w.Brain(genome=genes({"eat food": {"hunger": -strength}})))
+        world.step()
+        assert young.mind.status.weights["eat food"]["hunger"].short == strength
+        world.remove("young")
+        sizes.append(len(world._engine.decision.minds["brain"].breeds))
+    world.save(tmp_path / "save")
+    loaded = w.World.load(tmp_path / "save")
+    assert (set(sizes), loaded["elder"].mind.genome, loaded.digest()) == ({2}, genes(), world.digest())
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_however_it_was_saved_and_a_scenario_finds_it(tmp_path, encoding):
     (tmp_path / "dog.yaml").write_text(DOG, encoding, newline="\r\n")
@@ -72,7 +102,9 @@ def test_a_file_is_read_however_it_was_saved_and_a_scenario_finds_it(tmp_path, e
         ("[bone]", "[bone, 7]", "line 2: .*categories"),
         ("sugar: {", "death: {", "signals and functions"),
         ("verbs: [eat]", "", "verbs is required"),
-        ("# A dog.", "stages: {adult: 5}", "line 1: .*begin at 0"),
+        ("# A dog.", "stages: {adult: 5}", "line 1: .*begins at 0"),
+        ("  adult:\n", "", "line 10: .*by stage, then action, then drive"),
+        ("# A dog.", "extends: standard\nreceptors: {starv: false}", "line 2: .*did you mean 'starve'"),
         ("# A dog.", "extends: wolf", "line 1: .*choose from standard"),
         (
             "# A dog.",

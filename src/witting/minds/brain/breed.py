@@ -22,12 +22,15 @@ class Breed:
         self.genome, self._symbols = genome, symbols
         self.categories, self.verbs = list(genome.categories), list(genome.verbs)
         self.drives = list(genome.drives)
-        self.scripts = np.array([SCRIPTS.index(each.script) for each in genome.verbs.values()], np.uint8)
+        self.scripts = np.array(
+            [SCRIPTS.index(each.script or "use") for each in genome.verbs.values()], np.uint8
+        )
         self._words = np.array([symbols.enter(verb) for verb in self.verbs], np.int32)
         self._spoken = [
             {name.casefold(): index for index, name in enumerate(names)}
             for names in (self.verbs, self.categories, self.drives)
         ]
+        # Backwards, so that a tag goes to the first category that has it; and without ``self``.
         listed = list(enumerate(genome.categories.items()))[:0:-1]
         self._tagged = {tag: index for index, (name, each) in listed for tag in (name, *each.tags)}
         self._meanings = np.zeros(0, MEANING)
@@ -75,14 +78,21 @@ class Breed:
         return self._meanings
 
     def _meaning(self, value: Any) -> tuple[int, ...]:
-        """Of several tags, the one whose category is listed first counts. Of several words, the first."""
+        if isinstance(value, str):
+            return -1, *self._understood(value.casefold())
         tags = [each for each in value if isinstance(each, str)] if isinstance(value, tuple) else []
-        words = re.split(r"[\s:,.!?]+", value.casefold()) if isinstance(value, str) else []
-        category = min((self._tagged[tag] for tag in tags if tag in self._tagged), default=-1)
-        verb, noun, drive = (next((each[w] for w in words if w in each), -1) for each in self._spoken)
+        return min((self._tagged[tag] for tag in tags if tag in self._tagged), default=-1), -1, -1, -1
+
+    def _understood(self, text: str) -> tuple[int, int, int]:
+        """The first verb and the first noun in what is said, and the drive that it is about.
+
+        A drive counts only alone or before a colon, since ``in``, ``up`` and ``wait`` are everyday words.
+        """
+        (verbs, nouns, drives), words = self._spoken, re.split(r"""[\s:;,.!?"'()]+""", text)
+        verb, noun = (next((each[word] for word in words if word in each), -1) for each in (verbs, nouns))
         if noun < 0:
             noun = next((self._tagged[word] for word in words if word in self._tagged), -1)
-        return category, verb, noun, drive
+        return verb, noun, drives.get(text.partition(":")[0].strip(" .!?"), -1)
 
     def tables(self, levels: list[str], channels: list[str]) -> Tables:
         """For a world whose bodies have these levels, and whose noses these channels."""

@@ -1,5 +1,6 @@
 """The settings of a brain."""
 
+import os
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -19,7 +20,7 @@ _Weight = Annotated[Number, Field(ge=-1, le=1)]
 
 
 def _read_genome(given: Any) -> Any:
-    if isinstance(given, str) and given != STANDARD:
+    if isinstance(given, str | os.PathLike) and given != STANDARD:
         raise SettingError(
             f"a genome is {STANDARD!r} or a Genome, not {brief(given)}; load_genome reads a file", ("genome",)
         )
@@ -74,7 +75,7 @@ class Brain(Temper):
     """By default, the seed and its name decide."""
     learnt: dict[str, dict[str, _Weight | tuple[_Weight, _Weight]]] | None = None
     """In place of its instincts so far: by action and drive, a weight, or a short- and a long-term one."""
-    dreamt: Annotated[Whole, Field(ge=0)] | None = None
+    dreamt: Annotated[Whole, Field(ge=0, lt=2**31)] | None = None
     """With ``learnt``: how many of its instincts it has had. By default, all that its age allows."""
 
     @property

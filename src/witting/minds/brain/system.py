@@ -1,15 +1,12 @@
 """All the brains in a world."""
 
-import json
-from collections.abc import Iterator
-from functools import lru_cache
-
 import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.columns import Ids, State, blank
 from witting.core.compile import Array
 from witting.core.genome import STANDARD, Genome
+from witting.core.grouping import groups
 from witting.core.scents import WHIFF
 from witting.core.threads import Scratch, share
 from witting.minds.brain import ground, status
@@ -25,6 +22,7 @@ from witting.minds.brain.records import (
     VERB_BITS,
     VERB_MASK,
     WORDS,
+    Ground,
     Inputs,
     Lobes,
 )
@@ -57,8 +55,9 @@ class Brains(MindSystem):
 
     def enrol(self, ids: Array, mind: Brain) -> None:
         """One that has this genome already keeps its age and its weights, unless it is given others."""
-        roster, number, now = self.roster, self._breed_of(mind.genes), self.knowledge.common.clock.now
+        roster, now = self.roster, self.knowledge.common.clock.now
         roster.fit(len(self.knowledge.common.names))
+        number = self._breed_of(mind.genes)
         self.dismiss(ids[roster.member[ids] & (roster.life["breed"][ids] != number)])
         new, breed = ids[~roster.member[ids]], self.breeds[number]
         super().enrol(ids, Temper.model_construct(**{key: getattr(mind, key) for key in Temper.model_fields}))
@@ -78,16 +77,21 @@ class Brains(MindSystem):
             self._imprint(new, *(each[:count] for each in breed.instincts))
 
     def _breed_of(self, genome: Genome) -> int:
-        texts = [breed.genome.text() for breed in self.breeds]
-        if genome.text() in texts:
-            return texts.index(genome.text())
-        self.breeds.append(Breed(genome, self.knowledge.common.symbols))
+        """A new genome takes the number of one that has died out, so that generations do not pile up."""
+        texts = [breed.genome.text for breed in self.breeds]
+        if genome.text in texts:
+            return texts.index(genome.text)
+        counts = np.bincount(self.roster.life["breed"][self.roster.members], minlength=len(texts) + 1)
+        self._keep(number := int(counts.argmin()), genome)
+        return number
+
+    def _keep(self, number: int, genome: Genome) -> None:
+        self.breeds[number : number + 1] = [Breed(genome, self.knowledge.common.symbols)]
         width = self.dendrites.widen(len(genome.drives))
         for name in ("drive", "response"):
             self.roster.widen(name, width)
         for name in ("notice", "stimulus"):
             self.roster.widen(name, len(genome.categories))
-        return len(texts)
 
     def _imprint(self, ids: Array, actions: Array, pairs: Array) -> None:
         """Give every one of them all these weights, a few thousand creatures at a time."""
@@ -100,14 +104,11 @@ class Brains(MindSystem):
         self.dendrites.fit(len(self.knowledge.common.names))
         self.dendrites.release(ids)
 
-    def by_breed(self, ids: Array) -> Iterator[tuple[Breed, Array]]:
+    def by_breed(self, ids: Array) -> list[tuple[Breed, Array]]:
         """Members, in groups that have one genome."""
         if len(self.breeds) == 1:
-            groups = [ids]
-        else:
-            numbers = self.roster.life["breed"][ids]
-            groups = [ids[numbers == number] for number in range(len(self.breeds))]
-        return ((breed, group) for breed, group in zip(self.breeds, groups, strict=True) if len(group))
+            return [(self.breeds[0], ids)] if len(ids) else []
+        return [(self.breeds[number], group) for number, group in groups(ids, self.roster.life["breed"][ids])]
 
     def among(self, ids: Array) -> Array:
         """A mask of those that have a brain."""
@@ -120,7 +121,7 @@ class Brains(MindSystem):
         knowledge, roster, common = self.knowledge, self.roster, self.knowledge.common
         scents, heard, agenda, selves = (
             knowledge.sensed.scents,
-            knowledge.sensed.heard,
+            self._heard(),
             knowledge.agenda,
             knowledge.selves,
         )
@@ -134,14 +135,28 @@ class Brains(MindSystem):
         lobes = Lobes(
             roster.settings, roster.stream, roster.conduct, roster.notice, roster.stimulus, roster.drive
         )
+        space = ground.ground_of(common.space)
         for breed, group in self.by_breed(ids):
-            if self._think(breed, group, lobes, inputs):
+            if self._think(breed, group, lobes, inputs, space):
                 self._complete(breed, group)
 
-    def _think(self, breed: Breed, ids: Array, lobes: Lobes, inputs: Inputs) -> int:
+    def _heard(self) -> Array:
+        """This step's sounds. One that carried words, as from ``say``, has those for its kind."""
+        sensed, common = self.knowledge.sensed, self.knowledge.common
+        if not (len(sensed.heard) and sensed.encounters):
+            return sensed.heard
+        sensed.encounters.fit(len(common.names))
+        heard = sensed.heard.copy()
+        address = sensed.encounters.address[heard["listener"]]
+        if (spoken := (address["time"] == common.clock.now) & (address["text"] != 0)).any():
+            spoken &= heard["kind"] == common.symbols.enter("voice")
+            heard["kind"][spoken] = address["text"][spoken]
+        return heard
+
+    def _think(self, breed: Breed, ids: Array, lobes: Lobes, inputs: Inputs, space: Ground) -> int:
         common, scents = self.knowledge.common, self.knowledge.sensed.scents
         tables = breed.tables(self.knowledge.levels, scents.names if scents else [])
-        given = lobes, tables, inputs, ground.ground_of(common.space), self.dendrites.weights
+        given = lobes, tables, inputs, space, self.dendrites.weights
 
         def job(lane: int, first: int, stop: int) -> int:
             found = self._found.of(lane, len(breed.categories))
@@ -226,7 +241,7 @@ class Brains(MindSystem):
     def mind_of(self, who: int) -> Brain:
         life = self.roster.life[who]
         genome = self.breeds[life["breed"]].genome
-        named = STANDARD if genome.text() == Genome.standard().text() else genome
+        named = STANDARD if genome.text == Genome.standard().text else genome
         return Brain.of(
             dict(self.roster.settings_of(who)) | {"genome": named, "sex": _SEXES[int(life["male"])]}
         )
@@ -244,17 +259,11 @@ class Brains(MindSystem):
         return status.deliberation_of(self, who)
 
     def state(self, count: int) -> State:
-        genomes = [breed.genome.text() for breed in self.breeds]
+        genomes = [breed.genome.text for breed in self.breeds]
         return super().state(count) | {"genomes": genomes, "dendrites": self.dendrites.state(count)}
 
     def restore(self, state: State, count: int) -> None:
-        for text in state["genomes"]:
-            self._breed_of(_revived(text))
+        for number, text in enumerate(state["genomes"]):
+            self._keep(number, Genome.from_text(text))
         super().restore(state, count)
         self.dendrites.restore(state["dendrites"], count)
-
-
-@lru_cache(maxsize=16)
-def _revived(text: str) -> Genome:
-    """Forks are frequent, and checking a genome takes milliseconds."""
-    return Genome.of(json.loads(text))
