@@ -81,6 +81,29 @@ def test_the_rejection_scores_less_and_is_logged(bundled):
     assert result.scores == {"MoonGriefMutation": 5.4, "CaretakerVoidRejection": 5.2}
     assert (result.applied, result.suppressed) == (["MoonGriefMutation"], ["CaretakerVoidRejection"])
     assert result.episode.conflict_overlay == [("CaretakerVoidRejection", 432004.12, "MoonGriefMutation")]
+    logged = {
+        "rule_id": "CaretakerVoidRejection",
+        "timestamp": 432004.12,
+        "suppressed_by": "MoonGriefMutation",
+    }
+    assert result.episode.model_dump()["conflict_overlay"] == [logged]
+    assert w.Episode(**result.episode.model_dump(mode="json")) == result.episode
+
+
+def test_the_printed_rules_load_whatever_the_file_is_called(printed, tmp_path):
+    (tmp_path / "rules.yaml").write_bytes(Path(__file__).with_name("printed.json").read_bytes())
+    assert list(w.RecallRules.load(tmp_path / "rules.yaml")) == list(printed)
+
+
+def test_a_fragment_may_have_nulls_and_be_given_to_a_character_whole(tmp_path):
+    fragment = w.Episode(**FRAGMENT | {"thread_link": None, "conflict_overlay": None})
+    world = w.World(w.Grid.from_text("."))
+    recording = world.record()
+    kept = world.add("ann", at=(0, 0), psyche=True).remember(fragment, salience=1)
+    assert (kept.motif, kept.thread_link, kept.location) == (["lunar_fall"], [], "Shrine_Clearing")
+    world.step()
+    recording.save(tmp_path / "film")
+    assert w.Recording.load(tmp_path / "film").at(1)["ann"].episodes() == [kept]
 
 
 def test_flame_alone_is_no_cleansing(bundled):

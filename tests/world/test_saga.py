@@ -53,6 +53,17 @@ def test_without_inheritance_each_life_starts_afresh(inherit, water, episodes):
     assert (world["well"].water_level, len(world.saga.hero.episodes())) == (water, episodes)
 
 
+def test_a_choice_stays_open_for_the_sagas_patience_while_the_world_goes_on():
+    scenes = [{"choose": [{"key": "wish", "label": "Wish", "mark": {"wished": True, "coins": 3}}]}]
+    scenes += [{"when": {"marked": {"wished": True, "coins": {"above": 2}}}, "text": "{coins} coins sink."}]
+    world, _ = yard(scenes, patience=5)
+    world.run(ticks=5)
+    twin = world.fork()
+    assert [each.key for each in world.saga.choices] == ["wish"]
+    world.step(), twin.choose("wish")
+    assert world.saga.lines[-1].text == twin.saga.lines[-1].text == "3 coins sink."
+
+
 def test_scenes_that_go_round_in_a_circle_hang_nothing():
     world, _ = yard([{"text": "Again.", "go": "yard"}])
     world.run(ticks=2)

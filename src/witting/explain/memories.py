@@ -1,7 +1,7 @@
 """How a memory came to be as it is, and how a belief came to be held."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from witting.core.clock import SECOND
 from witting.core.errors import WittingError, brief
@@ -136,7 +136,7 @@ def why_believes(knowledge: Knowledge, who: int, identifier: str) -> WhyBelieves
     hops, root, first_words = _hops(knowledge, who, belief)
     wording = beliefs.wording(root, first_words)
     origin = belief.chain[0] if wording.teller is None else wording.teller
-    memory = why_remembers(origin, wording.episode) if wording.episode else None
+    memory = why_remembers(origin, wording.episode.changed()) if wording.episode else None
     heard = knowledge.psyches.receptions(who) if knowledge.psyches else []
     reception = next((each for each in reversed(heard) if each.became == (identifier, belief.rhetoric)), None)
     found = WhyBelieves(name, belief, origin, first_words, memory, hops, reception)
@@ -144,20 +144,26 @@ def why_believes(knowledge: Knowledge, who: int, identifier: str) -> WhyBelieves
     return found
 
 
-def _hops(knowledge: Knowledge, who: int, belief: Belief) -> tuple[list[Hop], str, str]:
-    """Walk back through the tellings and the twists together. Also gives the first identifier and words."""
-    common, facts, beliefs = knowledge.common, knowledge.facts, knowledge.beliefs
-    rows, names = facts.stories.rows, common.names.of
-    story = int(facts.recall(who, common.names.find(belief.identifier), 1 << beliefs.predicate)["story"][0])
-    told: list[tuple[Any, ...]] = []
+def _tellings(knowledge: Knowledge, who: int, identifier: str) -> list[tuple[Name, Name, float, str]]:
+    """How a belief reached a character, the last telling first: teller, listener, time and words."""
+    common, facts = knowledge.common, knowledge.facts
+    rows, names, told = facts.stories.rows, common.names.of, []
+    story = int(
+        facts.recall(who, common.names.find(identifier), 1 << knowledge.beliefs.predicate)["story"][0]
+    )
+    fields = ["teller", "listener", "learned", "value", "form"]
     for _ in range(rows["hops"].item(story)):
-        speaker, hearer, when, value, form = rows[story][
-            ["teller", "listener", "learned", "value", "form"]
-        ].item()
+        teller, listener, time, value, form = rows[story][fields].item()
         told.append(
-            (names[speaker], names[hearer], when / SECOND, str(common.predicates.decode(value, form)))
+            (names[teller], names[listener], time / SECOND, str(common.predicates.decode(value, form)))
         )
         story = rows["parent"].item(story)
+    return told
+
+
+def _hops(knowledge: Knowledge, who: int, belief: Belief) -> tuple[list[Hop], str, str]:
+    """Walk back through the tellings and the twists together. Also gives the first identifier and words."""
+    beliefs, told = knowledge.beliefs, _tellings(knowledge, who, belief.identifier)
     hops, identifier, rhetoric = [], belief.identifier, belief.rhetoric
     seen = {(identifier, rhetoric)}
     while True:
@@ -165,8 +171,10 @@ def _hops(knowledge: Knowledge, who: int, belief: Belief) -> tuple[list[Hop], st
         wording = beliefs.wording(identifier, rhetoric)
         twists = [each for each in wording.twists if each[:2] not in seen]
         # What a listener was told is in the story, except at the first telling, where it may still recall it.
-        if heard := told[0][3] if told else _heard(knowledge, listener, identifier, rhetoric):
-            twists = [each for each in twists if each.rhetoric == heard] or twists * (heard != rhetoric)
+        heard = told[0][3] if told else _heard(knowledge, listener, identifier, rhetoric)
+        if heard:
+            from_those = [each for each in twists if each.rhetoric == heard]
+            twists = from_those if from_those or heard == rhetoric else twists
         elif wording.episode or not wording.rules:
             twists = []
         if twists:
@@ -223,7 +231,7 @@ def _belief_lines(found: WhyBelieves) -> list[str]:
 def inner_life(knowledge: Knowledge, who: int) -> tuple[list[WhyRemembers], list[WhyBelieves], list[str]]:
     """For ``world.why``: the memories that changed last, the beliefs heard last, and all that in words."""
     name, psyches = knowledge.common.names.of[who], knowledge.psyches
-    drifted = [each for each in knowledge.episodes.of(who) if each.history]
+    drifted = [each.changed() for each, _ in knowledge.episodes.weighed(who) if each.history]
     drifted.sort(key=lambda each: -each.history[-1].time)
     heard = [each for each in knowledge.beliefs.of(who) if len(each.chain) > 1]
     heard.sort(key=lambda each: -each.learned_at)

@@ -4,23 +4,31 @@ A belief is the fact ``(identifier, "belief", rhetoric)``, so it is told, weighe
 What is kept here is what an identifier and its wordings mean.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
+from witting.core.clock import NEVER, SECOND
 from witting.core.columns import State
 from witting.core.common import Common
 from witting.core.compile import Array
 from witting.core.predicates import BELIEF, SYMBOL
+from witting.core.written import dumped, revived
 from witting.memory.facts import NO_FACT, Facts
-from witting.memory.propositions import FICTION, HELD, Belief, Proposition, Twist, Wording
+from witting.memory.propositions import FICTION, HELD, Belief, Conviction, Kind, Proposition, Twist, Wording
 from witting.memory.reading import Fact, to_facts
 from witting.memory.recall import ANY
 from witting.memory.stories import INFERRED
 
 #: Past these, a belief's oldest wording is let go, and a wording notes no further way to reach it.
 _MOST_WORDINGS, _MOST_TWISTS = 256, 16
-_BLANK, _PLAIN = Proposition.model_construct(), Wording.model_construct()
+_BLANK = Proposition.model_construct()
 _NO_FACTS = NO_FACT.reshape(1)[:0]
+
+
+def _strongest_first(belief: Belief | Conviction) -> tuple[float, str]:
+    return -belief.strength, belief.identifier
 
 
 class Beliefs:
@@ -43,12 +51,7 @@ class Beliefs:
 
     def wording(self, identifier: str, rhetoric: str) -> Wording:
         """What some words of a belief mean; unless more is known, what its proposition does."""
-        if found := self._wordings.get(identifier, {}).get(rhetoric):
-            return found
-        its = self.proposition(identifier)
-        return _PLAIN.model_copy(
-            update={"motifs": tuple(its.motifs), "valence": its.valence, "supports": tuple(its.supports)}
-        )
+        return self._wordings.get(identifier, {}).get(rhetoric) or self.proposition(identifier).wording
 
     def word(self, identifier: str, rhetoric: str, wording: Wording) -> None:
         known = self._wordings.setdefault(identifier, {})
@@ -118,17 +121,31 @@ class Beliefs:
         """All that a character believes or knows of, the strongest first; or just the one named."""
         records = self._records(who, identifier)
         found = [self._read(who, fact) for fact in to_facts(self._common, self._facts, who, records)]
-        return sorted(found, key=lambda belief: (-belief.strength, belief.identifier))
+        return sorted(found, key=_strongest_first)
 
-    def held_by(self, who: int) -> list[Belief]:
-        return [belief for belief in self.of(who) if belief.held]
+    def held_by(self, who: int) -> list[Conviction]:
+        """The beliefs that a character holds, the strongest first."""
+        common, records, held = self._common, self._records(who, None), []
+        records = records[records["confidence"] >= HELD]
+        learned = self._facts.stories.rows["learned"][records["story"]]
+        times = (np.where(learned == NEVER, records["observed"], learned) / SECOND).tolist()
+        claims = records[["subject", "value", "form", "confidence"]].tolist()
+        for (subject, value, form, strength), time in zip(claims, times, strict=True):
+            identifier, rhetoric = str(common.names.of[subject]), str(common.predicates.decode(value, form))
+            kind, wording = self._kind(who, identifier), self.wording(identifier, rhetoric)
+            held.append(Conviction(identifier, kind, rhetoric, strength, wording, time))
+        return sorted(held, key=_strongest_first)
+
+    def _kind(self, who: int, identifier: str) -> Kind:
+        inherited = identifier in self._inherited.get(who, ())
+        return FICTION if inherited else self.proposition(identifier).kind_as(identifier)
 
     def _read(self, who: int, fact: Fact) -> Belief:
         identifier, rhetoric = str(fact.subject), str(fact.value)
         its, wording = self.proposition(identifier), self.wording(identifier, rhetoric)
         return Belief(
             identifier,
-            FICTION if identifier in self._inherited.get(who, ()) else its.kind_as(identifier),
+            self._kind(who, identifier),
             its.source or identifier.rpartition(".")[0] or str(fact.origin),
             rhetoric,
             fact.confidence,
@@ -150,19 +167,22 @@ class Beliefs:
             seen.add(identifier)
             identifier = self.proposition(identifier).within
 
-    def contradict(self, one: str, other: str) -> bool:
-        """Whether two beliefs are at odds, by themselves or by what they lie within."""
-        ones, others = set(self.nesting(one)), set(self.nesting(other))
-        return any(
-            opposed.intersection(self.proposition(each).contradicts)
-            for side, opposed in ((ones, others), (others, ones))
-            for each in side
+    def _at_odds_with(self, identifiers: list[str]) -> Callable[[str], bool]:
+        sides = {each for identifier in identifiers for each in self.nesting(identifier)}
+        opposed = {other for each in sides for other in self.proposition(each).contradicts}
+        return lambda identifier: any(
+            each in opposed or not sides.isdisjoint(self.proposition(each).contradicts)
+            for each in self.nesting(identifier)
         )
 
-    def strongest_against(self, held: list[Belief], identifiers: list[str]) -> float:
-        """The strength of the strongest of these beliefs that contradicts any of those."""
-        against = (each for each in held if any(self.contradict(each.identifier, one) for one in identifiers))
-        return max((each.strength for each in against), default=0.0)
+    def contradict(self, one: str, other: str) -> bool:
+        """Whether two beliefs are at odds, by themselves or by what they lie within."""
+        return self._at_odds_with([one])(other)
+
+    def strongest_against(self, held: list[Conviction], identifiers: list[str]) -> float:
+        """The strength of the strongest of what ``held_by`` gave that contradicts any of those."""
+        against = self._at_odds_with(identifiers)
+        return next((each.strength for each in held if identifiers and against(each.identifier)), 0.0)
 
     def bequeath(self, who: int, heir: int, share: float) -> None:
         """Have a character take on what another holds, as Fictions, and with a share of the strength."""
@@ -183,9 +203,9 @@ class Beliefs:
         if not (self._coined or self._wordings or self._inherited):
             return None
         return {
-            "coined": [[name, each.model_dump(exclude_defaults=True)] for name, each in self._coined.items()],
+            "coined": [[name, dumped(each, exclude_defaults=True)] for name, each in self._coined.items()],
             "wordings": [
-                [identifier, rhetoric, wording.model_dump(mode="json")]
+                [identifier, rhetoric, dumped(wording)]
                 for identifier, known in self._wordings.items()
                 for rhetoric, wording in known.items()
             ],
@@ -193,7 +213,7 @@ class Beliefs:
         }
 
     def restore(self, state: State) -> None:
-        self._coined = {identifier: Proposition.of(each) for identifier, each in state["coined"]}
+        self._coined = {identifier: revived(Proposition, each) for identifier, each in state["coined"]}
         for identifier, rhetoric, wording in state["wordings"]:
-            self.word(identifier, rhetoric, Wording.of(wording))
+            self.word(identifier, rhetoric, revived(Wording, wording))
         self._inherited = {who: list(names) for who, names in state["inherited"]}

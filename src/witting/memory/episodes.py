@@ -13,8 +13,9 @@ from witting.core.clock import SECOND
 from witting.core.columns import Blocks, Columns, Ids, State, blank, record
 from witting.core.common import Common
 from witting.core.compile import Array, kernel
+from witting.core.written import dumped, revived
 from witting.memory.emotions import DEFAULT_EMOTIONS, value_of, word_for
-from witting.memory.episode import Citation, Episode
+from witting.memory.episode import BLANK, Citation, Episode
 from witting.memory.facts import Facts
 from witting.space.points import NOWHERE, WHERE, Pinpoint, position_at
 
@@ -38,6 +39,7 @@ class Episodes:
         self._common, self._facts = common, facts
         self._blocks = Blocks(1.0, row=blank(EPISODE))
         self._keepers = Columns(writes=np.int32(0))
+        #: By id and number. These are replaced, and never changed, so forks and readers can share them.
         self._rich: dict[int, dict[int, Episode]] = {}
         self.used = False
         #: The world's vocabulary.
@@ -130,18 +132,26 @@ class Episodes:
         return np.lexsort((-rows["number"], -prominence)), prominence
 
     def of(self, who: int, limit: int | None = None) -> list[Episode]:
-        """A character's episodes, the most prominent first. Reading is no recall."""
-        return [episode for episode, _ in self.weighed(who, limit)]
+        """Copies of a character's episodes, the most prominent first. Reading is no recall."""
+        return [episode.changed() for episode, _ in self.weighed(who, limit)]
 
     def weighed(self, who: int, limit: int | None = None) -> list[tuple[Episode, float]]:
-        """As ``of``, each with its prominence."""
+        """The episodes themselves, which must not be changed or handed to users, each with its prominence."""
         order, prominence = self._ranked(who)
+        rows, order, rich = self._rows(who), order[:limit], self._rich.get(who, {})
+        ranked = zip(order.tolist(), rows["number"][order].tolist(), prominence[order].tolist(), strict=True)
+        return [(rich.get(number) or self._plain(who, rows[at]), worth) for at, number, worth in ranked]
+
+    def numbered(self, who: int, number: int) -> Episode | None:
+        """A copy of one of a character's episodes."""
         rows = self._rows(who)
-        return [(self._read(who, rows[index]), prominence.item(index)) for index in order[:limit].tolist()]
+        for row in rows[rows["number"] == number]:
+            return self._rich[who][number].changed() if row["rich"] else self._plain(who, row)
+        return None
 
     def motifs(self, who: int) -> set[str]:
         """Every motif in a character's episodes."""
-        plain = (self._common.symbols[each] or () for each in self._rows(who)["motif"].tolist())
+        plain = (self._common.symbols[each] or () for each in set(self._rows(who)["motif"].tolist()))
         return set[str]().union(*plain, *(each.motif for each in self._rich.get(who, {}).values()))
 
     def writes(self, ids: Array) -> Array:
@@ -158,16 +168,12 @@ class Episodes:
         kept = (rows["stamp"] > np.repeat(writes, counts)) & ~rows["rich"]
         return np.repeat(ids, counts)[kept], rows[kept]
 
-    def _read(self, who: int, row: Any) -> Episode:
-        x, y, z, value, salience, _, time, number, _, times, event, motif, source, about, spot, rich = (
-            row.item()
-        )
-        if rich:
-            return self._rich[who][number].changed()
+    def _plain(self, who: int, row: Any) -> Episode:
+        x, y, z, value, salience, _, time, number, _, times, event, motif, source, about, spot, _ = row.item()
         common = self._common
         symbols, position = common.symbols, position_at(common.space, spot, x, y, z)
         subject, when = common.names.of[about] if about >= 0 else None, time / SECOND
-        return _BLANK.changed(
+        return BLANK.changed(
             event=symbols[event],
             location=self._place(spot),
             valence=word_for(value, self.emotions),
@@ -228,9 +234,7 @@ class Episodes:
         if not self.used:
             return None
         rich = [
-            [who, kept[number].model_dump(mode="json")]
-            for who, kept in sorted(self._rich.items())
-            for number in sorted(kept)
+            [who, dumped(kept[number])] for who, kept in sorted(self._rich.items()) for number in sorted(kept)
         ]
         return {"blocks": self._blocks.state(count), "keepers": self._keepers.state(count), "rich": rich}
 
@@ -241,11 +245,8 @@ class Episodes:
         self._blocks.restore(state["blocks"], count)
         self._keepers.restore(state["keepers"], count)
         for who, fields in state["rich"]:
-            episode = Episode.of(fields)
+            episode = revived(Episode, fields)
             self._rich.setdefault(who, {})[episode.number] = episode
-
-
-_BLANK = Episode.model_construct()
 
 
 @kernel

@@ -10,7 +10,7 @@ from pydantic import Field
 from witting.core.nested import ANY, Nested, fill
 from witting.core.settings import Number
 from witting.memory.episode import Episode, Share, Text, Word, Words
-from witting.memory.propositions import Belief, Kind
+from witting.memory.propositions import Conviction, Kind
 
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 #: What every voice has to begin with, and the most that each source can add. A temperament adds itself.
@@ -125,34 +125,38 @@ def grind(
     voices: Mapping[str, Voice],
     temperament: Mapping[str, float],
     emotion: str,
-    beliefs: Sequence[Belief],
+    beliefs: Sequence[Conviction],
     episodes: Sequence[tuple[Episode, float]],
 ) -> Lens:
     """The lens of one who holds these beliefs, and has these episodes, each with its prominence."""
     influences: list[Influence] = []
+    totals = {}
     for name, voice in voices.items():
-        influences.append(Influence(name, "temperament", name, temperament.get(name, 0.0)))
-        influences.append(Influence(name, "emotion", emotion, _MOST["emotion"] * (emotion in voice.emotions)))
-        influences += _levelled(name, "belief", list(_from_beliefs(voice, beliefs)))
-        influences += _levelled(name, "episode", list(_from_episodes(voice, episodes)))
-    totals = {
-        name: _BASE + math.fsum(each.amount for each in influences if each.voice == name) for name in voices
-    }
+        its = [
+            Influence(name, "temperament", name, temperament.get(name, 0.0)),
+            Influence(name, "emotion", emotion, _MOST["emotion"] * (emotion in voice.emotions)),
+            *_levelled(name, "belief", list(_from_beliefs(voice, beliefs))),
+            *_levelled(name, "episode", list(_from_episodes(voice, episodes))),
+        ]
+        totals[name] = _BASE + math.fsum(each.amount for each in its)
+        influences += (each for each in its if each.amount)
     whole = math.fsum(totals.values())
-    felt = sorted((each for each in influences if each.amount), key=lambda each: -each.amount)
-    return Lens({name: total / whole for name, total in totals.items()}, tuple(felt))
+    influences.sort(key=lambda each: -each.amount)
+    return Lens({name: total / whole for name, total in totals.items()}, tuple(influences))
 
 
-def _from_beliefs(voice: Voice, beliefs: Sequence[Belief]) -> Iterator[tuple[str, float]]:
+def _from_beliefs(voice: Voice, beliefs: Sequence[Conviction]) -> Iterator[tuple[str, float]]:
+    motifs = set(voice.motifs)
     for belief in beliefs:
-        kinship = (belief.kind in voice.kinds) + any(motif in voice.motifs for motif in belief.motifs)
-        yield belief.identifier, belief.strength * kinship / 4
+        if kinship := (belief.kind in voice.kinds) + (not motifs.isdisjoint(belief.wording.motifs)):
+            yield belief.identifier, belief.strength * kinship / 4
 
 
 def _from_episodes(voice: Voice, episodes: Sequence[tuple[Episode, float]]) -> Iterator[tuple[str, float]]:
+    motifs = set(voice.motifs)
     for episode, prominence in episodes:
-        kinship = (episode.valence in voice.emotions) + any(motif in voice.motifs for motif in episode.motif)
-        yield episode.event, prominence * kinship / 3
+        if kinship := (episode.valence in voice.emotions) + (not motifs.isdisjoint(episode.motif)):
+            yield episode.event, prominence * kinship / 3
 
 
 def _levelled(voice: str, source: str, amounts: list[tuple[str, float]]) -> Iterator[Influence]:

@@ -1,6 +1,7 @@
 """What can be believed: propositions, their links, and the wordings in which they go round."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -11,6 +12,7 @@ from witting.memory.episode import Episode, Text, Word, Words
 
 Kind = Literal["Fact", "Fiction", "Faith"]
 FICTION: Kind = "Fiction"
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 #: A belief that is weaker than this is known of, but not held.
 HELD = 0.3
 
@@ -45,8 +47,17 @@ class Proposition(Nested):
     """Its lexicon: what one who holds it puts in each ``{slot}`` of a text."""
 
     def kind_as(self, identifier: str) -> Kind:
-        named = [part for part in identifier.split(".") if part in get_args(Kind)]
-        return self.kind or (named[0] if named else FICTION)  # type: ignore[return-value]
+        return self.kind or next((_KINDS[part] for part in identifier.split(".") if part in _KINDS), FICTION)
+
+    @property
+    def wording(self) -> "Wording":
+        """What its own words mean."""
+        return self._wording
+
+    @cached_property
+    def _wording(self) -> "Wording":
+        meaning = {"motifs": tuple(self.motifs), "valence": self.valence, "supports": tuple(self.supports)}
+        return _NO_WORDING.model_copy(update=meaning)
 
 
 class Twist(NamedTuple):
@@ -69,6 +80,20 @@ class Wording(Nested):
     twists: tuple[Twist, ...] = ()
     episode: Episode | None = None
     teller: Name | None = None
+
+
+_NO_WORDING = Wording.model_construct()
+
+
+class Conviction(NamedTuple):
+    """As much of a held belief as weighing needs, which is far quicker to read than a ``Belief``."""
+
+    identifier: str
+    kind: Kind
+    rhetoric: str
+    strength: float
+    wording: Wording
+    learned_at: float
 
 
 @dataclass(frozen=True, slots=True)

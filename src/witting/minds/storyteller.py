@@ -15,6 +15,7 @@ from witting.core.predicates import BELIEF
 from witting.core.senses import Hearing, Sight
 from witting.core.settings import Number, Seconds, Whole
 from witting.core.streams import Random
+from witting.memory.episode import Episode
 from witting.minds.history import Deliberation, Weighed
 from witting.minds.knowledge import Knowledge
 from witting.minds.me import Knower
@@ -70,15 +71,14 @@ class Storytellers(MindSystem):
             if intent := self._tell(who):
                 agenda.intent[who] = agenda.encode(intent)
 
-    def _untold(self, who: int) -> list[tuple[Any, float]]:
+    def _untold(self, who: int) -> list[tuple[Episode, float]]:
         """The episodes that it may yet tell, each with a worth: its prominence, less for each telling."""
-        settings, episodes = self.roster.settings[who], self.knowledge.episodes.weighed(who)
+        least, most = self.roster.settings[who][["min_salience", "max_tellings"]].item()
         told = self._told.get(who, {})
         return [
             (episode, prominence / (1 + told.get(episode.number, 0)) ** 2)
-            for episode, prominence in episodes
-            if episode.salience >= settings["min_salience"]
-            and told.get(episode.number, 0) < settings["max_tellings"]
+            for episode, prominence in self.knowledge.episodes.weighed(who)
+            if episode.salience >= least and told.get(episode.number, 0) < most
         ]
 
     def _listeners(self, who: int) -> list[Name]:
@@ -89,22 +89,20 @@ class Storytellers(MindSystem):
 
     def _tell(self, who: int) -> Intent | None:
         psyches = self.knowledge.psyches
-        if not (
-            psyches
-            and psyches.has(who)
-            and (people := self._listeners(who))
-            and (untold := self._untold(who))
-        ):
+        if not (psyches and psyches.has(who) and (untold := self._untold(who))):
+            return None
+        if not (people := self._listeners(who)):
             return None
         episode, _ = max(untold, key=lambda pair: pair[1])
-        kept, told = {each.number for each in self.knowledge.episodes.of(who)}, self._told.get(who, {})
+        kept, told = (
+            {each.number for each, _ in self.knowledge.episodes.weighed(who)},
+            self._told.get(who, {}),
+        )
         self._told[who] = {number: times for number, times in told.items() if number in kept}
         self._told[who][episode.number] = told.get(episode.number, 0) + 1
         tale = psyches.of(who).retell(psyches.of(who).recall(episode).episode)
-        listener, private = (
-            Random(self.roster, who).choice(people),
-            not self.roster.settings["overheard"][who],
-        )
+        listener = Random(self.roster, who).choice(people)
+        private = not self.roster.settings["overheard"][who]
         return Intent("tell", target=listener, subject=tale, predicate=BELIEF, private=private)
 
     def deliberation(self, who: int) -> Deliberation | None:
@@ -115,15 +113,15 @@ class Storytellers(MindSystem):
             thought.facts = Knower(self.knowledge, who).facts(intent.subject)
             thought.remarks = ["It recalled the episode most worth telling, and made a tale of it."]
         else:
+            count = len(thought.options)
             thought.remarks = [
-                f"It has {len(thought.options)} episodes left to tell, and waits for its moment."
+                f"It has {count} episode{'s' * (count != 1)} left to tell, and bides its time."
             ]
         return thought
 
     def state(self, count: int) -> State:
-        return super().state(count) | {
-            "told": [[who, sorted(each.items())] for who, each in sorted(self._told.items())]
-        }
+        told = [[who, sorted(each.items())] for who, each in sorted(self._told.items())]
+        return super().state(count) | {"told": told}
 
     def restore(self, state: State, count: int) -> None:
         super().restore(state, count)

@@ -39,11 +39,17 @@ class Inner(Inward):
         return psyches.settings_of(self._who) if psyches and psyches.has(self._who) else None
 
     @journalled
-    def remember(self, event: str = "", **fields: Any) -> Episode | None:
-        """Give it an episode that happens here and now, with any fields of ``Episode``, and return that."""
-        engine, who = self._engine, self._who
+    def remember(self, event: str | Episode | dict[str, Any] = "", **fields: Any) -> Episode | None:
+        """Give it an episode that happens here and now, and return that as it is kept.
+
+        Pass an ``Episode`` or a mapping of its fields; or the event, and any others as keywords.
+        """
+        engine, who, things = self._engine, self._who, self._engine.truth.things
         teaching.check_memory(engine, who)
-        episode, things = Episode.of(fields | ({"event": event} if event else {})), engine.truth.things
+        if isinstance(event, Episode | dict):
+            episode = Episode.of(event).but(**fields)
+        else:
+            episode = Episode.of(fields | ({"event": event} if event else {}))
         things.settle()
         return engine.knowledge.episodes.add(who, episode, things.look[who][WHERE].item())
 
@@ -54,11 +60,13 @@ class Inner(Inward):
         if subject is not None:
             self._engine.common.names.id(subject)
         inner_self(self._engine, self._who)
-        self._knowledge.with_psyches().experience(self._who, event, subject)
+        self._knowledge.with_psyches().machine.experience(self._who, event, subject)
         announce(self._engine)
 
     @journalled
-    def recall(self, cue: Any = (), *, count: int = 1, number: int | None = None) -> list["Recollection"]:
+    def recall(
+        self, cue: Any = (), *, count: int = 1, number: int | Episode | None = None
+    ) -> list["Recollection"]:
         """Have it recall episodes, which the rules may change: those that a cue surfaces, or one by number.
 
         A cue is any motifs, threads, events and names.
@@ -71,7 +79,7 @@ class Inner(Inward):
         return results
 
     @journalled
-    def retell(self, number: int) -> str:
+    def retell(self, number: int | Episode) -> str:
         """Have it make a belief of an episode as that now stands, and return the identifier."""
         episode = self._episode(number)
         return inner_self(self._engine, self._who).retell(episode)
@@ -101,12 +109,10 @@ class Inner(Inward):
 
     def _episode(self, number: Any) -> Episode:
         number = number.number if isinstance(number, Episode) else checks.whole(number, "an episode's number")
-        for episode in self.episodes():
-            if episode.number == number:
-                return episode
-        raise WittingError(
-            f"{brief(self._engine.common.names.of[self._who])} has no episode numbered {number}"
-        )
+        if (episode := self._knowledge.episodes.numbered(self._who, number)) is None:
+            name = self._engine.common.names.of[self._who]
+            raise WittingError(f"{brief(name)} has no episode numbered {number}")
+        return episode
 
     def why_remembers(self, number: int | Episode) -> "WhyRemembers":
         """How one of its episodes came to be as it is: the original, and the rules that won and lost."""
@@ -145,7 +151,7 @@ def react(engine: "Engine") -> None:
     """The psyches' part of a step, between sensing and deciding."""
     if len(ids := _awake(engine)):
         _feel(engine, ids)
-        engine.knowledge.with_psyches().run(ids)
+    engine.knowledge.with_psyches().machine.run(ids)
 
 
 def conclude(engine: "Engine") -> None:
@@ -168,12 +174,14 @@ def announce(engine: "Engine") -> None:
 
 def check_names(engine: "Engine", settings: Any, culture: Any) -> None:
     """Refuse an emotion, belief, voice, predicate or place that neither the culture nor the world has."""
-    from witting.core.nested import check_references, references
+    from witting.core.nested import check_references, groups_in
+    from witting.minds.psyche.triggers import When
 
     check_references(settings, {**culture.vocabulary, "predicate": engine.common.predicates.names})
-    for kind, name, path in references(settings):
-        if kind == "place" and (engine.common.space.dims or name not in engine.common.space):
-            raise SettingError(f"there is no place called {brief(name)}", path)
+    space = engine.common.space
+    for path, group in groups_in(settings):
+        if isinstance(group, When) and group.at is not None and (space.dims or group.at not in space):
+            raise SettingError(f"there is no place called {brief(group.at)}", (*path, "at"))
 
 
 def culture_of(engine: "Engine") -> Any:
@@ -187,10 +195,11 @@ def set_culture(engine: "Engine", given: Any) -> None:
 
     culture, old, knowledge = Culture.of(given), culture_of(engine), engine.knowledge
     check_names(engine, culture, culture)
-    if knowledge.episodes.used or (knowledge.psyches and len(knowledge.psyches.members)):
+    coined = knowledge.beliefs_if_any and knowledge.beliefs.state()
+    if coined or knowledge.episodes.used or (knowledge.psyches and len(knowledge.psyches.members)):
         for kind, names in old.vocabulary.items():
-            for name in sorted(set(names).difference(culture.vocabulary[kind])):
-                raise SettingError(f"the {kind} {name!r} may be in use: keep it, or set the culture first")
+            if lost := min(set(names).difference(culture.vocabulary[kind]), default=None):
+                raise SettingError(f"the {kind} {lost!r} may be in use: keep it, or set the culture first")
     knowledge.with_psyches().follow(culture)
     for identifier in culture.beliefs:
         knowledge.beliefs.enter(identifier)

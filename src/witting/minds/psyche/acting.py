@@ -1,25 +1,33 @@
 """What goes on within one character: reacting, recalling, retelling, and seeing through its lens."""
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Mapping
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from witting.core.clock import SECOND
 from witting.core.names import SOUND, Name
 from witting.core.nested import fill
 from witting.core.streams import draw_bits
-from witting.memory.episode import LONGEST_TEXT, Citation, Episode
+from witting.memory.episode import BLANK, LONGEST_TEXT, Citation, Episode
 from witting.memory.lens import Lens, Presentation, grind, present
 from witting.memory.propositions import FICTION
 from witting.memory.rules.rulebook import Recollection, dissonance_of
 from witting.minds.me import Knower
 from witting.minds.psyche.triggers import Draft, Reaction, Trigger, When
-from witting.space.points import WHERE
+from witting.space.points import WHERE, Pinpoint
 
 if TYPE_CHECKING:
     from witting.minds.psyche.system import Psyches
 
-_BLANK = Episode.model_construct()
+
+def _in_words(value: Any) -> Any:
+    """A fact's value as it is put in a text: 3 and not 3.0, and a list with commas."""
+    if isinstance(value, tuple):
+        words = ", ".join(str(_in_words(each)) for each in value)
+        return f"({words})" if value and all(isinstance(each, float) for each in value) else words
+    return f"{value:g}" if isinstance(value, float) else value
 
 
 class Person:
@@ -51,7 +59,9 @@ class Person:
         for surfaced in self.surface(reaction.cue, 1) if reaction.cue else ():
             episode = self.recall(surfaced).episode
         if reaction.remember:
-            episode = self._write(reaction.remember, subject, source, cites)
+            here = self._knowledge.selves.own[who][WHERE].item()
+            if episode := self.write(reaction.remember, subject, source, cites, here):
+                psyches.news.append(("remembered", who, subject, {"episode": episode}))
         if reaction.retell and episode:
             self.retell(episode)
         if reaction.then:
@@ -63,54 +73,46 @@ class Person:
         sought = when.sees or when.told
         about = SOUND + when.hears if when.hears else subject
         predicate = sought.predicate if sought else "belief" if when.receives else "location"
-        if (
-            (sought or when.receives or when.hears)
-            and about is not None
-            and (fact := me.knows(about, predicate))
-        ):
-            return (
-                Citation(about, predicate, fact.value, fact.observed_at, fact.provenance, tuple(fact.chain)),
-            )
+        sensed = sought or when.receives or when.hears
+        if sensed and about is not None and (fact := me.knows(about, predicate)):
+            chain = tuple(fact.chain)
+            return (Citation(about, predicate, fact.value, fact.observed_at, fact.provenance, chain),)
         happened = when.event or when.does or when.hears or when.at or self._psyches.state_of(self._who)
         return (Citation(subject, "event", happened, now, "lived", (me.name,)),)
 
-    def _write(
-        self, draft: Draft, subject: Name | None, source: str, cites: tuple[Citation, ...]
+    def write(
+        self, draft: Draft, subject: Name | None, source: str, cites: tuple[Citation, ...], where: Pinpoint
     ) -> Episode | None:
-        words = self.words() | {"self": self._me.name, "subject": subject}
-        words["value"] = cites[0].value if cites else None
-        if "{seen}" in draft.subjective_overlay.lower() and subject is not None:
-            words["seen"] = next((phrase.text for phrase in self.present(subject).phrases), subject)
-        texts = {
-            key: fill(getattr(draft, key), words)[:LONGEST_TEXT] for key in ("event", "subjective_overlay")
-        }
-        felt = {"valence": draft.valence or self._psyches.emotion(self._who)}
-        episode = _BLANK.changed(**dict(draft) | texts | felt, subject=subject, source=source, cites=cites)
-        kept = self._knowledge.episodes.add(
-            self._who, episode, self._knowledge.selves.own[self._who][WHERE].item()
-        )
-        if kept:
-            self._psyches.news.append(("remembered", self._who, subject, {"episode": kept}))
-        return kept
+        """Fill in a draft, and keep it if there is room."""
+        fields = dict(draft) | {"valence": draft.valence or self._psyches.emotion(self._who)}
+        if "{" in draft.event + draft.subjective_overlay:
+            words = self.words() | {
+                "self": self._me.name,
+                "subject": "something" if subject is None else subject,
+            }
+            words["value"], words["seen"] = _in_words(cites[0].value) if cites else None, words["subject"]
+            if "{seen}" in draft.subjective_overlay.lower() and subject is not None:
+                words["seen"] = next((phrase.text for phrase in self.present(subject).phrases), subject)
+            for key in ("event", "subjective_overlay"):
+                fields[key] = fill(fields[key], words)[:LONGEST_TEXT]
+        episode = BLANK.changed(**fields, subject=subject, source=source, cites=cites)
+        return self._knowledge.episodes.add(self._who, episode, where)
 
     def surface(self, cue: Collection[Any], count: int) -> list[Episode]:
         """Draw episodes, by their prominence and how much of the cue they have. With no cue, any may come."""
-        chances = []
+        episodes, chances = [], []
         for episode, prominence in self._knowledge.episodes.weighed(self._who):
             marks = {*episode.motif, *episode.thread_link, episode.event, episode.subject, episode.location}
             if chance := prominence * (len(marks.intersection(cue)) if cue else 1):
-                chances.append((episode, chance))
-        drawn: list[Episode] = []
-        while chances and len(drawn) < count:
-            luck = (
-                draw_bits(self._psyches.columns.stream, self._who)
-                * 2.0**-53
-                * sum(each for _, each in chances)
-            )
-            index = 0
-            while (luck := luck - chances[index][1]) >= 0 and index + 1 < len(chances):
-                index += 1
-            drawn.append(chances.pop(index)[0])
+                episodes.append(episode)
+                chances.append(chance)
+        drawn = []
+        for _ in range(min(count, len(episodes))):
+            totals = list(accumulate(chances))
+            luck = draw_bits(self._psyches.columns.stream, self._who) * 2.0**-53 * totals[-1]
+            index = bisect(totals, luck, hi=len(totals) - 1)
+            drawn.append(episodes.pop(index))
+            del chances[index]
         return drawn
 
     def recall(self, episode: Episode) -> Recollection:
@@ -119,32 +121,26 @@ class Person:
         held, ties = self._knowledge.beliefs.held_by(who), {*episode.motif, *episode.thread_link}
         clashes = sum(
             other.times + other.recalls
-            for other in episodes.of(who)
-            if other.valence != episode.valence and ties.intersection(other.motif + other.thread_link)
+            for other, _ in episodes.weighed(who)
+            if other.valence != episode.valence and not ties.isdisjoint(other.motif + other.thread_link)
         )
         contradiction = self._knowledge.beliefs.strongest_against(held, episode.belief_influence)
         dissonance = dissonance_of(episode.valence != psyches.emotion(who), contradiction, clashes)
-        result = psyches.under_rules(
-            "rules", who, episode.changed(recalls=episode.recalls + 1), held, dissonance
-        )
+        counted = episode.changed(recalls=episode.recalls + 1)
+        result = psyches.under_rules("rules", who, counted, held, dissonance)
         episodes.revise(who, result.episode)
-        data = {
-            "episode": result.episode,
-            "rules": list(dict.fromkeys(each.rule_id for each in result.changes)),
-        }
-        psyches.news.append(("revised" if result.changes else "recalled", who, episode.subject, data))
+        rules = list(dict.fromkeys(each.rule_id for each in result.changes))
+        data = {"episode": result.episode, "rules": rules}
+        psyches.news.append(("revised" if rules else "recalled", who, episode.subject, data))
         return result
 
     def retell(self, episode: Episode) -> str:
         """Make a Fiction of an episode as it now stands, and return its identifier."""
         beliefs, name, first = self._knowledge.beliefs, self._me.name, episode.original
         topic = "_".join(re.findall(r"\w+", first.event))[:60] or "something"
-        identifier = ".".join(
-            str(part) for part in (name, "Tale", topic, episode.subject) if part is not None
-        )
-        rhetoric = episode.subjective_overlay or " ".join(
-            str(part) for part in (name, episode.event, episode.subject) if part is not None
-        )
+        about = [] if episode.subject is None else [str(episode.subject)]
+        identifier = ".".join([str(name), "Tale", topic, *about])
+        rhetoric = episode.subjective_overlay or " ".join([str(name), episode.event, *about])
         wording = beliefs.wording(identifier, rhetoric).model_copy(
             update={
                 "motifs": tuple(episode.motif),
@@ -187,7 +183,5 @@ class Person:
             next((looks[key] for key in keys if key in looks), ()),
             known,
             {belief.identifier for belief in self._knowledge.beliefs.held_by(self._who)},
-            {key: f"{each:g}" if isinstance(each, float) else each for key, each in known.items()}
-            | self.words()
-            | {"subject": subject},
+            {key: _in_words(each) for key, each in known.items()} | self.words() | {"subject": subject},
         )

@@ -9,8 +9,8 @@ from witting.core.compile import Array
 from witting.core.names import Name
 from witting.core.nested import ANY
 from witting.core.predicates import SYMBOL
-from witting.memory.episode import Episode
-from witting.memory.propositions import HELD, Belief, Twist, Wording
+from witting.memory.episode import BLANK
+from witting.memory.propositions import HELD, Conviction, Twist, Wording
 from witting.memory.speech import BELIEVED, CONFIRMED
 from witting.minds.psyche.triggers import Stance
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 #: What each stance multiplies a report's strength by. A contested one stays below ``HELD``.
 _CREDIT = {"absorbed": 1.0, "reframed": 0.9, "contested": 0.25, "nullified": 0.0}
-_BLANK = Episode.model_construct()
+_TAKEN_IN = ("absorbed", "reframed")
 
 
 class Reception(NamedTuple):
@@ -58,15 +58,13 @@ def _hear(psyches: "Psyches", copies: Array, receipts: Array) -> Array:
     """Change each listener's copy of a speech to what it takes that for, and return the verdicts."""
     common, facts, beliefs = psyches.knowledge.common, psyches.knowledge.facts, psyches.knowledge.beliefs
     names, listeners, taken = common.names.of, receipts["listener"].tolist(), []
-    for who, (subject, value, speaker) in zip(
-        listeners, copies[["subject", "value", "speaker"]].tolist(), strict=True
-    ):
+    claims = copies[["subject", "value", "speaker"]].tolist()
+    for who, (subject, value, speaker) in zip(listeners, claims, strict=True):
         identifier, rhetoric = str(names[subject]), str(common.symbols[int(value)])
-        taken.append(
-            _settled(psyches, who, identifier, rhetoric)
-            or _weigh(psyches, who, identifier, rhetoric, names[speaker])
-        )
+        settled = _settled(psyches, who, identifier, rhetoric)
+        taken.append(settled or _weigh(psyches, who, identifier, rhetoric, names[speaker]))
     copies["subject"] = [beliefs.enter(each.became[0]) for each in taken]
+    # Words that were only lent, which have negative ids, stay so.
     symbol_for = (common.symbols.lend if value < 0 else common.symbols.enter for value in copies["value"])
     copies["value"] = [symbol(each.became[1]) for symbol, each in zip(symbol_for, taken, strict=True)]
     receipts["speech"] = np.arange(len(copies))
@@ -84,7 +82,7 @@ def _hear(psyches: "Psyches", copies: Array, receipts: Array) -> Array:
 def _settled(psyches: "Psyches", who: int, identifier: str, rhetoric: str) -> Reception | None:
     """Words that were taken in before, and are still held, are not weighed again."""
     for each in psyches.receptions(who):
-        if (each.identifier, each.rhetoric) == (identifier, rhetoric) and _CREDIT[each.stance] > HELD:
+        if (each.identifier, each.rhetoric) == (identifier, rhetoric) and each.stance in _TAKEN_IN:
             return each if psyches.knowledge.beliefs.strength(who, each.became[0]) >= HELD else None
     return None
 
@@ -92,7 +90,7 @@ def _settled(psyches: "Psyches", who: int, identifier: str, rhetoric: str) -> Re
 def _weigh(psyches: "Psyches", who: int, identifier: str, rhetoric: str, speaker: Name) -> Reception:
     beliefs = psyches.knowledge.beliefs
     reception = _judge(psyches, who, identifier, rhetoric, beliefs.held_by(who), speaker)
-    if _CREDIT[reception.stance] > HELD > beliefs.strength(who, reception.became[0]) > 0:
+    if reception.stance in _TAKEN_IN and 0 < beliefs.strength(who, reception.became[0]) < HELD:
         # It has come round, and what it once contested must not make this pass for an echo.
         beliefs.drop(who, reception.became[0])
     psyches.note_reception(who, reception)
@@ -100,14 +98,14 @@ def _weigh(psyches: "Psyches", who: int, identifier: str, rhetoric: str, speaker
 
 
 def _judge(
-    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Belief], speaker: Name
+    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Conviction], speaker: Name
 ) -> Reception:
     beliefs, culture, emotion = psyches.knowledge.beliefs, psyches.culture, psyches.emotion(who)
-    wording, felt, bars = beliefs.wording(identifier, rhetoric), culture.emotions[emotion], culture.thresholds
+    wording, bars = beliefs.wording(identifier, rhetoric), culture.thresholds
     parts = (
         _overlap(psyches, who, wording, held),
         _plausibility(psyches, identifier, wording, held),
-        (1 + felt) / 2 if wording.valence is None else 1 - abs(culture.emotions[wording.valence] - felt) / 2,
+        _openness(culture.emotions[emotion], culture.emotions[wording.valence] if wording.valence else None),
     )
     resonance = round(sum(parts) / 3, 9)
     stances: list[tuple[float, Stance]] = [(bars.absorb, "absorbed"), (bars.reframe, "reframed")]
@@ -123,32 +121,39 @@ def _judge(
     return Reception(identifier, rhetoric, speaker, time, stance, resonance, *parts, wording.motifs, became)
 
 
-def _overlap(psyches: "Psyches", who: int, wording: Wording, held: list[Belief]) -> float:
+def _openness(felt: float, valence: float | None) -> float:
+    """The nearer a belief's valence is to the hearer's feeling, the more; with none, the better it feels."""
+    return (1 + felt) / 2 if valence is None else 1 - abs(valence - felt) / 2
+
+
+def _overlap(psyches: "Psyches", who: int, wording: Wording, held: list[Conviction]) -> float:
     """The share of a belief's motifs that the hearer has met; a half if either has none."""
-    met = {motif for belief in held for motif in belief.motifs}.union(psyches.settings_of(who).motifs)
+    met = {motif for belief in held for motif in belief.wording.motifs}.union(psyches.settings_of(who).motifs)
     met |= psyches.knowledge.episodes.motifs(who)
     return len(met.intersection(wording.motifs)) / len(wording.motifs) if met and wording.motifs else 0.5
 
 
-def _plausibility(psyches: "Psyches", identifier: str, wording: Wording, held: list[Belief]) -> float:
+def _plausibility(psyches: "Psyches", identifier: str, wording: Wording, held: list[Conviction]) -> float:
     """A half, moved up by the strongest belief in its favour, and down by the strongest against."""
     beliefs = psyches.knowledge.beliefs
     kin = {*beliefs.nesting(identifier), *wording.supports}
-    favouring = [
+    favouring = (
         each.strength
         for each in held
-        if each.identifier in kin or identifier in (*each.supports, *beliefs.nesting(each.identifier))
-    ]
-    return (1 + max(favouring, default=0.0) - beliefs.strongest_against(held, [identifier])) / 2
+        if each.identifier in kin
+        or identifier in each.wording.supports
+        or identifier in beliefs.nesting(each.identifier)
+    )
+    return (1 + next(favouring, 0.0) - beliefs.strongest_against(held, [identifier])) / 2
 
 
 def _reworded(
-    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Belief], dissonance: float
+    psyches: "Psyches", who: int, identifier: str, rhetoric: str, held: list[Conviction], dissonance: float
 ) -> str:
     """The hearer recalls what it has just heard, as if that were an episode, under the rules of retelling."""
     beliefs = psyches.knowledge.beliefs
     wording = beliefs.wording(identifier, rhetoric)
-    heard = _BLANK.changed(
+    heard = BLANK.changed(
         subjective_overlay=rhetoric,
         motif=list(wording.motifs),
         valence=wording.valence,

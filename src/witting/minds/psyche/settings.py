@@ -1,8 +1,7 @@
 """The settings of one character's inner life, and of the culture that all share."""
 
 from collections.abc import Collection
-from functools import cached_property, lru_cache
-from json import dumps, loads
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -10,39 +9,21 @@ from pydantic import Field, model_validator
 from witting.core.errors import SettingError
 from witting.core.nested import Nested, check_references, loosely
 from witting.core.settings import Number
+from witting.core.written import Written
 from witting.memory.emotions import DEFAULT_EMOTIONS
 from witting.memory.episode import Share, Signed, Word, Words
 from witting.memory.lens import Aspect, Voice
 from witting.memory.propositions import Proposition
 from witting.memory.rules.rule import Rule
 from witting.memory.rules.rulebook import Ranking, Rulebook
-from witting.minds.psyche.triggers import Trigger
+from witting.minds.psyche.triggers import Draft, Trigger
 
+#: A culture's two lists of rules.
+BOOKS = ("rules", "retellings")
 #: Rules, as a list or as ``RecallRules``. A scenario may give the path of a file.
 Rules = Annotated[
     list[Rule], loosely(lambda given: list(given) if isinstance(given, Rulebook) else given, "string")
 ]
-
-
-class Written(Nested):
-    """Settings that are saved as one text, so that a fork need not read them again."""
-
-    @property
-    def text(self) -> str:
-        return self._text
-
-    @cached_property
-    def _text(self) -> str:
-        return dumps(self.model_dump(exclude_defaults=True))
-
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        return _read(cls, text)  # type: ignore[no-any-return]
-
-
-@lru_cache(maxsize=64)
-def _read(kind: type[Written], text: str) -> Any:
-    return kind.of(loads(text))
 
 
 class Psyche(Written):
@@ -56,6 +37,8 @@ class Psyche(Written):
     """By voice, how far its lens leans that way by nature. At 1 that outweighs any one other source."""
     beliefs: Words = Field(default=[])
     """What it believes at first."""
+    episodes: list[Draft] = Field(default=[])
+    """What it remembers at first."""
     motifs: Words = Field(default=[])
     """Symbols that resonate with it, besides those of its episodes and beliefs."""
     state: Word = "start"
@@ -109,15 +92,13 @@ class Culture(Written):
     @classmethod
     def _one_ranking(cls, given: Any) -> Any:
         """Only the rules are taken from ``RecallRules``, so a ranking of their own would be lost unseen."""
-        for key in ("rules", "retellings") if isinstance(given, dict) else ():
+        for key in BOOKS if isinstance(given, dict) else ():
             book = given.get(key)
-            if isinstance(book, Rulebook) and book.ranking not in (
-                Ranking(),
-                Ranking.of(given.get("ranking")),
-            ):
-                raise SettingError(
-                    f"these {key} have a ranking of their own; give the culture the same", (key,)
-                )
+            if not isinstance(book, Rulebook):
+                continue
+            if book.ranking not in (Ranking(), Ranking.of(given.get("ranking"))):
+                message = f"these {key} have a ranking of their own; give the culture the same"
+                raise SettingError(message, (key,))
         return given
 
     @model_validator(mode="after")
@@ -141,7 +122,7 @@ class Culture(Written):
     @cached_property
     def _rulebooks(self) -> dict[str, Rulebook]:
         books = {}
-        for key in ("rules", "retellings"):
+        for key in BOOKS:
             try:
                 books[key] = Rulebook(getattr(self, key), emotions=self.emotions, **dict(self.ranking))
             except SettingError as error:

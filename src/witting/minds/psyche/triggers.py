@@ -56,7 +56,7 @@ class Received(Nested):
 class When(Nested):
     """Conditions that all have to hold. A trigger fires as they come to, and not again until they lapse."""
 
-    refers: ClassVar = {"emotion": "emotion", "believes": "belief", "at": "place"}
+    refers: ClassVar = {"emotion": "emotion", "believes": "belief"}
 
     sees: Annotated[Sought | None, _short_for("subject")] = None
     """It perceives this, by any sense that names things."""
@@ -67,7 +67,7 @@ class When(Nested):
     receives: Annotated[Received | None, _short_for("belief")] = None
     """It hears a belief."""
     event: Word | None = None
-    """Its mind notes this event, as a forager does a meal, or the host has it ``experience`` one."""
+    """Its mind reports this event, such as a guard's ``caught``, or the host has it ``experience`` one."""
     does: Word | None = None
     """An intent of this kind ends as done."""
     at: Name | None = None

@@ -28,29 +28,26 @@ def pair(who: Array, subjects: Array | int) -> Array:
 
 
 class Watch:
-    """One step's view of the characters ``ids``."""
+    """One step's view of the characters ``ids``, which are in order."""
 
     def __init__(self, psyches: "Psyches", ids: Array) -> None:
         self._psyches, self._ids = psyches, ids
         self._knowledge, self._common = psyches.knowledge, psyches.knowledge.common
         self._details: dict[int, tuple[Array, Array]] = {}
 
-    def met(self, when: When, among: Array) -> Array:
-        """The pairs for which the conditions hold, in order. ``among`` is a mask of ids."""
-        if len(pairs := self._signalled(when)):
-            pairs = pairs[among[pairs >> 32]]
+    def met(self, when: When) -> Array:
+        """The pairs for which the conditions hold, in order."""
+        pairs = self._signalled(when)
         return np.unique(pairs[self.allows(when, pairs >> 32)]) if len(pairs) else _NO_PAIRS
 
     def allows(self, when: When, ids: Array) -> Array:
         """For each of these characters, whether the conditions on its own state hold."""
         knowledge, common, psyches = self._knowledge, self._common, self._psyches
         allowed = np.ones(len(ids), np.bool_)
-        for words, column in (
-            (when.state, psyches.columns.mood[ids]),
-            (when.emotion, psyches.emotions(ids)),
-        ):
-            if words:
-                allowed &= self._among(column, lambda word, words=words: word in words)
+        if when.state:
+            allowed &= self._among(psyches.columns.mood[ids], lambda word: word in when.state)
+        if when.emotion:
+            allowed &= self._among(psyches.emotions(ids), lambda word: word in when.emotion)
         if when.at is not None:
             allowed &= knowledge.selves.own["spot"][ids] == common.space.locate(when.at)[0]
         for levels, beyond in ((when.above, np.greater), (when.below, np.less)):
@@ -73,27 +70,45 @@ class Watch:
 
     def _signalled(self, when: When) -> Array:
         knowledge, ids = self._knowledge, self._ids
-        heard, agenda = knowledge.sensed.heard, knowledge.agenda
+        agenda = knowledge.agenda
         if when.sees:
             return self._matching(when.sees, in_view=True)
-        if when.told and len(heard):
+        if when.told and len(heard := self._heard):
             said = heard[heard["speaker"] >= 0]
             said = said[said["predicate"] == self._common.predicates.id(when.told.predicate)]
             told = pair(said["listener"], said["subject"])
             return np.intersect1d(told, self._matching(when.told, in_view=False)) if len(told) else told
-        if when.hears and len(heard):
+        if when.hears and len(heard := self._heard):
             return pair(heard["listener"][self._among(heard["kind"], lambda kind: kind == when.hears)], -1)
         if when.receives:
             return self._received(when.receives)
-        if when.event and len(self._lived[0]):
-            who, rows = self._lived
-            kept = self._among(rows["event"], lambda event: event == when.event)
-            return pair(who[kept], rows["subject"][kept])
+        if when.event:
+            return self.lived(when.event)
         if when.does and when.does in agenda.kinds:
             done = self._psyches.columns.done[ids]
             kept = done["kind"] == agenda.kinds.index(when.does)
             return pair(ids[kept], done["target"][kept])
-        return _NO_PAIRS if when.told or when.hears or when.event or when.does else pair(ids, -1)
+        return _NO_PAIRS if when.told or when.hears or when.does else pair(ids, -1)
+
+    def lived(self, event: str) -> Array:
+        """The pairs of the episodes of this event that minds have written since the triggers last looked."""
+        who, rows = self._lived
+        if not len(who):
+            return _NO_PAIRS
+        kept = self._among(rows["event"], lambda each: each == event)
+        return pair(who[kept], rows["subject"][kept])
+
+    def _theirs(self, who: Array) -> Array:
+        """A mask of the ids that are among its own."""
+        mask: Array = self._ids.take(self._ids.searchsorted(who), mode="clip") == who
+        return mask
+
+    @cached_property
+    def _heard(self) -> Array:
+        """A step's sounds are in order of listener."""
+        heard = self._knowledge.sensed.heard
+        first, stop = heard["listener"].searchsorted([self._ids[0], self._ids[-1] + 1])
+        return heard[first:stop][self._theirs(heard["listener"][first:stop])]
 
     @cached_property
     def _lived(self) -> tuple[Array, Array]:
@@ -138,18 +153,19 @@ class Watch:
         return pair(who[kept], subjects[kept])
 
     def _valued(self, values: Array, forms: Array, sought: Sought) -> Array:
+        # As complex numbers, so that one pass finds the distinct pairs of a value and its form.
         distinct, which = np.unique(values + 1j * forms, return_inverse=True)
         decode = self._common.predicates.decode
-        kept: Array = np.array([fits(decode(each.real, int(each.imag)), sought.value) for each in distinct])[
-            which
-        ]
+        fitting = np.array([fits(decode(each.real, int(each.imag)), sought.value) for each in distinct])
+        kept: Array = fitting[which]
         return kept
 
     def _received(self, wanted: Received) -> Array:
-        names = self._common.names
+        names, received = self._common.names, self._psyches.just_received
         pairs = [
             who << 32 | names.find(each.identifier)
-            for who, each in self._psyches.just_received
+            for who in (self._ids.tolist() if received else ())
+            for each in received.get(who, ())
             if wanted.belief in (None, each.identifier)
             and wanted.motif in (None, *each.motifs)
             and (not wanted.stance or each.stance in wanted.stance)

@@ -37,7 +37,7 @@ def _rehearse(engine: "Engine", saga: Saga) -> None:
     for drive in saga.drives:
         if director.hero and drive not in director.hero.body:
             raise SettingError(f"the drive {drive!r} must be a level of the hero's body", ("drives", drive))
-    groups = list(groups_in(saga))
+    groups, predicates = list(groups_in(saga)), engine.common.predicates.names
     actions = [
         ((*path, "do", index), each)
         for path, step in groups
@@ -50,10 +50,8 @@ def _rehearse(engine: "Engine", saga: Saga) -> None:
         check_references(saga, {"name": [HERO, *map(str, engine.common.names.of)]})
     for path, group in groups:
         for attributes in group.has.values() if isinstance(group, Condition) else ():
-            for key in attributes.keys() - engine.common.predicates.names:
-                raise SettingError(
-                    str(unknown("predicate", key, engine.common.predicates.names)), (*path, "has")
-                )
+            for key in sorted(attributes.keys() - predicates):
+                raise SettingError(str(unknown("predicate", key, predicates)), (*path, "has"))
         if isinstance(group, Step) and group.look is not None and not culture.voices:
             raise SettingError("look needs a culture with voices", (*path, "look"))
     for path, action in actions:

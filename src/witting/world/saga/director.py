@@ -55,9 +55,8 @@ class Director:
     def legend(self) -> list[WhyBelieves]:
         """The tales that the teller holds, in the order of what they tell of."""
         teller = None if self.saga.teller is None else self.find(self.saga.teller)
-        held = (
-            [teller.why_believes(each.identifier) for each in teller.beliefs() if each.held] if teller else []
-        )
+        beliefs = teller.beliefs() if teller else []
+        held = [teller.why_believes(each.identifier) for each in beliefs if teller and each.held]
         tales = [(each.memory.episode.time, each.memory.episode.number, each) for each in held if each.memory]
         return [tale for *_, tale in sorted(tales, key=lambda each: each[:2])]
 
@@ -71,9 +70,9 @@ class Director:
     # Going on
 
     def step(self) -> None:
-        """A choice that is still open when a step ends is made by the hero's drives."""
+        """A choice that has stood open past the saga's ``patience`` is made by the hero's drives."""
         progress = self.progress
-        if progress.offers:
+        if progress.offers and not progress.wait:
             self.choose(self._whim())
         elif progress.scene is not None:
             progress.wait = max(progress.wait - 1, 0)
@@ -94,12 +93,12 @@ class Director:
                 self._take(beat)
                 if step := next((each for each in beat.first if applies(self, each)), None):
                     self._take(step)
-                words = self._narrator.worded
-                progress.offers = [
-                    Offer(each.key, words(each.label), words(each.hint))
-                    for each in beat.choose
-                    if applies(self, each)
-                ]
+                if choices := [each for each in beat.choose if applies(self, each)]:
+                    words = self._narrator.worded
+                    progress.offers = [
+                        Offer(each.key, words(each.label), words(each.hint)) for each in choices
+                    ]
+                    progress.wait = self.saga.patience
 
     def _choices(self) -> dict[str, Choice]:
         progress = self.progress
@@ -169,9 +168,8 @@ class Director:
     def _note_undo(self, keywords: dict[str, Any]) -> None:
         undo, thing = self.progress.undo, self.engine.world[keywords["name"]]
         for key in keywords:
-            if key in self.engine.common.predicates and not any(
-                each[:2] == [thing.name, key] for each in undo
-            ):
+            noted = any(each[:2] == [thing.name, key] for each in undo)
+            if key in self.engine.common.predicates and not noted:
                 undo.append([thing.name, key, thing.get(key)])
 
     def _befall(self, hero: Entity, step: Step) -> None:
@@ -180,12 +178,9 @@ class Director:
             changes = {
                 key: getattr(step.become, key) for key in step.become.model_dump(exclude_defaults=True)
             }
-            kept: dict[str, Any] = dict(hero.psyche or {}) | {
-                "emotion": None,
-                "beliefs": [],
-                "state": "start",
-            }
-            engine.world.set(hero.name, psyche=kept | changes)
+            # These three say how a psyche begins, and would be taken up again if they were kept.
+            begun: dict[str, Any] = {"emotion": None, "beliefs": [], "state": "start"}
+            engine.world.set(hero.name, psyche=dict(hero.psyche or {}) | begun | changes)
         if step.experience:
             hero.experience(step.experience, site)
         if step.feel or step.doubt or step.believe or step.cue or step.remember or step.then:
@@ -196,11 +191,9 @@ class Director:
         if step.serves:
             levels = {name: min(max(hero.body.get(name, 0) - by, 0), 1) for name, by in step.serves.items()}
             engine.world.set(hero.name, body=levels)
-        if step.recite and self.saga.inherit:
+        if step.recite and self.saga.inherit and len(lives := self.progress.lives) > 1:
             for tale in self.legend():
-                if tale.memory and [tale.memory.episode.subject] == [
-                    life.name for life in self.progress.lives[-2:-1]
-                ]:
+                if tale.memory and tale.memory.episode.subject == lives[-2].name:
                     engine.world.tell(tale.character, hero.name, tale.belief.identifier, BELIEF, private=True)
 
     # Lives

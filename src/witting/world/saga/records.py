@@ -35,7 +35,7 @@ class Life:
     name: str
     #: The keys that were chosen, in order.
     choices: list[str] = field(default_factory=list)
-    marks: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, bool | float | str] = field(default_factory=dict)
     #: Each echo of earlier lives that it met: a kind of recurrence, and its words.
     echoes: list[list[str]] = field(default_factory=list)
     lens: dict[str, float] = field(default_factory=dict)
@@ -48,7 +48,10 @@ class Life:
 
 @dataclass
 class Progress:
-    """``beat`` is the index of the next in ``scene``, which is ``None`` once the saga is over."""
+    """``beat`` is the index of the next in ``scene``, which is ``None`` once the saga is over.
+
+    ``wait`` counts down the steps until the next beat or, with ``offers``, until the hero chooses.
+    """
 
     scene: str | None
     beat: int = 0
@@ -64,10 +67,10 @@ class Progress:
     @classmethod
     def of(cls, fields: dict[str, Any]) -> "Progress":
         """From ``dataclasses.asdict``, or the JSON of that."""
-        lines = [Line(*each[:3], tuple(map(tuple, each[3]))) for each in fields["lines"]]  # type: ignore[call-arg]
-        offers, lives = (
-            [Offer(*each) for each in fields["offers"]],
-            [Life(**each) for each in fields["lives"]],
-        )
+        lines = [
+            Line(kind, text, label, tuple(map(tuple, parts))) for kind, text, label, parts in fields["lines"]
+        ]
+        offers = [Offer(*each) for each in fields["offers"]]
+        lives = [Life(**each) for each in fields["lives"]]
         fields = fields | {"lines": lines, "offers": offers, "lives": lives}
         return cls(**fields)

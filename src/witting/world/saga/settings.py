@@ -9,9 +9,10 @@ from witting.core.errors import SettingError
 from witting.core.names import Name
 from witting.core.nested import Nested, check_references
 from witting.core.settings import Number, Whole
+from witting.core.written import Written
 from witting.memory.episode import Share, Signed, Text, Word, Words
 from witting.memory.lens import Colour, Wanted
-from witting.minds.psyche.settings import Psyche, Written
+from witting.minds.psyche.settings import Psyche
 from witting.minds.psyche.triggers import Reaction, Stance
 from witting.world.plugins import Plugins
 from witting.world.script import as_data
@@ -120,7 +121,7 @@ class Step(Guarded, Reaction):
     """Whether the whole legend is set out."""
     serves: dict[Word, Signed] = Field(default={})
     """By drive, how much it relieves. One who is left to itself chooses what serves its drives."""
-    mark: dict[Word, Word] = Field(default={})
+    mark: dict[Word, bool | Whole | Number | Word] = Field(default={})
     """Marks for this life, which conditions can test and texts can hold as slots."""
     wait: Whole = Field(default=0, ge=0, le=10_000)
     """The steps of the world that pass before the story goes on."""
@@ -151,14 +152,10 @@ class Beat(Step):
 
     @model_validator(mode="after")
     def _one_way_on(self) -> Self:
-        given = [key for key in ("first", "choose") if getattr(self, key)]
-        if (
-            given
-            and len(given := given + [key for key in ("wait", "go", "rebirth") if getattr(self, key)]) > 1
-        ):
-            raise SettingError(
-                f"{given[1]} cannot go with {given[0]}; give it a beat of its own", (given[1],)
-            )
+        given = [key for key in ("first", "choose", "wait", "go", "rebirth") if getattr(self, key)]
+        if (self.first or self.choose) and len(given) > 1:
+            one, other, *_ = given
+            raise SettingError(f"{other} cannot go with {one}; give it a beat of its own", (other,))
         if len({each.key for each in self.choose}) < len(self.choose):
             raise SettingError("two choices have the same key", ("choose",))
         return self
@@ -218,6 +215,8 @@ class Saga(Written):
     """If false, each life starts afresh: no episodes, beliefs or marks, and attributes as they first were."""
     inherited_strength: Share = 0.7
     """The share of its strength with which a belief returns, as a Fiction."""
+    patience: Whole = Field(default=0, ge=0, le=10**9)
+    """The steps for which a choice stays open, before the hero makes it for the player."""
     names: Annotated[Words, Field(min_length=1)]
     """The heroes' names, in order. They come round again with a number."""
     hero: Keywords
