@@ -25,9 +25,9 @@ def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
     for (keys, doubt), (first, *others) in sharers.items():
         found.append((keys, f"{first} {doubt}{f' (so do {len(others):,} more)' if others else ''}"))
     if world.culture:
-        from witting.scenario.lore import idle_rules
+        from witting.scenario.idle import idle_lore
 
-        found += idle_rules(world)
+        found += idle_lore(world, scenario.document if scenario else None)
     if not world.characters:
         found.append(((), "no one has senses or a mind, so nothing will be noticed"))
     if scenario is None:

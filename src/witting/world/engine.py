@@ -156,6 +156,8 @@ class Engine:
             decision.run(False, self.perception.senses.get(Nearby.keyword))
         else:
             decision.idle()
+        if self.knowledge.psyches and on["psyche"]:
+            self.knowledge.psyches.machine.take_news()
         while self.knowledge.news:
             truth.announce(*self.knowledge.news.pop(0))
         if on["acts"]:

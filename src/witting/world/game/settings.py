@@ -9,9 +9,9 @@ from witting.core.events import EVENTS
 from witting.core.names import Name
 from witting.core.nested import Nested, check_references
 from witting.core.settings import Distance, Number, Seconds, Whole
+from witting.core.written import Written
 from witting.memory.episode import Text, Word, Words
 from witting.memory.lens import Wanted
-from witting.minds.psyche.settings import Written
 from witting.world.saga.settings import Keywords
 
 #: In actions, these stand for the position at which a move was aimed, and for the player's own.
