@@ -32,7 +32,7 @@ def night(seed: int, changes: dict[str, Any] | None = None) -> w.World:
     return _manor().with_overrides(habits | (changes or {})).build(seed)
 
 
-def until(world: w.World, deed: str, seconds: float = 90) -> bool:
+def until(world: w.World, deed: str, seconds: float = 120) -> bool:
     """Run until a move or rule has happened, or the game has ended, and return whether it happened."""
     assert world.game
     while not {deed, "end"} & world.game.happened.keys() and world.time < seconds:
@@ -70,6 +70,23 @@ def tricks_win_the_night(seeds: Sequence[int]) -> Finding:
         "; ".join(f"{name}: {won:.0%}" for name, won in controls.items()),
         "at least 70%; each control at most 30%",
         planned >= 0.7 and max(controls.values()) <= 0.3,
+    )
+
+
+def a_slow_thief_can_win(seeds: Sequence[int]) -> Finding:
+    def dawdling(seed: int) -> dict[str, Any]:
+        chance, turns = random.Random(seed), _moments(seed)["end"].game.settings.demo
+        waits = [chance.uniform(0, 20), *(max(turn.wait + chance.uniform(-1, 2), 0) for turn in turns[1:])]
+        return {f"game.demo.{index}.wait": wait for index, wait in enumerate(waits)}
+
+    won = share(seeds, lambda seed: _wins(seed, dawdling(seed)))
+    undisguised = share(seeds, lambda seed: _wins(seed, dawdling(seed) | {"game.moves.wear.do": []}))
+    return Finding(
+        "A slow thief can win",
+        f"{won:.0%} won",
+        f"no disguise: {undisguised:.0%}",
+        "at least 60%; control at most 30%",
+        won >= 0.6 and undisguised <= 0.3,
     )
 
 
@@ -208,6 +225,7 @@ def the_night_becomes_a_tale(seeds: Sequence[int]) -> Finding:
 
 EXPERIMENTS = (
     tricks_win_the_night,
+    a_slow_thief_can_win,
     a_coin_draws_the_porter,
     the_maid_is_believed,
     a_lie_moves_the_squad,

@@ -86,7 +86,7 @@ def _spaced(points: Array, starts: Array, ends: Array) -> Array:
         pulls = 0.1 * left * share * np.maximum(apart[len(ones) :] - _ROOM, 0)
         moves = offsets.T * np.concatenate([pushes, -pulls]) / apart
         points = points + np.column_stack([np.bincount(movers, each, len(points)) for each in moves])
-    return points
+    return np.asarray(points)
 
 
 def _neighbouring(points: Array) -> tuple[Array, Array]:

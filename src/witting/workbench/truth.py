@@ -37,8 +37,8 @@ class Cast:
         order = traits["tags"][np.argsort(~traits["character"], kind="stable")].tolist()
         tags = {symbol: common.symbols[symbol] or () for symbol in dict.fromkeys(order)}
         self._kinds = _kinds_met(world.space)
-        for each in filter(None, tags.values()):
-            self._kinds.setdefault(each[0], len(self._kinds))
+        for kind in (each[0] for each in tags.values() if each):
+            self._kinds.setdefault(kind, len(self._kinds))
         kinds = {symbol: self.kind_of(each) for symbol, each in tags.items()}
         played = {symbol for symbol, each in tags.items() if set(each) & set(_PLAYER_TAGS)}
         self.player = next((name for name, tag in zip(names, symbols, strict=True) if tag in played), None)
