@@ -101,7 +101,7 @@ def new_game(bench: "Bench") -> None:
     reset(bench)
     _take_player(bench)
     bench.advance()  # So that the household has looked round.
-    bench.playing, bench.speed = False, 1.0
+    bench.playing, bench.speed = False, min(bench.speed or 1, 1)
 
 
 @addon.command
