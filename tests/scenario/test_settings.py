@@ -168,3 +168,10 @@ cast:
     plain = Scenario(path)
     same = plain.with_overrides({each.path: each.value for each in plain.settings()})
     assert same.build().digest() == plain.build().digest()
+
+
+def test_on_a_grid_of_pixels_the_defaults_listed_are_those_that_the_world_has(write):
+    scenario = Scenario(write('space: {text: "..", cell_size: 32}\ncast: {a: {at: [9, 9], senses: [sight]}}'))
+    values, built = {each.path: each.value for each in scenario.settings()}, scenario.build()["a"]
+    assert values["cast.a.speed"] == built.speed == 48
+    assert values["cast.a.senses.sight.range"] == built.senses[0].range == 320

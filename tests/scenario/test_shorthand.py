@@ -17,6 +17,7 @@ SHORT_AND_FULL = [
     ('space: {text: ["..#", "..."]}', 'space: {text: "..#\\n..."}'),
     ("space: {places: [a, 2], links: [[a, 2]]}", "space: {places: {a: , 2: }, links: [{between: [a, 2]}]}"),
     ("space: {rooms: [a, b], doors: [[a, b]]}", "space: {rooms: {a: , b: }, doors: [{between: [a, b]}]}"),
+    ("dt: 1/4", "dt: 0.25"),
     ("predicates: [hat]\nfactions: [watch]", "predicates: {hat: }\nfactions: {watch: }"),
     (ANN + "script: [{time: 1, remove: ann}]", ANN + "script: [{time: 1, remove: {name: ann}}]"),
     ("script: [{time: 1, sound: [1, 1]}]", "script: [{time: 1, sound: {at: [1, 1]}}]"),
@@ -75,6 +76,7 @@ def test_a_short_form_can_be_extended_overridden_and_written_back(write, tmp_pat
         ("cast:\n  a:\n    mind: guard\n    route: []", 4, "mind: {guard: {route: ...}}"),
         ("cast:\n  a: {at: box}\n  box: {at: [1, 1]}", 2, "write box above"),
         ("cast:\n  a: {count: 2}", 2, "at: random"),
+        ("```yaml\ndt: 1", 1, "delete the fence"),
         ("dt: 1\nlighting: 0.1", 2, "{ambient: ...}"),
     ],
 )

@@ -81,7 +81,10 @@ class Hearing(Sense):
     range: Distance = 16
     """How far a sound of loudness 1 carries along open floor. By default, 16 cells or metres."""
     through_walls: tuple[str, ...] = ()
-    """The kinds of sound that it hears in a straight line, whatever is between. Not among places."""
+    """The kinds of sound that it also hears through walls, if their region's centre is in range.
+
+    Not among places.
+    """
 
 
 class Nearby(Sense):

@@ -205,6 +205,8 @@ def _syntax_fault(error: MarkedYAMLError, content: bytes) -> tuple[int, str]:
     for number, text in enumerate(content.splitlines()[:line], 1):
         if number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text:
             return number, "this line has a no-break space where YAML needs an ordinary one"
+    if "'`'" in error.problem:
+        return line, "YAML cannot start anything with `; delete the fence round a pasted example"
     if "'\\t'" in error.problem:
         return line, "YAML is indented with spaces, and this line has a tab"
     if error.problem == "mapping values are not allowed here":

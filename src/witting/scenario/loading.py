@@ -22,7 +22,7 @@ from witting.scenario.script import schedule_script
 from witting.scenario.settings import Setting, list_settings
 from witting.scenario.shapes import call, mapping
 from witting.scenario.shorthand import spelt_out_file
-from witting.scenario.spaces import build_space, furnish_places
+from witting.scenario.spaces import build_space, cell_width, furnish_places
 from witting.scenario.writing import dump
 from witting.space.sources import keeping
 from witting.world.world import World
@@ -192,7 +192,5 @@ def _crowd_on(path: Path) -> Document:
 
 def _scale_crowd(document: Document) -> None:
     """Have a bare map's crowd see as many cells whatever their size, unless its range is overridden."""
-    size = document.value(("space", "cell_size"))
-    chosen = any(keys == _CROWD_RANGE[: len(keys)] for keys in document.overridden)
-    if isinstance(size, int | float) and not chosen:
-        document.data, _ = overridden(document.data, dotted(_CROWD_RANGE), _CROWD_SEES * size)
+    if not any(keys == _CROWD_RANGE[: len(keys)] for keys in document.overridden):
+        document.data, _ = overridden(document.data, dotted(_CROWD_RANGE), _CROWD_SEES * cell_width(document))

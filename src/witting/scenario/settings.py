@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_type_hints
 
 from witting.core.predicates import Predicate
-from witting.core.senses import SENSES
+from witting.core.senses import SENSES, Sense
 from witting.core.settings import Settings, settings_in
 from witting.memory.settings import Memory
 from witting.minds.catalog import MINDS
@@ -17,6 +17,7 @@ from witting.scenario.mindfiles import files_of
 from witting.scenario.schema import FACULTIES, Schema, scenario_schema
 from witting.scenario.shapes import mapping
 from witting.scenario.shorthand import spelt_out
+from witting.scenario.spaces import cell_width
 from witting.world.plugins import THINKER
 from witting.world.world import World
 
@@ -54,12 +55,14 @@ def _completed(document: Document, schema: Schema) -> dict[str, Any]:
                 data[key] = _filled(model, data[key])
     traits = schema["$defs"]["member"]["properties"]
     defaults = {key: each["default"] for key, each in traits.items() if "default" in each}
+    cell = cell_width(document)
+    defaults["speed"] *= cell
     for section in ("types", "cast"):
         data[section] = {}
         for keys, given in document.entries(section):
             entry, scopes = with_type(document, keys, given)
             with document.blaming(*scopes):
-                data[section][keys[-1]] = _member(entry, defaults)
+                data[section][keys[-1]] = _member(entry, defaults, cell)
     data["predicates"] = {
         keys[-1]: given if keys[-1] in traits else _filled(Predicate, given)
         for keys, given in document.entries("predicates")
@@ -67,7 +70,7 @@ def _completed(document: Document, schema: Schema) -> dict[str, Any]:
     return data
 
 
-def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+def _member(entry: dict[str, Any], defaults: dict[str, Any], cell: float) -> dict[str, Any]:
     """The senses and memory that a mind brings are left out, for an override would replace them whole."""
     if not entry.get("senses") and not entry.get("mind"):
         return entry
@@ -75,9 +78,9 @@ def _member(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     equipped = False
     if isinstance(mind := spelt_out("mind", entry.get("mind")), dict):
         equipped = any(map(_brings_equipment, mind))
-        entry["mind"] = mind if files_of(mind) else _parts(MINDS, mind)
+        entry["mind"] = mind if files_of(mind) else _parts(MINDS, mind, cell)
     if isinstance(senses := spelt_out("senses", entry.get("senses")), dict):
-        entry["senses"] = _parts(SENSES, senses)
+        entry["senses"] = _parts(SENSES, senses, cell)
     if "memory" in entry or ("senses" in entry and not equipped):
         entry["memory"] = _filled(Memory, entry.get("memory"))
     for key, model in FACULTIES.items():
@@ -90,17 +93,18 @@ def _brings_equipment(mind: Any) -> bool:
     return mind == THINKER or (mind in MINDS and MINDS[mind].equipment is not Mind.equipment)
 
 
-def _parts(built_in: Mapping[str, type[Settings]], given: dict[str, Any]) -> dict[str, Any]:
+def _parts(built_in: Mapping[str, type[Settings]], given: dict[str, Any], cell: float) -> dict[str, Any]:
     return {
-        name: _filled(built_in[name], each) if name in built_in and not isinstance(each, bool) else each
+        name: _filled(built_in[name], each, cell) if name in built_in and not isinstance(each, bool) else each
         for name, each in given.items()
     }
 
 
-def _filled(model: type[Settings], given: Any) -> dict[str, Any]:
+def _filled(model: type[Settings], given: Any, cell: float = 1) -> dict[str, Any]:
     """What is given, over the defaults. Only building a world can check it, as it may name a map's points."""
     written, preset = mapping(given), getattr(model, "shorthand", None)
-    return model.of({key: written[key] for key in written.keys() & {preset}}).model_dump() | written
+    usual = model.of({key: written[key] for key in written.keys() & {preset}})
+    return (usual.on_scale(cell) if isinstance(usual, Sense) else usual).model_dump() | written
 
 
 def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:

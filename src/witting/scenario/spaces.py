@@ -53,6 +53,12 @@ def build_space(document: Document, folder: Path, seed: int = 0) -> Grid | Level
         return read_once(folder, word(given, "file"), reader, repr(options))
 
 
+def cell_width(document: Document) -> float:
+    """The ``cell_size`` of a scenario's grid, by which the speeds and ranges that it leaves out grow."""
+    size = document.value(("space", "cell_size"))
+    return size if isinstance(size, int | float) and size > 0 else 1
+
+
 def furnish_places(document: Document, world: World) -> None:
     """Give places their other attributes, which had to wait until the predicates were declared."""
     form, layout = ("rooms", _ROOM_KEYS) if isinstance(world.space, Rooms) else ("places", _LAYOUT_KEYS)
