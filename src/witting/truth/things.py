@@ -9,7 +9,7 @@ from witting.core.common import Common
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.errors import WittingError, unknown
 from witting.core.percepts import LOOK, PLACE, THING, Looks
-from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, WATER, signed
+from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, MOST_PREDICATES, WATER, signed
 from witting.space.points import Pinpoint, pace_of
 
 #: What does not show. ``kind`` is zero while absent; ``tags``, ``appears``, ``faction`` and ``squad`` are
@@ -53,6 +53,8 @@ class Things(Columns):
         self.revision = 0
         #: Goes up whenever anything may have moved.
         self.moves = 0
+        #: By predicate, it goes up whenever anything is given a value.
+        self.assigned = [0] * MOST_PREDICATES
         self._present = np.zeros(0, np.uint32)
         self._listed = -1
         self._held: Array | None = None
@@ -165,6 +167,7 @@ class Things(Columns):
         bit, has = signed(1 << predicate), self.look["has"]
         has[ids] = has[ids] & ~bit | (forms != ABSENT) * bit
         self.used |= 1 << predicate
+        self.assigned[predicate] += 1
         if predicate == CLOSED:
             self.look["shut"][ids] = values
 

@@ -16,7 +16,7 @@ from witting.minds.knowledge import Knowledge
 from witting.minds.steering import take_outcomes
 from witting.truth.fire import Fires
 from witting.truth.heat import Heat, chill
-from witting.truth.regrowth import regrow
+from witting.truth.regrowth import Regrowth
 from witting.truth.truth import Truth
 from witting.world import cast, inner
 from witting.world.adapters import FunctionAct
@@ -58,6 +58,7 @@ class Engine:
         self.world, self.common, self.dt, self.move = world, common, dt, move
         self.truth = Truth(common, heat)
         self.fires = Fires(self.truth)
+        self.regrowth = Regrowth(self.truth)
         self.knowledge = Knowledge(common)
         self.talk = Talk(self.truth, self.knowledge)
         self.perception = Perception(self.truth, self.knowledge, self.talk)
@@ -140,7 +141,7 @@ class Engine:
         if on["fire"] or on["conduction"]:
             self.fires.advance(on["fire"], on["conduction"])
         if on["regrowth"]:
-            regrow(truth)
+            self.regrowth.advance()
         if on["fields"] and truth.fields:
             truth.fields.advance(seconds)
         if on["bodies"] and truth.bodies.names:
