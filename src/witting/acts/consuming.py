@@ -6,13 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from witting.acts.act import ARMS_LENGTH, Act
-from witting.core.compile import Array
+from witting.core.columns import record
+from witting.core.compile import Array, kernel, steady
 from witting.core.encounters import CONSUMING
 from witting.core.intents import DONE, FAILED, FOOD_WORD, WATER_WORD
 from witting.core.predicates import FOOD, NUMBER, WATER
+from witting.minds.knowledge import Knowledge
+from witting.truth.truth import Truth
 
 #: How far one unit of food lowers ``hunger``, and one of water ``thirst``.
 RELIEF = 0.1
+#: What one eater takes from a source. It is ``needy`` if that lowers its need by ``RELIEF`` a unit.
+_HELPING = record(amount="f8", eater="i8", source="i8", needy="?")
+#: A source that was taken from, and what is left of it.
+_REMAINS = record(left="f8", source="i8")
+_NO_OBJECTS = np.zeros(0, np.bool_)
 
 
 class _Fare(NamedTuple):
@@ -29,6 +37,22 @@ _FARES = (
 )
 
 
+class _Table(NamedTuple):
+    """One fare as the kernel sees it. ``need`` is a column of the bodies' ``level`` and ``has``, or -1.
+
+    What is ``portioned`` has a description that says what it does to a body. ``demand`` is left all NaN.
+    """
+
+    word: int
+    predicate: int
+    value: Array
+    portioned: Array
+    need: int
+    level: Array
+    has: Array
+    demand: Array
+
+
 class Consume(Act):
     """Takes up to ``amount`` units, by default one, from the ``target`` or from whatever is at ``to``.
 
@@ -38,57 +62,87 @@ class Consume(Act):
 
     reach = ARMS_LENGTH
 
+    def __init__(self, truth: Truth, knowledge: Knowledge) -> None:
+        super().__init__(truth, knowledge)
+        self._demand = np.zeros(0)
+
     def perform(self, ids: Array) -> None:
-        truth, intent = self.truth, self.agenda.intent
-        self.agenda.outcome[ids] = FAILED
+        intents, outcome = self.agenda.intent, self.agenda.outcome
+        outcome[ids], targets, eaters = FAILED, intents["target"][ids], ids.astype(np.int64)
+        groping = targets.min() < 0
         for fare in _FARES:
-            if truth.things.used >> fare.predicate & 1:
-                what = intent["what"][ids]
-                asking = (what == 0) | (what == truth.common.symbols.enter(fare.word))
-                if len(eaters := ids[asking & (self.agenda.outcome[ids] == FAILED)]):
-                    sources = self._sources(eaters, fare.predicate)
-                    self._serve(eaters[sources >= 0], sources[sources >= 0], fare)
+            if self.truth.things.used >> fare.predicate & 1:
+                sources = self._found_at(ids, targets, fare.predicate) if groping else targets
+                helpings, remains = np.empty(len(ids), _HELPING), np.empty(len(ids), _REMAINS)
+                served, used = _serve(eaters, sources, intents, outcome, self._table(fare), helpings, remains)
+                if served:
+                    self._record(fare, helpings[:served], remains[:used])
 
-    def _sources(self, eaters: Array, predicate: int) -> Array:
-        """What each one takes from, or -1 if there is nothing to be had."""
-        intent, look, stock = (
-            self.agenda.intent,
-            self.truth.things.look,
-            self.truth.things.value[:, predicate],
-        )
-        sources = intent["target"][eaters]
-        if (groping := sources < 0).any():
-            stocked = np.flatnonzero((stock > 0) & (look["shows"] != 0))
-            if len(stocked):
-                spots, firsts = np.unique(look["spot"][stocked], return_index=True)
-                wanted = intent["to"][eaters[groping]]
-                index = np.minimum(np.searchsorted(spots, wanted), len(spots) - 1)
-                sources[groping] = np.where(spots[index] == wanted, stocked[firsts[index]], -1)
-        return np.where(stock[sources] > 0, sources, -1)
+    def _found_at(self, ids: Array, targets: Array, predicate: int) -> Array:
+        """``targets``, where each that is -1 has become the first thing at its ``to`` with any stock."""
+        look, sources = self.truth.things.look, targets.copy()
+        stocked = np.flatnonzero((self.truth.things.value[:, predicate] > 0) & (look["shows"] != 0))
+        if len(stocked):
+            spots, firsts = np.unique(look["spot"][stocked], return_index=True)
+            wanted = self.agenda.intent["to"][ids[targets < 0]]
+            index = np.minimum(np.searchsorted(spots, wanted), len(spots) - 1)
+            sources[targets < 0] = np.where(spots[index] == wanted, stocked[firsts[index]], -1)
+        return sources
 
-    def _serve(self, eaters: Array, sources: Array, fare: _Fare) -> None:
-        truth, things, bodies = self.truth, self.truth.things, self.truth.bodies
-        asked, needy = np.nan_to_num(self.agenda.intent["amount"][eaters], nan=1.0), None
-        if fare.need in bodies.names:
-            bodies.fit(len(truth.common.names))
-            level = bodies.level[:, bodies.index(fare.need)]
-            needy = bodies.has[eaters, bodies.index(fare.need)]
-            if truth.objects:
-                needy &= ~truth.objects.portioned(sources)
-            asked = np.where(needy, np.minimum(asked, level[eaters] / RELIEF), asked)
-        used, which = np.unique(sources, return_inverse=True)
-        stock, demand = things.value[used, fare.predicate], np.bincount(which, asked, len(used))
-        taken = asked * (stock / np.maximum(stock, demand))[which]
-        things.assign(used, fare.predicate, np.maximum(stock - demand, 0), NUMBER)
-        things.restyle(used)
-        if needy is not None:
-            level[eaters[needy]] = np.maximum(level[eaters[needy]] - taken[needy] * RELIEF, 0)
+    def _table(self, fare: _Fare) -> _Table:
+        truth, bodies, value = self.truth, self.truth.bodies, self.truth.things.value
+        bodies.fit(len(truth.common.names))
+        if len(self._demand) < len(value):
+            self._demand = np.full(len(value), math.nan)
+        word, portioned = truth.common.symbols.enter(fare.word), _NO_OBJECTS
         if truth.objects:
-            truth.objects.affect(eaters, sources, CONSUMING, taken)
-        self.agenda.outcome[eaters] = DONE
-        truth.count(fare.total, math.fsum(taken.tolist()))
-        truth.announce("emptied", None, used[demand >= stock])
+            truth.objects.survey()
+            portioned = truth.objects.portioned
+        need = bodies.names.index(fare.need) if fare.need in bodies.names else -1
+        return _Table(word, fare.predicate, value, portioned, need, bodies.level, bodies.has, self._demand)
+
+    def _record(self, fare: _Fare, helpings: Array, remains: Array) -> None:
+        truth, used, left = self.truth, remains["source"], remains["left"]
+        truth.things.assign(used, fare.predicate, left, NUMBER)
+        truth.things.restyle(used)
+        if truth.objects:
+            truth.objects.affect(helpings["eater"], helpings["source"], CONSUMING, helpings["amount"])
+        truth.count(fare.total, math.fsum(helpings["amount"].tolist()))
+        truth.announce("emptied", None, used[left == 0])
         if "consumed" in truth.events.wanted:
             names = truth.common.names.of
-            for who, source, amount in zip(eaters.tolist(), sources.tolist(), taken.tolist(), strict=True):
+            for amount, who, source, _ in helpings.tolist():
                 truth.events.emit("consumed", names[who], names[source], verb=fare.verb, amount=amount)
+
+
+@steady
+@kernel
+def _serve(
+    ids: Array, sources: Array, intents: Array, outcome: Array, table: _Table, helpings: Array, remains: Array
+) -> tuple[int, int]:
+    """Serve those who have had nothing yet. Returns how many helpings there are, and how many sources."""
+    served, used, demand = 0, 0, table.demand
+    for n in range(len(ids)):
+        who, source, intent = ids[n], sources[n], intents[ids[n]]
+        asking = outcome[who] == FAILED and (intent.what == 0 or intent.what == table.word)
+        if not (asking and source >= 0 and table.value[source, table.predicate] > 0):
+            continue
+        helping, served, outcome[who] = helpings[served], served + 1, DONE
+        helping.eater, helping.source = who, source
+        helping.amount = 1.0 if math.isnan(intent.amount) else intent.amount
+        plain = not (len(table.portioned) and table.portioned[source])
+        helping.needy = plain and table.need >= 0 and table.has[who, table.need]
+        if helping.needy:
+            helping.amount = min(helping.amount, table.level[who, table.need] / RELIEF)
+        if math.isnan(demand[source]):
+            remains[used].source, demand[source], used = source, 0.0, used + 1
+        demand[source] += helping.amount
+    for helping in helpings[:served]:
+        who, stock = helping.eater, table.value[helping.source, table.predicate]
+        helping.amount *= stock / max(stock, demand[helping.source])
+        if helping.needy:
+            table.level[who, table.need] = max(table.level[who, table.need] - helping.amount * RELIEF, 0.0)
+    for each in remains[:used]:
+        each.left = max(table.value[each.source, table.predicate] - demand[each.source], 0.0)
+        demand[each.source] = math.nan
+    return served, used

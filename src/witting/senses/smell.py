@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from witting.core.columns import Ids, State
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.machine import fetch
 from witting.core.scents import Scents
 from witting.core.senses import Smell
@@ -71,6 +71,7 @@ def _felt(value: float, squashed: bool) -> float:
     return value / (1.0 + value) if squashed else min(value, 1.0)
 
 
+@steady
 @kernel
 def _sniff(
     ids: Array,
@@ -87,7 +88,7 @@ def _sniff(
     """Gradients come from the raw values, so they lead on where a level is cut off at 1."""
     for n in range(len(ids)):
         who = ids[n]
-        _fetch_ahead(values, ways, wide(look[ids[min(n + 2, len(ids) - 1)]].spot))
+        _fetch_ahead(values, ways, look, ids, n)
         spot = wide(look[who].spot)
         node, exits = node_of(ways, spot), _exits(ways, spot) if ways.toll.size else 0
         for channel in range(len(values)):
@@ -108,11 +109,16 @@ def _sniff(
 
 
 @inline
-def _fetch_ahead(values: Array, ways: Ways, spot: int) -> None:
-    node, width = node_of(ways, spot), ways.toll.shape[1]
+def _fetch_ahead(values: Array, ways: Ways, look: Array, ids: Array, n: int) -> None:
+    """Fetch the nodes of one who is well ahead, and for one who is nearer the rows beside what it smells."""
+    far = node_of(ways, wide(look[ids[min(n + 8, len(ids) - 1)]].spot))
+    near, width = node_of(ways, wide(look[ids[min(n + 4, len(ids) - 1)]].spot)), ways.toll.shape[1]
     for channel in range(len(values)):
-        for row in (-width, 0, width):
-            fetch(values[channel], node + row)
+        field = values[channel]
+        fetch(field, far)
+        aside = width * (field[unsigned(near)] > 0)
+        fetch(field, near - aside)
+        fetch(field, near + aside)
 
 
 @inline

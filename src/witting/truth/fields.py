@@ -102,8 +102,8 @@ class Fields(Columns):
         #: By channel: its carrier's name, and whether that squashes it.
         self.carried_by: list[str] = []
         self.squashed = np.zeros(0, np.bool_)
-        #: Goes up whenever an emission changes.
-        self.revision = 0
+        #: By id, ``edition`` goes up whenever an emission changes.
+        self.changes = Columns(edition=np.int64(0))
         self._values = np.zeros((0, 0))
         self._emitters: Array | None = None
         self._mapped: tuple[Any, bytes, Ways] | None = None
@@ -154,9 +154,10 @@ class Fields(Columns):
             for name, strength in emissions.items()
             if strength and name not in ENGINES_OWN
         }
-        self.fit(len(self.common.names))
+        for columns in (self, self.changes):
+            columns.fit(len(self.common.names))
         self.emission[ids], self.emits[ids], self._emitters = 0, bool(rows), None
-        self.revision += 1
+        self.changes.edition[ids] += 1
         for row, strength in rows.items():
             self.emission[ids, row] = strength
 
@@ -224,5 +225,6 @@ class Fields(Columns):
         for name, by, settings in state["channels"]:
             self.declare(name, by, settings)
         super().restore(state, count)
+        self.changes.fit(count)
         for by, carrier in self.carriers.items():
             carrier.restore(state["carriers"].get(by, {}))

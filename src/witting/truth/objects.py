@@ -7,7 +7,7 @@ import numpy as np
 
 from witting.core.clock import SECOND
 from witting.core.columns import Columns, State, record
-from witting.core.compile import Array, inline, kernel, unsigned
+from witting.core.compile import Array, inline, kernel, steady, unsigned
 from witting.core.encounters import BEAT, CONSUMING, HEALTH, NEARING, RESOURCES, Encounters
 from witting.core.guide import CUES, FOOD_SMELL, LOOKS_LIKE, NOISE, WATER_SMELL
 from witting.core.predicates import (
@@ -41,6 +41,7 @@ SORT = record(
     inspectable="?",
 )
 _STANDING = 3
+_HARM = record(who="i8", by="i8")
 #: The portions that an object has, and the seconds in which one grows back; and the same for terrain.
 _PORTIONS, _PLENTY = (3, 40), (1000, 40)
 #: How many cells an object's light reaches, and the microseconds between its sounds.
@@ -144,6 +145,8 @@ class Objects(Columns):
             np.flatnonzero(mask[self.sort])
             for mask in (sorts["radiant"], sorts["stock"], sorts["cue"][:, NOISE], sorts["movable"])
         )
+        #: A mask of the things whose descriptions say what consuming them does.
+        self.portioned = sorts["stock"][self.sort] != 0
         buckets = 64 << (len(self._radiant) // 8).bit_length()
         self._chains = np.zeros(buckets, np.int32), np.zeros(len(self._radiant), np.int32)
 
@@ -161,7 +164,7 @@ class Objects(Columns):
             fields = truth.with_fields()
             food, water = fields.find("food_smell"), fields.find("water_smell")
             stock = self._stocked, self.sort, self.sorts, truth.things.value
-            fields.revision += _ripen(*stock, food, water, fields.emission)
+            _ripen(*stock, food, water, fields.emission, fields.changes.edition)
         if len(self._noisy) and clock.now // _HUM != (clock.now - clock.dt) // _HUM:
             truth.things.settle()
             ids = self._noisy[truth.things.look["shows"][self._noisy] != 0]
@@ -177,30 +180,21 @@ class Objects(Columns):
         if len(self._radiant) and len(self._bodied):
             truth.things.settle()
             sources = self._radiant, self.sort, self.sorts, *self._chains
-            pace, impacts, harmers = (
-                pace_of(space) * bool(space.dims),
-                self._encounters.impact,
-                np.full(len(self._bodied), -1),
-            )
-            _radiate(self._bodied, *sources, truth.things.look, pace, seconds, self.flesh, impacts, harmers)
-            self._announce_harm(self._bodied, harmers)
+            pace, impacts = pace_of(space) * bool(space.dims), self._encounters.impact
+            harms, look = np.empty(len(self._bodied), _HARM), truth.things.look
+            count = _radiate(self._bodied, *sources, look, pace, float(seconds), self.flesh, impacts, harms)
+            self._announce(harms[:count])
 
     def affect(self, ids: Array, objects: Array, how: int, amounts: Array) -> None:
         """Have each consume so many portions of its object, or inspect it."""
         self.survey()
-        harmers, impacts = np.full(len(ids), -1), self._encounters.impact
-        pairs = ids.astype(np.int64), objects.astype(np.int64)
-        _affect(*pairs, how, amounts, self.sort, self.sorts, self.flesh, impacts, harmers)
-        self._announce_harm(ids, harmers)
+        harms, impacts = np.empty(len(ids), _HARM), self._encounters.impact
+        helpings = ids.astype(np.int64), objects.astype(np.int64), amounts.astype(np.float64)
+        self._announce(harms[: _affect(*helpings, how, self.sort, self.sorts, self.flesh, impacts, harms)])
 
-    def portioned(self, ids: Array) -> Array:
-        """A mask of those things whose descriptions say what consuming them does."""
-        self.survey()
-        return self.sorts["stock"][self.sort[ids]].astype(np.bool_)
-
-    def _announce_harm(self, ids: Array, harmers: Array) -> None:
-        if len(harmed := np.flatnonzero(harmers >= 0)):
-            self._truth.announce("harmed", ids[harmed], harmers[harmed])
+    def _announce(self, harms: Array) -> None:
+        if len(harms):
+            self._truth.announce("harmed", harms["who"], harms["by"])
 
     def state(self, count: int) -> State:
         return super().state(count) | {"descriptions": [each.model_dump() for each in self.descriptions[1:]]}
@@ -211,19 +205,25 @@ class Objects(Columns):
             self._enter(Description.of(description), len(self.descriptions))
 
 
+@steady
 @kernel
 def _ripen(
-    ids: Array, sort: Array, sorts: Array, value: Array, food: int, water: int, emission: Array
-) -> int:
-    """Returns how many emissions changed."""
-    changed = 0
+    ids: Array,
+    sort: Array,
+    sorts: Array,
+    value: Array,
+    food: int,
+    water: int,
+    emission: Array,
+    edition: Array,
+) -> None:
     for who in ids:
         its = sorts[sort[who]]
         for row, cue in ((food, FOOD_SMELL), (water, WATER_SMELL)):
             strength = its.cue[cue] if value[who, its.stock] > 0 else 0.0
             if row >= 0 and emission[who, row] != strength:
-                emission[who, row], changed = strength, changed + 1
-    return changed
+                emission[who, row] = strength
+                edition[who] += 1
 
 
 @inline
@@ -237,18 +237,21 @@ def shift(flesh: Flesh, who: int, resource: int, change: float) -> float:
     return after - before
 
 
+@steady
 @kernel
 def _affect(
     ids: Array,
     objects: Array,
-    how: int,
     amounts: Array,
+    how: int,
     sort: Array,
     sorts: Array,
     flesh: Flesh,
     impacts: Array,
-    harmers: Array,
-) -> None:
+    harms: Array,
+) -> int:
+    """Returns how many ``harms`` there are."""
+    count = 0
     for i in range(len(ids)):
         who, its, impact = ids[i], sorts[sort[objects[i]]], impacts[ids[i], how]
         if its.stock or how != CONSUMING:
@@ -257,7 +260,9 @@ def _affect(
             impact.subject, impact.looks, impact.familiarity = objects[i], its.looks, its.familiarity
             poison = max(-its.change[CONSUMING, HEALTH], 0.0) + 0.0
             impact.poison = poison if how == CONSUMING or its.telling else math.nan
-            harmers[i] = objects[i] if impact.change[HEALTH] < 0 else -1
+            harms[count].who, harms[count].by = who, objects[i]
+            count += impact.change[HEALTH] < 0
+    return count
 
 
 @inline
@@ -269,6 +274,7 @@ def _bucket(thing: Any, pace: float, dx: int, dy: int, buckets: int) -> Any:
     return unsigned(square & (buckets - 1))
 
 
+@steady
 @kernel
 def _radiate(
     ids: Array,
@@ -282,15 +288,17 @@ def _radiate(
     seconds: float,
     flesh: Flesh,
     impacts: Array,
-    harmers: Array,
-) -> None:
-    """A body's impact is of the object that harmed it most."""
-    first[:] = -1
+    harms: Array,
+) -> int:
+    """A body's impact is of the object that harmed it most. Returns how many ``harms`` there are."""
+    count = 0
+    for bucket in range(len(first)):
+        first[bucket] = -1
     for n in range(len(sources)):
         bucket = _bucket(look[sources[n]], pace, 0, 0, len(first))
         following[n], first[bucket] = first[bucket], n
-    for i in range(len(ids)):
-        who, own, worst = ids[i], look[ids[i]], 0.0
+    for who in ids:
+        own, worst = look[who], 0.0
         for square in range(9 if pace else 1):
             n = first[_bucket(own, pace, square % 3 - 1, square // 3 - 1, len(first))]
             while n >= 0:
@@ -307,6 +315,9 @@ def _radiate(
                     rate = (its.change[NEARING, resource] + its.change[_STANDING, resource] * inside) / BEAT
                     moved = shift(flesh, who, resource, rate * seconds) if rate else 0.0
                     if resource == HEALTH and moved < worst:
-                        worst, harmers[i], impact = moved, source, impacts[who, NEARING]
+                        worst, impact = moved, impacts[who, NEARING]
+                        harms[count].who, harms[count].by = who, source
                         impact.subject, impact.looks, impact.rate = source, its.looks, -rate
                         impact.change[HEALTH] += moved
+        count += worst < 0
+    return count

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from witting.core.columns import Columns, State
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.maths import exp, log
 from witting.core.settings import Number, Settings
 from witting.space.frontier import REACHED
@@ -33,9 +33,13 @@ class Spread(Settings):
 
 
 class _Sources(NamedTuple):
-    """By id, the spot (or -1) and the strengths that were laid, and how far they reach."""
+    """By id, the spot (or -1) and the strengths that were laid, how far they reach, and their edition.
+
+    The reach is -1 for one that is too faint to lay.
+    """
 
     spot: Array
+    edition: Array
     strength: Array
     reach: Array
     rows: Array
@@ -49,8 +53,7 @@ class Spreading(Carrier):
     def __init__(self, fields: Fields) -> None:
         super().__init__(fields)
         self._ways: Ways | None = None
-        self._emitters = self._watched = self._moved = np.zeros(0, np.int64)
-        self._revision = -1
+        self._emitters = self._watched = np.zeros(0, np.int64)
         #: How many times a source has been lifted or laid.
         self.floods = 0
 
@@ -67,26 +70,25 @@ class Spreading(Carrier):
         if fields.emitters is not self._emitters:
             self._emitters = fields.emitters
             self._watched = np.union1d(self._emitters, np.flatnonzero(laid.spot >= 0))
-            self._moved = np.empty_like(self._watched)
-        sources = _Sources(laid.spot, laid.strength, laid.reach, self._rows, self._log_decay, fields.values)
         if self._ways is not None and ways is not self._ways:
-            self._follow(sources, self._within_reach(ways.toll != self._ways.toll), False)
-            self._ways, self._revision = ways, -1
-        ids = self._watched
-        if self._revision == fields.revision:
-            ids = self._moved[: _find_moved(ids, fields.things.look, laid.spot, self._moved)]
-        if len(ids):
-            self._follow(sources, ids, True)
-        self._revision = fields.revision
+            self._follow(self._within_reach(ways.toll != self._ways.toll), False)
+            self._ways = ways
+        self._follow(self._watched, True)
 
-    def _follow(self, sources: _Sources, ids: Array, laying: bool) -> None:
-        look, emission = self.fields.things.look, self.fields.emission
-        self.floods += _follow(sources, ids, laying, look, emission, self._ways, self._scratch)
+    def _follow(self, ids: Array, laying: bool) -> None:
+        fields, laid = self.fields, self._laid
+        sources = _Sources(
+            laid.spot, laid.edition, laid.strength, laid.reach, self._rows, self._log_decay, fields.values
+        )
+        now = fields.things.look, fields.emission, fields.changes.edition
+        self.floods += _follow(sources, ids, laying, *now, self._ways, self._scratch)
 
     def _start_again(self, ways: Ways) -> None:
-        self._rows, self._revision = np.array(list(self.channels)), -1
+        self._rows = np.array(list(self.channels), np.int64)
         self._log_decay = np.array([log(each.decay) for each in self.channels.values()])
-        self._laid = Columns(spot=np.int32(-1), strength=np.zeros(len(self._rows)), reach=0.0)
+        self._laid = Columns(
+            spot=np.int32(-1), edition=np.int64(-1), strength=np.zeros(len(self._rows)), reach=0.0
+        )
         self._ways, self._scratch = (
             ways,
             cell_scratch(*(ways.toll.shape if ways.toll.size else (1, len(ways.first)))),
@@ -113,33 +115,34 @@ class Spreading(Carrier):
         """Its values follow from the emissions."""
 
 
-@kernel
-def _find_moved(ids: Array, look: Array, spots: Array, moved: Array) -> int:
-    count = 0
-    for who in ids:
-        moved[count] = who
-        count += spots[who] != (look[who].spot if look[who].shows else -1)
-    return count
-
-
+@steady
 @kernel
 def _follow(
-    sources: _Sources, ids: Array, laying: bool, look: Array, emission: Array, ways: Any, scratch: CellScratch
+    sources: _Sources,
+    ids: Array,
+    laying: bool,
+    look: Array,
+    emission: Array,
+    edition: Array,
+    ways: Any,
+    scratch: CellScratch,
 ) -> int:
     """Lift the sources that have changed, and lay them anew; without ``laying``, lift all. Counts both."""
     floods = 0
     for who in ids:
-        spot, changed, silent = look[who].spot if laying and look[who].shows else -1, False, True
+        at = unsigned(who)
+        spot = look[at].spot if laying and look[at].shows else -1
+        if spot == sources.spot[at] and edition[at] == sources.edition[at]:
+            continue
+        sources.edition[at], changed = edition[at], False
         for n in range(len(sources.rows)):
             changed |= emission[who, sources.rows[n]] != sources.strength[who, n]
-            silent &= emission[who, sources.rows[n]] < FAINTEST
-        spot = -1 if silent else spot
-        if spot == sources.spot[who] and not changed:
+        if spot == sources.spot[at] and not changed:
             continue
         for sign in (-1.0, 1.0):
             if sign > 0:
-                _take_up(sources, who, spot, emission)
-            if sources.spot[who] >= 0:
+                _take_up(sources, who, wide(spot), emission)
+            if sources.spot[who] >= 0 and sources.reach[who] >= 0:
                 flood(ways, wide(sources.spot[who]), sources.reach[who], scratch)
                 _add(sources, who, sign, scratch)
                 floods += 1
@@ -148,7 +151,7 @@ def _follow(
 
 @inline
 def _take_up(sources: _Sources, who: int, spot: int, emission: Array) -> None:
-    sources.spot[who], sources.reach[who] = spot, 0.0
+    sources.spot[who], sources.reach[who] = spot, -1.0
     for n in range(len(sources.rows)):
         strength = sources.strength[who, n] = emission[who, sources.rows[n]]
         if strength >= FAINTEST:

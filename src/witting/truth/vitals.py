@@ -4,9 +4,10 @@ import numpy as np
 from pydantic import Field
 
 from witting.core.columns import State
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.encounters import BOREDOM, COMFORT, ENERGY, FEAR, HEALTH, HUNGER, TEMPERATURE, THIRST
 from witting.core.intents import REST
+from witting.core.machine import fetch
 from witting.core.maths import exp
 from witting.core.roster import Roster
 from witting.core.settings import Lifetime, Number, Settings
@@ -31,6 +32,8 @@ _AIRS = ("danger_smell", "heat", "cold")
 _BEARABLE, _WANTING = 0.4, 0.7
 #: The comfort lost in a second of full danger, and the boredom lost in walking a cell.
 _UNEASE, _STROLL = 0.04, 0.012
+#: The air is fetched for the one who is this many places ahead.
+_AHEAD = 6
 
 
 class Vitals(Settings):
@@ -70,11 +73,9 @@ class Lives:
         truth, roster = self._truth, self.roster
         if len(roster.members):
             fields = truth.with_fields()
-            rows = np.array([fields.find(name) for name in _AIRS])
-            air = fields.current(), rows, fields.ways
-            _live(roster.members, roster.settings, truth.things.look, *air, seconds, self._objects.flesh)
-            if len(new := roster.members[roster.walked[roster.members] < 0]):
-                roster.walked[new] = walks["walked"][new]
+            air = fields.current(), tuple(map(fields.find, _AIRS)), fields.ways
+            where, flesh = (truth.things.look, walks, roster.walked), self._objects.flesh
+            _live(roster.members, roster.settings, *where, *air, float(seconds), flesh)
 
     def exert(self, seconds: float, intents: Array, walks: Array) -> Array:
         """Charge for this step's walking and repay its rest. Returns those who have to be laid to rest."""
@@ -105,8 +106,8 @@ def _level(flesh: Flesh, who: int, resource: int) -> float:
 @inline
 def _thriving(flesh: Flesh, who: int) -> bool:
     return (
-        _level(flesh, who, wide(HEALTH)) > 0
-        and max(_level(flesh, who, wide(HUNGER)), _level(flesh, who, wide(THIRST))) < _WANTING
+        _level(flesh, who, HEALTH) > 0
+        and max(_level(flesh, who, HUNGER), _level(flesh, who, THIRST)) < _WANTING
     )
 
 
@@ -115,13 +116,16 @@ def _air(values: Array, row: int, node: int) -> float:
     return min(values[row, node], 1.0) if row >= 0 else 0.0
 
 
+@steady
 @kernel
 def _live(
     ids: Array,
     settings: Array,
     look: Array,
+    walks: Array,
+    walked: Array,
     values: Array,
-    rows: Array,
+    rows: tuple[int, ...],
     ways: Ways,
     seconds: float,
     flesh: Flesh,
@@ -129,23 +133,30 @@ def _live(
     for n in range(len(ids)):
         who = wide(ids[n])
         own, node = settings[who], node_of(ways, wide(look[who].spot))
+        coming = node_of(ways, wide(look[ids[min(n + _AHEAD, len(ids) - 1)]].spot))
+        for row in rows:
+            if row >= 0:
+                fetch(values[row], coming)
+        if walked[who] < 0:
+            walked[who] = walks[who].walked
         danger, air = (
             _air(values, rows[0], node),
             (1 + _air(values, rows[1], node) - _air(values, rows[2], node)) / 2,
         )
-        alarm, warming = danger - _level(flesh, who, wide(FEAR)), air - _level(flesh, who, wide(TEMPERATURE))
+        alarm, warming = danger - _level(flesh, who, FEAR), air - _level(flesh, who, TEMPERATURE)
         if alarm > 0:
-            shift(flesh, who, wide(FEAR), alarm * (1 - exp(-seconds / own.alarm_time)))
-        shift(flesh, who, wide(COMFORT), -danger * _UNEASE * seconds)
+            shift(flesh, who, FEAR, alarm * (1 - exp(-seconds / own.alarm_time)))
+        shift(flesh, who, COMFORT, -danger * _UNEASE * seconds)
         if warming:
-            shift(flesh, who, wide(TEMPERATURE), warming * (1 - exp(-seconds / own.warming_time)))
-        starving = max(_level(flesh, who, wide(HUNGER)), _level(flesh, who, wide(THIRST))) >= 1
-        if starving or abs(_level(flesh, who, wide(TEMPERATURE)) - 0.5) > _BEARABLE:
-            shift(flesh, who, wide(HEALTH), -own.wasting * seconds)
+            shift(flesh, who, TEMPERATURE, warming * (1 - exp(-seconds / own.warming_time)))
+        starving = max(_level(flesh, who, HUNGER), _level(flesh, who, THIRST)) >= 1
+        if starving or abs(_level(flesh, who, TEMPERATURE) - 0.5) > _BEARABLE:
+            shift(flesh, who, HEALTH, -own.wasting * seconds)
         elif _thriving(flesh, who):
-            shift(flesh, who, wide(HEALTH), own.healing * seconds)
+            shift(flesh, who, HEALTH, own.healing * seconds)
 
 
+@steady
 @kernel
 def _exert(
     ids: Array,
@@ -165,12 +176,12 @@ def _exert(
         who = wide(ids[n])
         own, paces = settings[who], (walks[who].walked - walked[who]) / pace
         walked[who] = walks[who].walked
-        shift(flesh, who, wide(ENERGY), -own.walking_cost * paces)
-        shift(flesh, who, wide(BOREDOM), -_STROLL * paces)
+        shift(flesh, who, ENERGY, -own.walking_cost * paces)
+        shift(flesh, who, BOREDOM, -_STROLL * paces)
         if intents[who].kind == REST or not traits[who].awake:
-            shift(flesh, who, wide(ENERGY), own.recovery * seconds)
-            shift(flesh, who, wide(HEALTH), 4 * own.healing * seconds * _thriving(flesh, who))
-        if _level(flesh, who, wide(HEALTH)) > 0:
+            shift(flesh, who, ENERGY, own.recovery * seconds)
+            shift(flesh, who, HEALTH, 4 * own.healing * seconds * _thriving(flesh, who))
+        if _level(flesh, who, HEALTH) > 0:
             dead[who] = False
         elif traits[who].awake or not dead[who]:
             dying[count] = who

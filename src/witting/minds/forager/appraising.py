@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from witting.core.compile import Array, inline, kernel, wide
+from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.guide import COLD, DANGER_SMELL, FOOD_SMELL, GLOW, HEAT, HOME_SMELL, NOISE, WATER_SMELL
 from witting.minds.advice import COMFORT, COMPANY, CURIOSITY, HUNGER, REST, SAFETY, THIRST
 from witting.minds.forager.attending import BARE, BLOCKING, HOLDS_FOOD, HOLDS_WATER, find, opinion
@@ -71,8 +71,8 @@ def appraise(mood: Any, lore: Lore, desk: Desk) -> None:
     worst = 0.0
     mood.menace = mood.snags = -1
     for index in range(mood.known):
-        thing = desk.known[index]
-        page = lore.pages[thing.page]
+        thing = desk.known[unsigned(index)]
+        page = lore.pages[unsigned(thing.page)]
         thing.distance = steps_between(wide(thing.spot), wide(mood.spot))
         _recollect(thing, page, desk, find(desk, wide(mood.listed), wide(page.kind)))
         _dread(thing, page, mood, lore)
@@ -84,12 +84,13 @@ def appraise(mood: Any, lore: Lore, desk: Desk) -> None:
 
 @inline
 def _recollect(thing: Any, page: Any, desk: Desk, kind: int) -> None:
-    thing.valence = min(max(opinion(desk, kind, wide(VALENCE), 0.0), -1.0), 1.0)
+    thing.valence = min(max(opinion(desk, kind, VALENCE, 0.0), -1.0), 1.0)
     thing.poison, thing.hurt = (
-        opinion(desk, kind, wide(POISON), math.nan),
-        opinion(desk, kind, wide(HURT), 0.0),
+        opinion(desk, kind, POISON, math.nan),
+        opinion(desk, kind, HURT, 0.0),
     )
-    thing.novelty = 1 - min(max(opinion(desk, kind, wide(FAMILIARITY), 0.0), 0.0), 1.0) if thing.page else 0.0
+    thing.novelty = 1 - min(max(opinion(desk, kind, FAMILIARITY, 0.0), 0.0), 1.0)
+    thing.novelty *= thing.page != 0
     thing.uncertainty = max(thing.novelty / 2, page.mystery if math.isnan(thing.poison) else 0.0)
     harm = (thing.poison if thing.poison > 0 else 0.0) + 3 * max(thing.hurt, 0.0)
     thing.recalled = min(max(-thing.valence, 0.0) + min(2 * harm, 0.7), 1.0)
@@ -101,16 +102,15 @@ def _recollect(thing: Any, page: Any, desk: Desk, kind: int) -> None:
 @inline
 def _dread(thing: Any, page: Any, mood: Any, lore: Lore) -> None:
     """Heat is no threat to one who is cold, nor cold to one who is hot."""
-    distance = min(thing.distance, lore.falloff.shape[1] - 1)
+    distance = unsigned(min(thing.distance, lore.falloff.shape[1] - 1))
     distrust = 1.5 * (_WARY - thing.trust) if thing.trust < _WARY else 0.0
     thing.peak = max(page.cue[DANGER_SMELL], min(6 * thing.hurt, 1.0), min(distrust, 1.0))
     thing.felt, thing.source = thing.peak * lore.falloff[DANGER_SMELL, distance], DANGER_SMELL
     for cue, margin in ((HEAT, mood.temperature - 0.2), (COLD, 0.8 - mood.temperature)):
-        if page.cue[cue]:
-            peak = page.cue[cue] * min(max(margin / 0.3, 0.0), 1.0)
-            thing.peak = max(thing.peak, peak)
-            if peak * lore.falloff[cue, distance] > thing.felt:
-                thing.felt, thing.source = peak * lore.falloff[cue, distance], cue
+        peak = page.cue[cue] * min(max(margin / 0.3, 0.0), 1.0)
+        felt = peak * lore.falloff[cue, distance]
+        thing.source = cue if felt > thing.felt else thing.source
+        thing.peak, thing.felt = max(thing.peak, peak), max(thing.felt, felt)
 
 
 @inline

@@ -2,12 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from witting.core.clock import SECOND
 from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.intents import CONSUME, GO, INSPECT, REST, SOUND, UNDER_WAY, WAIT
 from witting.memory.ledger import Ledger
 from witting.minds.advice import (
-    AFRAID,
     AVOID,
     IMPOSSIBLE,
     LETHAL,
@@ -19,27 +17,23 @@ from witting.minds.advice import (
     veto,
 )
 from witting.minds.forager.appraising import appraise, feel
-from witting.minds.forager.attending import attend, gather, heeded
+from witting.minds.forager.attending import attend, fetch_facts, gather, heeded
 from witting.minds.forager.conflicts import feel_conflicts, lose_nerve
 from witting.minds.forager.learning import ANSWER_TIME, learn, notice
-from witting.minds.forager.motives import CLOSE, resolve_directive, weigh
+from witting.minds.forager.motives import resolve_directive, weigh
 from witting.minds.forager.records import (
     ANSWER,
-    ANSWERED,
     CONSUMES,
     DOZE,
     DRINK,
     EAT,
     EXPLORE,
-    FLED,
     FLEE,
     HESITATE,
     INSPECTS,
     NO_MOTIVE,
     RESTS,
     SHELTER,
-    SHELTERED_IN,
-    VETO,
     VOCALIZES,
     VOICE,
     WAITS,
@@ -51,24 +45,30 @@ from witting.minds.forager.records import (
     beside,
     shun,
     steps_between,
-    tell,
 )
-from witting.minds.forager.routes import can_step, list_snags, note_visit, pick_goal, step_away, step_towards
+from witting.minds.forager.routes import can_step, note_visit, pick_goal, step_away, step_towards
+from witting.minds.forager.safety import log_veto, objection
+from witting.minds.forager.tidings import (
+    ANSWERED,
+    FLED,
+    FLED_FROM,
+    MOST_TIDINGS,
+    SHELTERED_IN,
+    announce,
+    recount,
+)
 from witting.space.cells import centre_of
 
-#: From this fear, it will not go nearer to the menace.
-TERROR = 0.8
-#: It reckons on this many decisions' worth of harm from going beside something that hurts.
-_EXPOSURE = 3
 #: The symbols that its intents use.
 WORDS = ("food", "water", "chirp", "whimper")
+_CHIRP, _WHIMPER = 2, 3
 _LOUDNESS = 0.3
 #: By how much a pause outscores what it holds up.
 _HALT = 0.01
 
 
 class Foragers(NamedTuple):
-    """Everyone's columns, by id; but ``tidings`` and ``told`` are in the order of those who decide."""
+    """Everyone's columns, by id."""
 
     settings: Array
     stream: Array
@@ -85,8 +85,6 @@ class Foragers(NamedTuple):
     addresses: Array
     intent: Array
     outcome: Array
-    tidings: Array
-    told: Array
     words: Array
 
 
@@ -101,31 +99,46 @@ def decide(
     lore: Lore,
     land: Land,
     desk: Desk,
+    tidings: Array,
     now: int,
     dt: int,
 ) -> int:
-    """Returns how many tidings there are."""
-    total = 0
+    """Returns how many ``tidings`` there are, which needs room for ``MOST_TIDINGS`` each."""
+    tally, told = desk.tally[0], 0
     for n in range(first, stop):
         who = wide(ids[n])
         own, notes, outcome = all_.settings[who], all_.notes[who], wide(all_.outcome[who])
         if outcome != UNDER_WAY:
             notes.outcome = outcome
-        all_.told[n], due = 0, now >= notes.next_at
+        due = now >= notes.next_at
         if due:
-            whiffs, tidings = all_.whiffs[who if len(all_.whiffs) > 1 else 0], all_.tidings[n]
+            tally.who, tally.told, tally.episodes = who, 0, 0
+            whiffs, room = (
+                all_.whiffs[who if len(all_.whiffs) > 1 else 0],
+                tidings[told : told + MOST_TIDINGS],
+            )
             rows = all_.mood[who], all_.advice[who], all_.options[who], all_.shunned[who]
-            me = Self(own, notes, rows[0], rows[1], rows[2], rows[3], whiffs, tidings, all_.told[n:], now)
+            me = Self(own, notes, rows[0], rows[1], rows[2], rows[3], whiffs, room, tally, now)
             feel(me, lore, all_.levels[who], wide(all_.own[who].spot))
             me.mood.listed = gather(ledger, lore, who, now, desk)
+            fetch_facts(ledger, wide(ids[min(n + 1, stop - 1)]))
             learn(me, lore, desk, all_.impacts[who], all_.addresses[who], wide(notes.outcome))
             _take_stock(me, lore, desk)
             note_visit(me, all_.visits[who])
             _choose(me, lore, land, desk, all_, who)
             _stride(me, land, dt)
-            total += all_.told[n]
+            told += tally.told
         _intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
-    return total
+    return told
+
+
+@steady
+@kernel
+def hear(heard: Array, members: Array, notes: Array, words: Array) -> None:
+    """A sound that is no creature's cry tempts it to explore that way."""
+    for sound in heard:
+        if members[sound.listener] and sound.kind != words[_CHIRP] and sound.kind != words[_WHIMPER]:
+            notes[sound.listener].noise = sound.spot
 
 
 @inline
@@ -160,7 +173,7 @@ def _choose(me: Self, lore: Lore, land: Land, desk: Desk, all_: Foragers, who: i
                 notes.goal = pick_goal(me, lore, land, desk, all_.visits[who], all_.stream, who)
             option.spot = notes.goal
         option.action = action = _primitive(me, lore, land, desk, chosen)
-        option.veto = IMPOSSIBLE if action < 0 else _objection(me, desk, option)
+        option.veto = IMPOSSIBLE if action < 0 else objection(me, desk, option)
         if option.veto == NO_VETO:
             break
         overruled = option.veto if option.pull > 0 else overruled
@@ -169,10 +182,10 @@ def _choose(me: Self, lore: Lore, land: Land, desk: Desk, all_: Foragers, who: i
         elif chosen >= EAT and (action < 0 or option.veto == LETHAL):
             shun(me, wide(option.subject))
         if option.veto != IMPOSSIBLE and option.pull <= 0:
-            _log_veto(me, wide(option.veto), wide(option.subject))
+            log_veto(me, wide(option.veto), wide(option.subject))
     if overruled != NO_VETO:
         veto(me.advice, overruled)
-        _log_veto(me, wide(overruled), wide(me.advice.target))
+        log_veto(me, wide(overruled), wide(me.advice.target))
     _commit(me, lore, desk, chosen, overruled != NO_VETO)
 
 
@@ -197,41 +210,6 @@ def _primitive(me: Self, lore: Lore, land: Land, desk: Desk, motive: int) -> int
     if option.spot < 0 or steps_between(option.spot, me.mood.spot) <= option.reach:
         return wide(option.deed)  # type: ignore[no-any-return]
     return step_towards(me, lore, land, desk, wide(option.spot), wide(option.reach))
-
-
-@inline
-def _objection(me: Self, desk: Desk, option: Any) -> int:
-    """The safety arbiter. It goes by percepts and memory alone."""
-    mood, here = me.mood, wide(me.mood.spot)
-    if option.action < WAITS and mood.energy <= 0:
-        return IMPOSSIBLE
-    if me.settings.arbiter and option.action == CONSUMES:
-        poison = desk.known[heeded(desk, wide(mood.listed), wide(option.subject))].poison
-        return LETHAL if poison >= mood.health else NO_VETO
-    if not me.settings.arbiter or option.action >= WAITS:
-        return NO_VETO
-    ahead, deadly = beside(here, wide(option.action)), mood.health / (_EXPOSURE * me.settings.interval)
-    worst = 0.0
-    for thing in desk.known[: mood.known]:
-        worst = max(worst, thing.hurt)
-    for snag in desk.snags[: list_snags(me, desk) if worst >= deadly else 0]:
-        nearing = steps_between(wide(snag.spot), ahead) < min(steps_between(wide(snag.spot), here), 2)
-        if nearing and desk.known[snag.like].hurt >= deadly:
-            return LETHAL
-    if mood.fear >= TERROR and mood.menace >= 0:
-        menace = desk.known[mood.menace]
-        if steps_between(wide(menace.spot), ahead) < menace.distance <= 3 * CLOSE:
-            return AFRAID
-    return NO_VETO
-
-
-@inline
-def _log_veto(me: Self, reason: int, subject: int) -> None:
-    """One that goes on is logged once."""
-    notes = me.notes
-    if reason != notes.overruled or subject != notes.overruled_on or me.now - notes.overruled_at > 5 * SECOND:
-        tell(me, wide(VETO), subject, float(reason))
-    notes.overruled, notes.overruled_on, notes.overruled_at = reason, subject, me.now
 
 
 @inline
@@ -277,23 +255,24 @@ def _report(me: Self, chosen: int, action: int, subject: int) -> None:
     notes = me.notes
     begun = chosen != notes.motive
     if chosen == FLEE and begun and subject >= 0:
-        tell(me, wide(FLED), subject, -me.mood.fear)
+        recount(me, FLED_FROM, subject, -me.mood.fear)
+        announce(me, FLED, subject, 0.0)
     if chosen in (SHELTER, DOZE) and action >= WAITS and (begun or notes.walking):
-        stir(me.advice, wide(SHELTERED), wide(subject))
+        stir(me.advice, SHELTERED, wide(subject))
         if chosen == SHELTER:
-            tell(me, wide(SHELTERED_IN), subject, 0.3)
+            recount(me, SHELTERED_IN, subject, 0.3)
     if chosen == ANSWER:
         notes.rewarded &= not begun
         notes.answered, notes.answer_until = subject, after(me.now, ANSWER_TIME)
         if action == VOCALIZES:
             notes.call_until = 0
-            tell(me, wide(ANSWERED), subject, 0.2)
+            recount(me, ANSWERED, subject, 0.2)
 
 
 @inline
 def _stride(me: Self, land: Land, dt: int) -> None:
     """Set when it next decides, and where it walks to: in a long step, on while its path is straight."""
-    notes, interval = me.notes, after(wide(0), me.settings.interval)
+    notes, interval = me.notes, after(0, me.settings.interval)
     notes.next_at = interval + (
         notes.next_at if notes.next_at > 0 and me.now < notes.next_at + interval else me.now
     )
@@ -317,7 +296,7 @@ def _intend(intent: Any, own: Any, notes: Any, mood: Any, land: Land, words: Arr
         intent.x, intent.y = centre_of(wide(notes.to), land.cell_size, land.offset)
     elif fresh and notes.action == VOCALIZES:
         upset = max(mood.fear, mood.hunger - 0.3, mood.thirst - 0.3) > 0.45
-        intent.kind, intent.what, intent.amount = SOUND, words[3 if upset else 2], _LOUDNESS
+        intent.kind, intent.what, intent.amount = SOUND, words[_WHIMPER if upset else _CHIRP], _LOUDNESS
     elif fresh and notes.action in (INSPECTS, CONSUMES):
         intent.kind, intent.target = INSPECT if notes.action == INSPECTS else CONSUME, notes.subject
         if notes.action == CONSUMES and notes.plain:

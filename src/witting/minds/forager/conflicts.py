@@ -19,10 +19,8 @@ from witting.minds.forager.records import (
     MEMORY_NEED,
     NO_MOTIVE,
     SHELTER,
-    SHIED,
     STUDY,
     THOUGHT_INSTINCT,
-    TORN_BY,
     VOICE,
     Desk,
     Lore,
@@ -30,8 +28,8 @@ from witting.minds.forager.records import (
     after,
     shun,
     steps_between,
-    tell,
 )
+from witting.minds.forager.tidings import SHIED, SHIED_FROM, TORN_BY, announce, recount
 
 #: A conflict counts once its weaker side comes to this, and is strong from the second.
 NOTABLE, _STRONG = 0.15, 0.25
@@ -48,9 +46,9 @@ def _strain(me: Self, conflict: int, strength: float, subject: int) -> None:
     if strength < NOTABLE or strength <= notes.strain[conflict]:
         return
     if me.now - notes.torn_at[conflict] > _RESTS:
-        tell(me, TORN_BY + conflict, subject, strength)
+        announce(me, TORN_BY + conflict, subject, strength)
         if strength >= _STRONG or conflict < COMFORT_EXPLORATION:
-            stir(me.advice, wide(TORN), wide(subject))
+            stir(me.advice, TORN, wide(subject))
         if conflict < COMFORT_EXPLORATION:
             notes.paused_until = after(me.now, me.settings.hesitation)
     if notes.conflict < 0 or strength > notes.strain[notes.conflict]:
@@ -78,25 +76,25 @@ def feel_conflicts(me: Self, desk: Desk, chosen: int, overruled: bool) -> None:
             _strain(me, conflict, min(option.desire, option.fear), wide(option.subject))
     _feel_temptation(me, desk, rival)
     if me.now < notes.call_until and notes.call_trust < 0.5:
-        _strain(me, wide(CALL_DISTRUST), notes.call * min(1 - notes.call_trust, 0.5), wide(notes.caller))
+        _strain(me, CALL_DISTRUST, notes.call * min(1 - notes.call_trust, 0.5), wide(notes.caller))
     home, away = options[SHELTER].score, options[EXPLORE].score
     if chosen in (SHELTER, EXPLORE) and abs(home - away) < 0.04:
-        _strain(me, wide(COMFORT_EXPLORATION), min(home, away), wide(options[SHELTER].subject))
+        _strain(me, COMFORT_EXPLORATION, min(home, away), wide(options[SHELTER].subject))
     if chosen != NO_MOTIVE and chosen != VOICE:
-        _strain(me, wide(THOUGHT_INSTINCT), _dissent(me, chosen, overruled), wide(me.advice.target))
+        _strain(me, THOUGHT_INSTINCT, _dissent(me, chosen, overruled), wide(me.advice.target))
 
 
 @inline
 def _feel_temptation(me: Self, desk: Desk, rival: float) -> None:
     """Food or water that it remembers as bad tempts it, even on its way to something better."""
-    most, subject = 0.0, wide(-1)
+    most, subject, tempting = 0.0, wide(-1), max(rival, me.settings.peckish_at)
     for thing in desk.known[: me.mood.known]:
         desire = max(thing.desire[EAT - EAT], thing.desire[DRINK - EAT])
-        if thing.recalled and thing.distance <= _AT_HAND and desire >= max(rival, me.settings.peckish_at):
+        if (thing.recalled > 0) & (thing.distance <= _AT_HAND) & (desire >= tempting):
             strength = min(desire, me.mood.wariness * thing.recalled)
             if strength > most or (strength == most and thing.subject < subject):
                 most, subject = strength, wide(thing.subject)
-    _strain(me, wide(MEMORY_NEED), most, subject)
+    _strain(me, MEMORY_NEED, most, subject)
 
 
 @inline
@@ -130,13 +128,14 @@ def lose_nerve(me: Self, lore: Lore, desk: Desk, chosen: int, subject: int) -> N
 @inline
 def _shy(me: Self, lore: Lore, desk: Desk, subject: int, fear: float) -> None:
     """Even a look from afar takes some of the edge off its curiosity."""
-    tell(me, wide(SHIED), subject, -fear)
+    recount(me, SHIED_FROM, subject, -fear)
+    announce(me, SHIED, subject, 0.0)
     me.notes.paused_until = after(me.now, me.settings.hesitation)
-    _count_avoidance(me, subject, wide(2))
+    _count_avoidance(me, subject, 2)
     if me.notes.motive == STUDY:
         kind = wide(lore.pages[desk.known[heeded(desk, wide(me.mood.listed), subject)].page].kind)
-        familiarity = held(me, desk, kind, wide(FAMILIARITY), 0.0) + 2 * GLANCE
-        hold(me, desk, kind, wide(FAMILIARITY), min(familiarity, 1.0))
+        familiarity = held(me, desk, kind, FAMILIARITY, 0.0) + 2 * GLANCE
+        hold(me, desk, kind, FAMILIARITY, min(familiarity, 1.0))
 
 
 @inline
@@ -146,5 +145,5 @@ def _count_avoidance(me: Self, subject: int, steps: int) -> None:
     if subject != notes.avoided or me.now - notes.avoided_since > 10 * SECOND:
         notes.avoided, notes.avoided_since, notes.avoidances = subject, me.now, 0
     if notes.avoidances < 3 <= notes.avoidances + steps:
-        stir(me.advice, wide(AVOIDING), wide(subject))
+        stir(me.advice, AVOIDING, wide(subject))
     notes.avoidances += steps

@@ -23,25 +23,21 @@ from witting.core.intents import BLOCKED, DONE, FAILED
 from witting.minds.advice import CONSUMED, HARMED, NOTICED, stir
 from witting.minds.forager.attending import enlist, find, opinion
 from witting.minds.forager.records import (
-    ATE,
     CONSUMES,
-    DRANK,
     DRINK,
     EAT,
     FAMILIARITY,
     HURT,
-    INSPECTED,
     POISON,
     TRUST,
     VALENCE,
-    WAS_HURT,
     Desk,
     Lore,
     Self,
     after,
     shun,
-    tell,
 )
+from witting.minds.forager.tidings import ATE, DRANK, INSPECTED, TRUSTED, WAS_HURT, announce, opine, recount
 
 #: The familiarity that a first sight gives, and that consuming something adds.
 GLANCE, _TASTE = 0.1, 0.25
@@ -76,12 +72,13 @@ def hold(me: Self, desk: Desk, subject: int, role: int, value: float) -> None:
     if index < 0:
         index = wide(me.mood.listed)
         enlist(desk, index, subject)
-        desk.entries[index].group = 0
         me.mood.listed += 1
     if opinion(desk, index, role, math.nan) != value:
         desk.entries[index].value[role] = value
         desk.entries[index].has |= 1 << role
-        tell(me, role, subject, value)
+        opine(me, role, subject, value)
+        if role == TRUST:
+            announce(me, TRUSTED, subject, value)
 
 
 @inline
@@ -109,8 +106,8 @@ def learn(me: Self, lore: Lore, desk: Desk, impacts: Array, address: Any, outcom
     else:
         whose, rate = speaker if tone == SCOLD else -1, rate / 4
     if whose >= 0:
-        trust = held(me, desk, whose, wide(TRUST), me.settings.trust)
-        hold(me, desk, whose, wide(TRUST), trust + rate * (aim - trust))
+        trust = held(me, desk, whose, TRUST, me.settings.trust)
+        hold(me, desk, whose, TRUST, trust + rate * (aim - trust))
 
 
 @inline
@@ -123,9 +120,9 @@ def _take_outcome(me: Self, outcome: int) -> None:
         notes.barred, notes.barred_until = notes.to, after(me.now, me.settings.patience)
     notes.bumped = notes.to if outcome == BLOCKED else -1
     if outcome == DONE and notes.action == CONSUMES:
-        stir(me.advice, wide(CONSUMED), wide(notes.subject))
+        stir(me.advice, CONSUMED, wide(notes.subject))
         if notes.plain:
-            tell(me, wide(ATE if notes.motive == EAT else DRANK), wide(notes.subject), 0.1)
+            recount(me, ATE if notes.motive == EAT else DRANK, wide(notes.subject), 0.1)
 
 
 @inline
@@ -133,21 +130,21 @@ def _take_impact(me: Self, lore: Lore, desk: Desk, impact: Any, how: int) -> flo
     """Returns the outcome."""
     kind, outcome = wide(lore.pages[lore.page_of[impact.looks]].kind), outcome_of(impact.change)
     if outcome or how != INSPECTING:
-        valence = held(me, desk, kind, wide(VALENCE), 0.0)
-        hold(me, desk, kind, wide(VALENCE), valence + me.settings.learning_rate * (outcome - valence))
-    news = WAS_HURT
+        valence = held(me, desk, kind, VALENCE, 0.0)
+        hold(me, desk, kind, VALENCE, valence + me.settings.learning_rate * (outcome - valence))
+    episode = WAS_HURT
     if how == NEARING:
-        hold(me, desk, kind, wide(HURT), impact.rate)
+        hold(me, desk, kind, HURT, impact.rate)
     else:
         gain = _TASTE if how == CONSUMING else impact.familiarity
-        familiarity = held(me, desk, kind, wide(FAMILIARITY), 0.0) + gain
-        hold(me, desk, kind, wide(FAMILIARITY), min(max(familiarity, 0.0), 1.0))
+        familiarity = held(me, desk, kind, FAMILIARITY, 0.0) + gain
+        hold(me, desk, kind, FAMILIARITY, min(max(familiarity, 0.0), 1.0))
         if not math.isnan(impact.poison):
-            hold(me, desk, kind, wide(POISON), impact.poison)
-        news = INSPECTED if how == INSPECTING else DRANK if me.notes.motive == DRINK else ATE
-    tell(me, news, wide(impact.subject), outcome)
+            hold(me, desk, kind, POISON, impact.poison)
+        episode = INSPECTED if how == INSPECTING else DRANK if me.notes.motive == DRINK else ATE
+    recount(me, episode, wide(impact.subject), outcome)
     if impact.change[HEALTH] < 0:
-        stir(me.advice, wide(HARMED), wide(impact.subject))
+        stir(me.advice, HARMED, wide(impact.subject))
     return outcome
 
 
@@ -161,9 +158,7 @@ def _listen(me: Self, desk: Desk, address: Any) -> int:
         notes.call_until = after(me.now, CALL_TIME)
     elif address.tone == SCOLD:
         notes.warned, notes.warned_until = notes.subject, after(me.now, ANSWER_TIME)
-        notes.warning = address.loudness * held(
-            me, desk, wide(address.speaker), wide(TRUST), me.settings.trust
-        )
+        notes.warning = address.loudness * held(me, desk, wide(address.speaker), TRUST, me.settings.trust)
         notes.call_until *= address.speaker != notes.caller
     return wide(address.tone)  # type: ignore[no-any-return]
 
@@ -171,10 +166,10 @@ def _listen(me: Self, desk: Desk, address: Any) -> int:
 @inline
 def notice(me: Self, lore: Lore, desk: Desk) -> None:
     """Of the things in view whose kind it has never met, take note of the first."""
-    first, kind = wide(-1), wide(-1)
+    first, kind = -1, -1
     for thing in desk.known[: me.mood.known * me.settings.learns]:
-        if thing.in_view and thing.novelty == 1 and (first < 0 or thing.subject < first):
+        if thing.novelty == 1 and thing.in_view and (first < 0 or thing.subject < first):
             first, kind = thing.subject, wide(lore.pages[thing.page].kind)
     if first >= 0:
-        hold(me, desk, kind, wide(FAMILIARITY), GLANCE)
-        stir(me.advice, wide(NOTICED), wide(first))
+        hold(me, desk, kind, FAMILIARITY, GLANCE)
+        stir(me.advice, NOTICED, wide(first))

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from witting.core.clock import SECOND
-from witting.core.compile import inline, wide
+from witting.core.compile import inline, trailing_zeros, unsigned, wide
 from witting.minds.advice import (
     APPROACH,
     AVOID,
@@ -50,7 +50,6 @@ from witting.minds.forager.records import (
     Desk,
     Lore,
     Self,
-    is_shunned,
     steps_between,
 )
 
@@ -106,8 +105,10 @@ def weigh(me: Self, lore: Lore, desk: Desk) -> None:
         option.score, option.pull, option.desire, option.fear, option.memory = -math.inf, 0.0, 0.0, 0.0, 0.0
         option.subject = option.spot = option.action = -1
         option.reach, option.deed, option.veto = 0, WAITS, NO_VETO
+    peckish = me.settings.peckish_at
+    sated = (me.mood.hunger < peckish) << EAT | (me.mood.thirst < peckish) << DRINK
     for thing in desk.known[: me.mood.known]:
-        _weigh_thing(me, lore, desk, thing)
+        _weigh_thing(me, lore, desk, thing, sated)
     _weigh_flight(me, desk)
     _weigh_call(me, desk)
     _weigh_own(me)
@@ -139,18 +140,23 @@ def _pull_on(me: Self, thing: Any, motive: int) -> float:
 
 
 @inline
-def _weigh_thing(me: Self, lore: Lore, desk: Desk, thing: Any) -> None:
-    """Offer a thing to each motive that it serves. Only advice makes it approach one for no need."""
-    mood, page, strongest = me.mood, lore.pages[thing.page], 0.0
-    serves = thing.edible, thing.drinkable, page.shelter, False, False, page.inspectable, True
-    fear = _fear_of(me, lore, desk, thing)
-    unbidden = mood.hunger >= me.settings.peckish_at, mood.thirst >= me.settings.peckish_at
-    for motive in range(EAT, NEAR + 1):
-        desire = thing.desire[motive - EAT] if motive < NEAR else strongest
-        strongest, pulled = max(strongest, desire), _pull_on(me, thing, motive) if mood.pull else 0.0
-        wanted = desire > 0 and (unbidden[motive - EAT] if motive <= DRINK else motive != NEAR)
-        if wanted or (serves[motive - EAT] and (pulled > 0 or motive == SHELTER)):
-            _weigh_course(me, thing, page, motive, desire, pulled, fear)
+def _weigh_thing(me: Self, lore: Lore, desk: Desk, thing: Any, sated: int) -> None:
+    """Offer a thing to each motive that desires it. Only advice offers it to one in the mask ``sated``."""
+    mood, page, desires = me.mood, lore.pages[unsigned(thing.page)], thing.desire
+    strongest, offered = 0.0, wide(page.shelter) << SHELTER
+    for motive in range(EAT, NEAR):
+        strongest = max(strongest, desires[motive - EAT])
+        offered |= (desires[motive - EAT] > 0) << motive
+    offered &= ~sated
+    if mood.pull:
+        serves = thing.edible, thing.drinkable, page.shelter, False, False, page.inspectable, True
+        for motive in range(EAT, NEAR + 1):
+            offered |= (serves[motive - EAT] and _pull_on(me, thing, motive) > 0) << motive
+    while offered:
+        motive, offered = wide(trailing_zeros(offered)), offered & offered - 1
+        desire = desires[unsigned(motive - EAT)] if motive < NEAR else strongest
+        pulled = _pull_on(me, thing, motive) if mood.pull else 0.0
+        _weigh_course(me, thing, page, motive, desire, pulled, _fear_of(me, lore, desk, thing))
 
 
 @inline
@@ -161,7 +167,7 @@ def _fear_of(me: Self, lore: Lore, desk: Desk, thing: Any) -> float:
         menace = desk.known[mood.menace]
         apart = min(steps_between(wide(menace.spot), wide(thing.spot)), lore.falloff.shape[1] - 1)
         threat = max(threat, min(menace.felt, menace.peak * lore.falloff[menace.source, apart]))
-    warned = thing.subject == notes.warned and me.now < notes.warned_until
+    warned = (thing.subject == notes.warned) & (me.now < notes.warned_until)
     return mood.wariness * threat + notes.warning * warned  # type: ignore[no-any-return]
 
 
@@ -169,17 +175,17 @@ def _fear_of(me: Self, lore: Lore, desk: Desk, thing: Any) -> float:
 def _weigh_course(
     me: Self, thing: Any, page: Any, motive: int, desire: float, pulled: float, fear: float
 ) -> None:
-    mood, option, subject = me.mood, me.options[motive], wide(thing.subject)
+    mood, option, subject = me.mood, me.options[unsigned(motive)], wide(thing.subject)
     reach = 0 if motive == SHELTER and page.enterable else 2 if motive == BASK else 1
     if motive == SHELTER and thing.distance <= reach:
         desire = max(desire, _COSY)
     memory = mood.wariness * thing.recalled
     score = desire / (1 + thing.distance / _FAR) - fear - memory
-    if motive == me.notes.motive and subject == me.notes.subject:
+    if (motive == me.notes.motive) & (subject == me.notes.subject):
         mood.misgiving = fear
-    elif score + pulled < option.score + option.pull and score <= mood.instinct:
+    elif (score + pulled < option.score + option.pull) & (score <= mood.instinct):
         return
-    if pulled <= 0 and is_shunned(me, subject):
+    if pulled <= 0 and thing.shunned:
         return
     if _offer(me, motive, score, pulled, subject, wide(thing.spot), _deed(me, thing, page, motive)):
         option.reach, option.desire, option.fear, option.memory = reach, desire, fear, memory
@@ -207,17 +213,17 @@ def _weigh_flight(me: Self, desk: Desk) -> None:
         menace = desk.known[mood.menace]
         subject, spot, threat = wide(menace.subject), wide(menace.spot), max(threat, menace.felt)
     if threat > 0:
-        _offer(me, wide(FLEE), mood.wariness * threat - _NERVE, 0.0, subject, spot, wide(WAITS))
+        _offer(me, FLEE, mood.wariness * threat - _NERVE, 0.0, subject, spot, WAITS)
     index = heeded(desk, wide(mood.listed), wide(mood.stung))
     if index >= 0:
-        _offer(me, wide(FLEE), _PAIN, 0.0, wide(mood.stung), wide(desk.known[index].spot), wide(WAITS))
+        _offer(me, FLEE, _PAIN, 0.0, wide(mood.stung), wide(desk.known[index].spot), WAITS)
     index = heeded(desk, wide(mood.listed), wide(me.advice.target))
     if mood.pull and me.advice.directive == AVOID and index >= 0:
         thing = desk.known[index]
         thing.peak = max(thing.peak, mood.pull + RISKY)
         if thing.distance <= CLOSE and me.now - me.advice.since <= _RECOIL:
             score = max(mood.wariness * thing.felt - _NERVE, 0.0)
-            _offer(me, wide(FLEE), score, mood.pull, wide(thing.subject), wide(thing.spot), wide(WAITS))
+            _offer(me, FLEE, score, mood.pull, wide(thing.subject), wide(thing.spot), WAITS)
 
 
 @inline
@@ -228,17 +234,17 @@ def _weigh_call(me: Self, desk: Desk) -> None:
         index = heeded(desk, wide(me.mood.listed), caller)
         seen = index >= 0 and desk.known[index].in_view
         notes.call_spot = desk.known[index].spot if seen else notes.call_spot
-        notes.call_trust = held(me, desk, caller, wide(TRUST), me.settings.trust)
+        notes.call_trust = held(me, desk, caller, TRUST, me.settings.trust)
         score = notes.call_trust * notes.call * me.advice.priority[COMPANY]
         pulled = me.mood.pull * ((me.advice.directive == APPROACH) - wide(me.advice.directive == AVOID))
         _offer(
             me,
-            wide(ANSWER),
+            ANSWER,
             score,
             pulled * (me.advice.target == caller),
             caller,
             wide(notes.call_spot),
-            wide(VOCALIZES),
+            VOCALIZES,
         )
         me.options[ANSWER].reach = 1
 
@@ -255,24 +261,24 @@ def lacks(me: Self, motive: int) -> float:
 @inline
 def _weigh_own(me: Self) -> None:
     """The motives that have no object."""
-    mood, notes, directive, none = me.mood, me.notes, me.advice.directive, wide(-1)
-    lack = max(lacks(me, wide(EAT)), lacks(me, wide(DRINK)))
+    mood, notes, directive, none = me.mood, me.notes, me.advice.directive, -1
+    lack = max(lacks(me, EAT), lacks(me, DRINK))
     roving = (0.15 + 0.35 * mood.boredom) * mood.want[CURIOSITY] / (0.75 + 0.5 * mood.boredom)
     _offer(
         me,
-        wide(EXPLORE),
+        EXPLORE,
         max(roving, min(0.55 * lack, 0.45)),
         mood.pull * (directive == ROAM),
         none,
         none,
-        wide(WAITS),
+        WAITS,
     )
     tired = mood.want[REST] * (1.2 if mood.energy <= 0.15 else 0.6)
     if notes.motive == DOZE and mood.energy < 0.9:
         tired = max(tired, 0.35)
-    _offer(me, wide(DOZE), tired, mood.pull * (directive == REPOSE), none, none, wide(RESTS))
+    _offer(me, DOZE, tired, mood.pull * (directive == REPOSE), none, none, RESTS)
     upset, quiet = max(lack - 0.3, mood.fear), me.now - notes.voiced_at
     urge = (
         upset if upset > 0.45 and quiet > 15 * SECOND else 0.33 * (mood.comfort > 0.9 and quiet > 40 * SECOND)
     )
-    _offer(me, wide(VOICE), min(urge, 0.6), mood.pull * (directive == VOCALIZE), none, none, wide(VOCALIZES))
+    _offer(me, VOICE, min(urge, 0.6), mood.pull * (directive == VOCALIZE), none, none, VOCALIZES)

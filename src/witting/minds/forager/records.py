@@ -36,20 +36,12 @@ READS = ("looks_like", "food_value", "water_level", "blocks_movement", "locked")
 OPINIONS = ("valence", "familiarity", "poison", "hurt", "trust")
 LOOKS, FOOD, WATER, BLOCKS, LOCKED, VALENCE, FAMILIARITY, POISON, HURT, TRUST = range(10)
 
-#: What a decision hands to Python: opinions, under their numbers above; these episodes; vetoes; conflicts.
-NEWS = ("ate", "drank", "inspected", "was hurt by", "shied from", "fled", "sheltered", "answered")
-ATE, DRANK, INSPECTED, WAS_HURT, SHIED, FLED, SHELTERED_IN, ANSWERED, VETO, TORN_BY = range(10, 20)
-TIDING = record(value="f8", subject="i4", what="i4")
-MOST_TIDINGS = 24
-
 #: A subject of its facts. ``has`` is a mask of the predicates in ``value``, whose last is for all others.
-#: Those of one ``group`` are alike but for ``rank``. ``heeded`` is its index among the ``KNOWN``, or -1.
-ENTRY = record(
-    value=("f8", TRUST + 2),
-    rank="i8",
-    **dict.fromkeys(("subject", "spot", "has", "sort", "group", "heeded"), "i4"),
-    **dict.fromkeys(("in_view", "stale", "placed"), "?"),
-)
+#: ``heeded`` is its index among the ``KNOWN``, or -1.
+ENTRY = record(value=("f8", TRUST + 2), **dict.fromkeys(("subject", "spot", "has", "heeded", "sort"), "i4"))
+NO_RANK = 1 << 62
+#: The entries of one sort. ``heeded`` is the nearest one's. It has a ``rank`` only while that is sought.
+GROUP = blank(record(rank="i8", heeded="i8"), rank=NO_RANK, heeded=-1)
 #: A thing that it heeds. ``felt`` is the threat at its body, ``peak`` that at the thing, and ``recalled``
 #: what memory adds. ``poison`` and ``trust`` are NaN with no such fact.
 KNOWN = record(
@@ -57,8 +49,10 @@ KNOWN = record(
     **dict.fromkeys(("felt", "peak", "recalled", "novelty", "uncertainty"), "f8"),
     **dict.fromkeys(("valence", "poison", "hurt", "trust"), "f8"),
     **dict.fromkeys(("subject", "spot", "sort", "page", "distance", "source"), "i4"),
-    **dict.fromkeys(("in_view", "edible", "drinkable", "blocks"), "?"),
+    **dict.fromkeys(("in_view", "shunned", "edible", "drinkable", "blocks", "snag"), "?"),
 )
+#: Who is deciding, and how many tidings it has told, and how many episodes among them.
+TALLY = record(who="i4", told="i4", episodes="i4")
 #: Where something is that it would walk round, and its index among the ``KNOWN``, or that of one like it.
 SNAG = record(spot="i4", like="i4")
 #: A search for a way keeps within this many cells of the forager, along each axis.
@@ -159,24 +153,26 @@ class Land(NamedTuple):
 
 
 class Desk(NamedTuple):
-    """One thread's working space. ``where[id]`` and ``leaders[group]`` may be indexes into ``entries``.
+    """One thread's working space. ``where[id]`` may be an index into ``entries``.
 
-    ``risk`` and the frontier are over a window of cells round the forager; ``risk`` is left all zero.
+    ``groups`` is by sort, and ``sorts`` lists those met. ``risk`` and the frontier are over a window of cells
+    round the forager; ``risk`` is left all zero.
     """
 
     entries: Array
     known: Array
     snags: Array
     groups: Array
+    sorts: Array
     where: Array
-    leaders: Array
     in_mind: Array
+    tally: Array
     risk: Array
     frontier: Frontier
 
 
 class Self(NamedTuple):
-    """One forager's rows, for one decision. ``told[0]`` counts its ``tidings``."""
+    """One forager's rows, for one decision."""
 
     settings: Any
     notes: Any
@@ -186,7 +182,7 @@ class Self(NamedTuple):
     shunned: Array
     whiffs: Array
     tidings: Array
-    told: Array
+    tally: Any
     now: int
 
 
@@ -211,14 +207,6 @@ def after(now: int, seconds: float) -> int:
 
 
 @inline
-def tell(me: Self, what: int, subject: int, value: float) -> None:
-    if me.told[0] < len(me.tidings):
-        tiding = me.tidings[me.told[0]]
-        tiding.what, tiding.subject, tiding.value = what, subject, value
-        me.told[0] += 1
-
-
-@inline
 def shun(me: Self, subject: int) -> None:
     """Leave something alone for a while, in place of whatever was to be left alone for the least longer."""
     soonest = me.shunned[0]
@@ -226,11 +214,3 @@ def shun(me: Self, subject: int) -> None:
         if entry.until < soonest.until:
             soonest = entry
     soonest.subject, soonest.until = subject, after(me.now, me.settings.patience)
-
-
-@inline
-def is_shunned(me: Self, subject: int) -> bool:
-    found = False
-    for entry in me.shunned:
-        found |= (entry.subject == subject) & (entry.until > me.now)
-    return found

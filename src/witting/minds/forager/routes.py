@@ -10,6 +10,7 @@ from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.guide import DANGER_SMELL, FOOD_SMELL, HOME_SMELL, WATER_SMELL
 from witting.core.streams import draw
 from witting.minds.advice import COMFORT
+from witting.minds.forager.attending import group_of
 from witting.minds.forager.motives import RISKY, lacks
 from witting.minds.forager.records import (
     DRINK,
@@ -59,17 +60,19 @@ def list_snags(me: Self, desk: Desk) -> int:
     """Fill ``desk.snags``, if that has not been done for this decision, and return how many there are."""
     if me.mood.snags < 0:
         count = 0
-        for entry in desk.entries[: me.mood.listed * (me.mood.known > 0)]:
-            like = desk.entries[desk.leaders[entry.group]].heeded if entry.group else -1
-            like = like if entry.heeded < 0 else entry.heeded
-            desk.snags[count].spot, desk.snags[count].like = entry.spot, like
-            count += (like >= 0) & _is_snag(desk.known[max(like, 0)])
+        for thing in desk.known[: me.mood.known]:
+            thing.snag = _is_snag(thing)
+        for entry in desk.entries[: me.mood.listed]:
+            own, nearest = wide(entry.heeded), desk.groups[unsigned(group_of(entry))].heeded
+            snag, like = desk.snags[unsigned(count)], nearest if own < 0 else own
+            snag.spot, snag.like = entry.spot, like
+            count += (like >= 0) & desk.known[unsigned(max(like, 0))].snag
         me.mood.snags = count
     return wide(me.mood.snags)  # type: ignore[no-any-return]
 
 
 @inline
-def _dread(me: Self, desk: Desk) -> int:
+def _fingerprint(me: Self, desk: Desk) -> int:
     """A number that changes when it comes upon another danger or obstacle."""
     total = wide(me.notes.barred) * (me.now < me.notes.barred_until)
     for thing in desk.known[: me.mood.known]:
@@ -101,7 +104,7 @@ def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: i
     frontier, across, down = desk.frontier, (goal & 0xFFFF) - (start & 0xFFFF), (goal >> 16) - (start >> 16)
     beyond = max(abs(across), abs(down)) >= REACH
     restart(frontier)
-    offer(frontier, wide(_MIDDLE), wide(0), 0.0, 0.0)
+    offer(frontier, _MIDDLE, 0, 0.0, 0.0)
     for _ in range(_HORIZON):
         if not frontier.sizes[QUEUED]:
             break
@@ -139,16 +142,16 @@ def _retrace(sides: Array, node: int) -> tuple[int, int]:
 @inline
 def step_towards(me: Self, lore: Lore, land: Land, desk: Desk, goal: int, reach: int) -> int:
     """The side by which to leave its cell, or -1. It keeps to its path while that still holds."""
-    notes, here, dread = me.notes, wide(me.mood.spot), _dread(me, desk)
+    notes, here, dread = me.notes, wide(me.mood.spot), _fingerprint(me, desk)
     while notes.steps and notes.origin != here:
         notes.origin = beside(wide(notes.origin), notes.path & 3)
         notes.path, notes.steps = notes.path >> 2, notes.steps - 1
     holds = notes.bound_for == goal and dread in (0, notes.dread)
     if not (notes.steps and holds and can_step(land, here, notes.path & 3)):
         barred, snags = wide(notes.barred if me.now < notes.barred_until else -1), list_snags(me, desk)
-        _mark_risks(desk, lore.pages, snags, here, goal, wide(1))
+        _mark_risks(desk, lore.pages, snags, here, goal, 1)
         notes.path, notes.steps = _search(desk, land, here, goal, reach, barred)
-        _mark_risks(desk, lore.pages, snags, here, goal, wide(-1))
+        _mark_risks(desk, lore.pages, snags, here, goal, -1)
         notes.origin, notes.bound_for, notes.dread = here, goal, dread
     return notes.path & 3 if notes.steps else -1
 
@@ -222,7 +225,7 @@ def pick_goal(me: Self, lore: Lore, land: Land, desk: Desk, visits: Array, strea
 def _leaning(me: Self, lore: Lore) -> tuple[float, float]:
     lean_x = lean_y = 0.0
     homeless = me.mood.want[COMFORT] * (me.options[SHELTER].subject < 0)
-    needs = (FOOD_SMELL, lacks(me, wide(EAT))), (WATER_SMELL, lacks(me, wide(DRINK))), (HOME_SMELL, homeless)
+    needs = (FOOD_SMELL, lacks(me, EAT)), (WATER_SMELL, lacks(me, DRINK)), (HOME_SMELL, homeless)
     for cue, need in needs:
         if lore.channel[cue] >= 0:
             around = me.whiffs[lore.channel[cue]].around

@@ -1,4 +1,4 @@
-"""All of a world's foragers: their columns, and turning what they decide into facts, episodes and events."""
+"""All of a world's foragers: their columns, and what their kernels are handed."""
 
 import math
 from typing import Any
@@ -8,39 +8,30 @@ import numpy as np
 from witting.core.compile import Array
 from witting.core.encounters import RESOURCES, Encounters
 from witting.core.guide import CUES, LOOKS_LIKE
-from witting.core.predicates import MOST_PREDICATES, NUMBER
+from witting.core.predicates import MOST_PREDICATES
 from witting.core.scents import WHIFF
 from witting.core.threads import share
-from witting.memory.facts import NO_FACT
-from witting.minds.advice import VETOES
 from witting.minds.forager import choosing, status
 from witting.minds.forager.appraising import appraise
 from witting.minds.forager.attending import SORTS, attend, gather
 from witting.minds.forager.learning import MOST_NEW
 from witting.minds.forager.records import (
-    ATE,
     BLANKS,
-    CONFLICTS,
     ENTRY,
-    FLED,
+    GROUP,
     KNOWN,
-    MOST_TIDINGS,
-    NEWS,
     OPINIONS,
     READS,
-    SHIED,
     SNAG,
-    TIDING,
-    TORN_BY,
+    TALLY,
     TRUST,
-    VALENCE,
-    VETO,
     WINDOW,
     Desk,
     Land,
     Lore,
 )
 from witting.minds.forager.settings import Forager
+from witting.minds.forager.tidings import MOST_TIDINGS, TIDING, Clerk
 from witting.minds.history import Deliberation
 from witting.minds.knowledge import Knowledge
 from witting.minds.situation import Situation
@@ -52,8 +43,6 @@ from witting.space.frontier import frontier_in, new_blocks
 #: Beyond this many steps, it takes nothing of an emission to arrive.
 _FARTHEST = 40
 _NO_WHIFFS = np.zeros((1, 0), WHIFF)
-#: The news that is also an event of the world, with the event's kind.
-_EVENTS = {SHIED: "shied", FLED: "fled"} | dict(enumerate(CONFLICTS, TORN_BY))
 
 
 class ForagerMinds(MindSystem):
@@ -69,11 +58,11 @@ class ForagerMinds(MindSystem):
                 )
                 knowledge.facts.predicates_changed()
         self._words = np.array([common.symbols.enter(word) for word in choosing.WORDS])
-        self._happenings = np.array([common.symbols.enter(words) for words in NEWS])
+        self._clerk = Clerk(knowledge)
         self._mapped: tuple[Any, Land] | None = None
         self._learnt: tuple[Any, Lore] | None = None
         self._desks: dict[int, Desk] = {}
-        self._tidings, self._told = np.zeros((0, MOST_TIDINGS), TIDING), np.zeros(0, np.int32)
+        self._tidings = np.zeros(0, TIDING)
 
     @property
     def encounters(self) -> Encounters:
@@ -114,101 +103,52 @@ class ForagerMinds(MindSystem):
         """Working space for a forager who knows of up to this many subjects."""
         room, desk = subjects + MOST_NEW, self._desks.get(lane)
         names, sorts = len(self.knowledge.common.names), len(self.encounters.guide.pages) * SORTS
-        if desk is None or len(desk.entries) < room or len(desk.where) < names or len(desk.leaders) < sorts:
-            entries, known, snags = (np.zeros(2 * room, each) for each in (ENTRY, KNOWN, SNAG))
-            groups, where, leaders, in_mind = (
-                np.zeros(2 * size, np.int32) for size in (room, names, sorts, 8)
-            )
-            search = np.zeros(WINDOW**2, np.int64), frontier_in(*new_blocks(WINDOW**2))
-            desk = self._desks[lane] = Desk(entries, known, snags, groups, where, leaders, in_mind, *search)
+        if desk is None or len(desk.entries) < room or len(desk.where) < names or len(desk.groups) < sorts:
+            desk = self._desks[lane] = _new_desk(2 * room, 2 * names, 2 * sorts)
         return desk
 
     def decide(self, ids: Array) -> None:
-        knowledge, roster, encounters = self.knowledge, self.roster, self.encounters
-        common, agenda, scents = knowledge.common, knowledge.agenda, knowledge.sensed.scents
-        if len(self._told) < len(ids):
-            self._tidings, self._told = (
-                np.zeros((len(ids), MOST_TIDINGS), TIDING),
-                np.zeros(len(ids), np.int32),
-            )
-        for columns in (encounters, *([scents] if scents else [])):
-            columns.fit(len(common.names))
-        self._hear()
-        foragers = choosing.Foragers(
-            *(
-                roster.settings,
-                roster.stream,
-                roster.notes,
-                roster.mood,
-                roster.options,
-                roster.shunned,
-                roster.visits,
-            ),
-            *(knowledge.advice.open(), knowledge.selves.own, knowledge.selves.level),
-            *(scents.whiff if scents else _NO_WHIFFS, encounters.impact, encounters.address),
-            *(agenda.intent, agenda.outcome, self._tidings, self._told, self._words),
-        )
-        known = knowledge.facts.ledger, self.lore, self._land
-        room, clock = len(knowledge.facts.room_to_recall(ids)), common.clock
+        knowledge, roster, common = self.knowledge, self.roster, self.knowledge.common
+        if len(self._tidings) < len(ids) * MOST_TIDINGS:
+            self._tidings = np.zeros(2 * len(ids) * MOST_TIDINGS, TIDING)
+        foragers, known = self._foragers(), (knowledge.facts.ledger, self.lore, self._land)
+        if len(knowledge.sensed.heard):
+            choosing.hear(knowledge.sensed.heard, roster.member, roster.notes, self._words)
+        room, clock, told = len(knowledge.facts.room_to_recall(ids)), common.clock, {}
 
         def job(lane: int, first: int, stop: int) -> int:
-            return choosing.decide(
-                foragers, ids, first, stop, *known, self._desk(lane, room), clock.now, clock.dt
-            )
+            desk, tidings = self._desk(lane, room), self._tidings[first * MOST_TIDINGS :]
+            count = choosing.decide(foragers, ids, first, stop, *known, desk, tidings, clock.now, clock.dt)
+            told[first] = tidings[:count]
+            return count
 
-        if share(job, len(ids), 2000, common.threads):
-            told = self._told[: len(ids)]
-            rows = np.flatnonzero(told)
-            which, order = np.nonzero(np.arange(told.max()) < told[rows, None])
-            self._take(ids[rows[which]], self._tidings[rows[which], order])
+        if share(job, len(ids), 1500, common.threads):
+            pieces = [told[first] for first in sorted(told)]
+            self._clerk.take_up(np.concatenate(pieces, dtype=TIDING) if len(pieces) > 1 else pieces[0])
 
-    def _hear(self) -> None:
-        """A sound that is no creature's cry tempts it to explore that way."""
-        heard, roster = self.knowledge.sensed.heard, self.roster
-        if len(heard):
-            roster.fit(len(self.knowledge.common.names))
-            strange = (heard["kind"] != self._words[-1]) & (heard["kind"] != self._words[-2])
-            heard = heard[strange & roster.member[heard["listener"]]]
-            roster.notes["noise"][heard["listener"]] = heard["spot"]
-
-    def _take(self, ids: Array, tidings: Array) -> None:
-        """Turn tidings, which are in order of id, into facts, episodes and events."""
-        what, news = tidings["what"], self.knowledge.news
-        if (held := what < ATE).any():
-            self._write(ids[held], tidings["subject"][held], what[held], tidings["value"][held])
-        lived = np.flatnonzero(~held & (what < VETO))
-        while len(lived):
-            first = np.diff(ids[lived], prepend=-1) != 0
-            self._remember(ids[lived[first]], tidings.take(lived[first]))
-            lived = lived[~first]
-        for kind in sorted(_EVENTS.keys() & set(what.tolist())):
-            news.append((_EVENTS[kind], ids[what == kind], tidings["subject"][what == kind]))
-        for index in np.flatnonzero((what == VETO) | (what == TRUST)).tolist():
-            (value, _, kind), its = tidings.item(index), slice(index, index + 1)
-            event, data = (
-                ("vetoed", {"reason": VETOES[int(value)]}) if kind == VETO else ("trusted", {"trust": value})
-            )
-            news.append((event, ids[its], tidings["subject"][its], data))
-
-    def _remember(self, ids: Array, tidings: Array) -> None:
-        """What was bad stands out more than what was good."""
-        values = tidings["value"]
-        self.knowledge.episodes.write(
-            ids,
-            self._happenings[tidings["what"] - ATE],
-            source=Forager.keyword,
-            value=values,
-            salience=0.2 + np.maximum(0.8 * values, -1.5 * values),
-            subjects=tidings["subject"],
-            where=self.knowledge.selves.own.take(ids),
+    def _foragers(self) -> choosing.Foragers:
+        knowledge, roster, encounters = self.knowledge, self.roster, self.encounters
+        scents = knowledge.sensed.scents
+        for columns in (roster, encounters, *([scents] if scents else [])):
+            columns.fit(len(knowledge.common.names))
+        return choosing.Foragers(
+            settings=roster.settings,
+            stream=roster.stream,
+            notes=roster.notes,
+            mood=roster.mood,
+            options=roster.options,
+            shunned=roster.shunned,
+            visits=roster.visits,
+            advice=knowledge.advice.open(),
+            own=knowledge.selves.own,
+            levels=knowledge.selves.level,
+            whiffs=scents.whiff if scents else _NO_WHIFFS,
+            impacts=encounters.impact,
+            addresses=encounters.address,
+            intent=knowledge.agenda.intent,
+            outcome=knowledge.agenda.outcome,
+            words=self._words,
         )
-
-    def _write(self, ids: Any, subjects: Any, roles: Any, values: Any) -> None:
-        common, facts = self.knowledge.common, np.full(np.size(ids), NO_FACT)
-        facts["keeper"], facts["subject"], facts["observed"] = ids, subjects, common.clock.now
-        facts["predicate"] = np.array([common.predicates.id(name) for name in OPINIONS])[roles - VALENCE]
-        facts["value"], facts["form"] = values, NUMBER
-        self.knowledge.facts.write(facts)
 
     def appraisals(self, who: int) -> tuple[Array, Array]:
         """One's ``ENTRY`` records, and a ``KNOWN`` for each with a place, in its last decision's mood."""
@@ -244,8 +184,25 @@ class ForagerMinds(MindSystem):
         if kind < 0 or not self.roster.settings[who]["learns"]:
             return False
         valence = sum(facts.recall(who, kind, 1 << predicates.id("valence"))["value"].tolist())
-        self._write(who, kind, VALENCE, min(max(valence + change, -1.0), 1.0))
+        self._clerk.write(
+            np.array([who]), kind, OPINIONS.index("valence"), min(max(valence + change, -1.0), 1.0)
+        )
         return True
+
+
+def _new_desk(subjects: int, names: int, sorts: int) -> Desk:
+    return Desk(
+        entries=np.zeros(subjects, ENTRY),
+        known=np.zeros(subjects, KNOWN),
+        snags=np.zeros(subjects, SNAG),
+        groups=GROUP.repeat(sorts),
+        sorts=np.zeros(subjects, np.int32),
+        where=np.zeros(names, np.int32),
+        in_mind=np.zeros(16, np.int32),
+        tally=np.zeros(1, TALLY),
+        risk=np.zeros(WINDOW**2, np.int64),
+        frontier=frontier_in(*new_blocks(WINDOW**2)),
+    )
 
 
 def _columns(wanted: tuple[str, ...], names: list[str]) -> Array:
