@@ -153,15 +153,16 @@ def export(bench: Bench, kind: str, changes: dict[str, str] | None = None) -> di
 # Changing the world
 
 
-def change(bench: Bench, words: str | None, make: Callable[[World], object]) -> None:
-    """Make a change and log it. If it is refused, no fork is left behind."""
+def change(bench: Bench, words: str | None, make: Callable[[World], Any]) -> Any:
+    """Make a change, log it, and return its result. If it is refused, no fork is left behind."""
     if not bench.run.is_live:
         make(bench.run.world.fork())
     run = bench.changeable()
-    make(run.head)
+    result = make(run.head)
     if words:
         run.chronicle.note(YOURS, f"you {words}")
     run.chronicle.look()
+    return result
 
 
 def position_at(bench: Bench, at: Any) -> Any:

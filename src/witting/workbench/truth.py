@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from witting.core.compile import Array
+from witting.core.names import Name
 from witting.core.percepts import THING
 from witting.core.predicates import BURNING, LIGHT_RADIUS, LOCKED
 from witting.minds.system import Mind
@@ -63,10 +64,10 @@ def cast_of(world: World) -> Cast:
     return _CASTS[world]
 
 
-def all_with(world: World, mind: type[Mind]) -> Array:
-    """The ids of those who have a kind of mind."""
-    system = world._engine.decision.minds.get(mind.keyword)
-    return system.roster.members if system else np.zeros(0, np.uint32)
+def names_with(world: World, mind: type[Mind], most: int | None = None) -> list[Name]:
+    """Those who have a kind of mind, or the first so many."""
+    system, names = world._engine.decision.minds.get(mind.keyword), world._engine.common.names.of
+    return [names[who] for who in system.roster.members[:most].tolist()] if system else []
 
 
 def poses(world: World) -> dict[str, str]:

@@ -10,10 +10,10 @@ from witting.minds.brain import Brain
 from witting.workbench.addons import Addon
 from witting.workbench.addons.hand import move_hand
 from witting.workbench.bench import Bench
-from witting.workbench.chronicle import up_to
+from witting.workbench.chronicle import YOURS, up_to
 from witting.workbench.commands import change
 from witting.workbench.look import Look
-from witting.workbench.truth import all_with
+from witting.workbench.truth import names_with
 from witting.world.handles import Entity
 from witting.world.world import World
 
@@ -21,26 +21,25 @@ _MOST_LISTED, _MOST_POINTS, _LONGEST_SAYING = 200, 150, 60
 
 
 addon = Addon(
-    "brains", lambda world: len(all_with(world, Brain)) > 0, lambda look: look.character_with(Brain)
+    "brains", lambda world: bool(names_with(world, Brain, 1)), lambda look: look.character_with(Brain)
 )
 
 
 def _chosen(look: Look) -> Entity:
     """The chosen character if it has a brain, and else the first who has."""
-    first = look.world._engine.common.names.of[all_with(look.world, Brain)[0]]
-    return look.character_with(Brain) or look.world[first]
+    return look.character_with(Brain) or look.world[names_with(look.world, Brain, 1)[0]]
 
 
 @addon.part
 def creature(look: Look) -> dict[str, Any]:
-    me, names = _chosen(look), look.world._engine.common.names.of
+    me = _chosen(look)
     mind, genome, status = me.mind, me.mind.genes, dict(as_json(me.mind.status))
     del status["weights"]
     return status | {
         "name": me.name,
         "awake": me.awake,
         "sex": mind.sex,
-        "others": [names[who] for who in all_with(look.world, Brain)[:_MOST_LISTED]],
+        "others": names_with(look.world, Brain, _MOST_LISTED),
         "channels": {name: each.smell or f"{name}_smell" for name, each in genome.categories.items()},
         "categories": list(genome.categories),
         "verbs": [[name, each.has_object] for name, each in genome.verbs.items()],
@@ -79,13 +78,13 @@ def chemistry(look: Look) -> dict[str, Any]:
 
 
 def _touch(bench: Bench, name: Name, touch: str, done: str) -> None:
-    action = getattr(bench.run.world.fork(), touch)(name)
-
-    def make(world: World) -> None:
+    def make(world: World) -> Any:
+        action = getattr(world, touch)(name)
         move_hand(world, world[name].position)
-        getattr(world, touch)(name)
+        return action
 
-    change(bench, f"{done} {name} for {f'“{action}”' if action else 'nothing'}", make)
+    action = change(bench, None, make)
+    bench.run.chronicle.note(YOURS, f"you {done} {name} for {f'“{action}”' if action else 'nothing'}")
 
 
 @addon.command

@@ -14,7 +14,7 @@ from witting.workbench.bench import Bench
 from witting.workbench.commands import change
 from witting.workbench.look import Look
 from witting.workbench.run import Run
-from witting.workbench.truth import all_with
+from witting.workbench.truth import names_with
 from witting.world.world import World
 
 #: The kinds of event that tell a creature's story, and those that show on the map for a few seconds.
@@ -35,14 +35,14 @@ _SHOWN, _SHOWN_FOR = ("said", "gestured", "thought", "harmed", "shied", "trusted
 _MOST_TOLD, _MOST_ROWS, _MOST_POSED = 12, 8, 12
 
 
-addon = Addon("creatures", lambda world: len(all_with(world, Forager)) > 0)
+addon = Addon("creatures", lambda world: bool(names_with(world, Forager, 1)))
 addon.real_time = True
 
 
 @addon.scenery
 def moods(world: World) -> list[dict[str, Any]]:
     """Each creature's name, and for the first few what shows of how it is."""
-    names = [world._engine.common.names.of[who] for who in all_with(world, Forager).tolist()]
+    names = names_with(world, Forager)
     posed = [
         {"name": each.name, "action": each.mind.status.action, "awake": each.awake, "body": each.body}
         for each in map(world.__getitem__, names[:_MOST_POSED])

@@ -9,21 +9,21 @@ from witting.space.points import pace_of
 from witting.workbench.addons import Addon
 from witting.workbench.ground import point_of
 from witting.workbench.look import Look
-from witting.workbench.truth import all_with
+from witting.workbench.truth import names_with
 
 #: Of more guards than this, only the first and the chosen one are marked and listed.
 _MOST_MARKED = 60
 _MOST_CHANCES = 1500
 
 addon = Addon(
-    "guards", lambda world: len(all_with(world, Guard)) > 0, lambda look: look.character_with(Guard)
+    "guards", lambda world: bool(names_with(world, Guard, 1)), lambda look: look.character_with(Guard)
 )
 
 
 @addon.part
 def squad(look: Look) -> list[dict[str, Any]]:
     world, me = look.world, look.character_with(Guard)
-    names = [world._engine.common.names.of[who] for who in all_with(world, Guard)[:_MOST_MARKED]]
+    names = names_with(world, Guard, _MOST_MARKED)
     statuses = {name: world[name].mind.status for name in (*names, *([me.name] if me else []))}
     return [
         {
