@@ -68,7 +68,7 @@ class Episodes:
         symbols, rows = self._common.symbols, np.full(len(ids), _NO_EPISODE)
         rows["event"] = symbols.enter(event) if isinstance(event, str) else event
         rows["source"], rows["motif"] = map(symbols.enter, (source, motif))
-        rows["value"], rows["salience"] = np.clip(value, -1, 1), np.clip(salience, 0, 1)
+        rows["value"], rows["salience"] = value, salience
         rows["subject"], rows["time"] = subjects, self._common.clock.now
         if where is not None:
             rows[WHERE] = where[WHERE]
@@ -101,13 +101,11 @@ class Episodes:
         self._fit()
         self.used, heads = True, self._blocks.heads
         room = self._facts.owners.episodes[ids]
-        for who in ids[heads["count"][ids] > room].tolist():
-            self.trim(who)
         heads["most"][ids], heads["need"][ids] = room, np.minimum(heads["count"][ids] + 1, room)
         self._blocks.grow(ids)
         lost = np.zeros(len(ids), np.int64)
         _file(ids, rows, heads, self._blocks.columns["row"], self._keepers.writes, lost)
-        for index in np.flatnonzero(lost).tolist():
+        for index in np.flatnonzero(lost).tolist() if self._rich else ():
             del self._rich[int(ids[index])][int(lost[index])]
 
     def _fit(self) -> None:
@@ -258,15 +256,13 @@ def _file(ids: Array, new: Array, heads: Array, rows: Array, writes: Array, lost
         if head.most == 0:
             continue
         writes[who] += 1
+        episode.value, episode.salience = min(max(episode.value, -1), 1), min(max(episode.salience, 0), 1)
         episode.number = episode.stamp = writes[who]
         same, faintest, least = -1, head.start, np.inf
         for at in range(head.start, head.start + head.count):
             row = rows[at]
-            if (
-                not (row.rich or episode.rich)
-                and row.event == episode.event
-                and row.subject == episode.subject
-            ):
+            plain = not (row.rich or episode.rich)
+            if plain and row.event == episode.event and row.subject == episode.subject:
                 same = at
                 break
             prominence = row.salience * row.weight / (1 + (writes[who] - row.stamp) / _CROWDING)
