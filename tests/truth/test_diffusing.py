@@ -69,6 +69,7 @@ def test_an_edit_cannot_make_it_unstable():
     world.channel("scent", rate=0.99, loss=0.01)
     world.add("rose", at="b", emissions={"scent": 0.01})
     world.edit(add="c"), world.edit(connect=("b", "c"))
+    world = world.fork()
     world.step(600)
     levels = world.fields["scent"]
     assert (levels / (1 - levels)).sum() == approx(1, abs=1e-3)

@@ -73,7 +73,7 @@ class Diffusing(Carrier):
         self._planes = Planes(np.zeros((0, 2, 1, *cells), np.float32), np.zeros(0, np.int64))
         self._floored: tuple[Any, tuple[Array, ...]] | None = None
 
-    def adopt(self, row: int, settings: Diffusion) -> None:
+    def check(self, settings: Diffusion) -> None:
         widest, loss = self.fields.common.space._mixing.widest, self._loss(settings)
         if settings.rate is not None and loss + settings.rate * widest > 1 + _TOLERANCE:
             raise SettingError(
@@ -82,6 +82,8 @@ class Diffusing(Carrier):
                 "lower them, and shorten the interval",
                 ("rate",),
             )
+
+    def adopt(self, row: int, settings: Diffusion) -> None:
         if row not in self.channels:
             self._planes = Planes(*(np.insert(each, len(each), 0, axis=0) for each in self._planes))
         super().adopt(row, settings)

@@ -46,6 +46,9 @@ class Carrier(ABC):
         #: Each channel's settings, by its row.
         self.channels: dict[int, Any] = {}
 
+    def check(self, settings: Any) -> None:  # noqa: B027
+        """Refuse settings that do not suit the space. Saved ones are spared: an edit may have followed."""
+
     def adopt(self, row: int, settings: Any) -> None:
         """Take on a channel, or change its settings. If it raises, nothing has changed."""
         self.channels[row] = settings
@@ -108,14 +111,15 @@ class Fields(Columns):
         self._emitters: Array | None = None
         self._mapped: tuple[Any, bytes, Ways] | None = None
 
-    def declare(self, name: str, by: str | None, settings: dict[str, Any]) -> int:
+    def declare(self, name: str, by: str | None, settings: dict[str, Any], saved: bool = False) -> int:
         """Add a channel, or change some settings of one, and return its row."""
         row = self.names.index(name) if name in self.names else len(self.names)
         if row < len(self.names):
             if by not in (None, self.carried_by[row]):
                 raise WittingError(f"{name!r} travels by {self.carried_by[row]}, which cannot be changed")
             carrier = self.carriers[self.carried_by[row]]
-            carrier.adopt(row, carrier.channels[row].but(**settings))
+            carrier.check(changed := carrier.channels[row].but(**settings))
+            carrier.adopt(row, changed)
             return row
         if name in ENGINES_OWN:
             raise WittingError(f"{name} is no channel: it travels as hearing and sight have it")
@@ -125,7 +129,10 @@ class Fields(Columns):
         kind = carrier_class(by)
         usual = {"decay": BUILT_IN[name]} if by == "spread" and name in BUILT_IN else {}
         carrier = self.carriers.get(by) or kind(self)
-        carrier.adopt(row, kind.settings.of(usual | settings))
+        given = kind.settings.of(usual | settings)
+        if not saved:
+            carrier.check(given)
+        carrier.adopt(row, given)
         self.carriers[by] = carrier
         self.names.append(name)
         self.carried_by.append(by)
@@ -223,7 +230,7 @@ class Fields(Columns):
 
     def restore(self, state: State, count: int) -> None:
         for name, by, settings in state["channels"]:
-            self.declare(name, by, settings)
+            self.declare(name, by, settings, saved=True)
         super().restore(state, count)
         self.changes.fit(count)
         for by, carrier in self.carriers.items():
