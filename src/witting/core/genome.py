@@ -159,18 +159,21 @@ class Genome(Written):
 
     def _check_words(self) -> None:
         """Categories, verbs and drives are spoken, so each has to be one word with one meaning."""
-        meanings = dict.fromkeys((*SIGNALS, *FUNCTIONS), "the signals and functions of a body")
-        spoken: dict[str, str] = {}
         for section in ("categories", "verbs", "drives", "chemicals"):
-            lists = [spoken] * (section != "chemicals") + [meanings] * (section in ("drives", "chemicals"))
             for name in getattr(self, section):
-                if len(name.split()) != 1 or name != name.strip():
+                if name.split() != [name]:
                     raise SettingError(f"{brief(name)} in {section} must be one word", (section, name))
-                for taken in lists:
-                    if name.casefold() in taken:
-                        message = f"{brief(name)} is in {section}, and also in {taken[name.casefold()]}"
-                        raise SettingError(message, (section, name))
-                    taken[name.casefold()] = section
+        self._check_distinct(("categories", "verbs", "drives"), {})
+        of_a_body = dict.fromkeys((*SIGNALS, *FUNCTIONS), "the signals and functions of a body")
+        self._check_distinct(("drives", "chemicals"), of_a_body)
+
+    def _check_distinct(self, sections: tuple[str, ...], taken: dict[str, str]) -> None:
+        """``taken`` says where each name that is already in use stands."""
+        for section in sections:
+            for name in getattr(self, section):
+                if other := taken.get(name.casefold()):
+                    raise SettingError(f"{brief(name)} is in {section}, and also in {other}", (section, name))
+                taken[name.casefold()] = section
 
     def _references(self) -> Iterator[tuple[tuple[str, ...], str, str, Collection[str]]]:
         """Each use of a name: where it stands, what it should be, the name, and those that there are."""

@@ -8,7 +8,7 @@ import numpy as np
 from witting.core.clock import SECOND
 from witting.core.columns import record
 from witting.core.compile import Array, inline, kernel
-from witting.core.genes import FUNCTIONS, SIGNALS
+from witting.core.genes import FUNCTIONS, SIGNALS, Emitter, Receptor
 from witting.core.genome import Genome
 from witting.core.maths import exp, log
 from witting.truth.bodies import Bodies
@@ -49,25 +49,19 @@ def recipe_of(genome: Genome, bodies: Bodies) -> Recipe:
     def column(name: str, others: tuple[str, ...] = ()) -> int:
         return ~others.index(name) if name in others else bodies.names.index(name)
 
-    def gene(each: Any, gain: float, nominal: float, age: float, reads: int, writes: int) -> tuple[Any, ...]:
+    def gene(each: Emitter | Receptor, gain: float, nominal: float = 0, age: float = 0) -> tuple[Any, ...]:
+        if isinstance(each, Emitter):
+            reads, writes = column(each.signal, SIGNALS), column(each.chemical)
+        else:
+            reads, writes = column(each.chemical), column(each.sets, FUNCTIONS)
         side = -1 if each.below else 1
         return each.threshold, side, gain, nominal, round(age * SECOND), reads, writes, each.digital
 
     emitters = [
-        gene(
-            e,
-            e.gain * seconds,
-            0,
-            genome.stages.get(e.stage or "", 0),
-            column(e.signal, SIGNALS),
-            column(e.chemical),
-        )
-        for e in genome.emitters.values()
+        gene(each, each.gain * seconds, age=genome.stages[each.stage] if each.stage else 0)
+        for each in genome.emitters.values()
     ]
-    receptors = [
-        gene(r, r.gain, r.nominal, 0, column(r.chemical), column(r.sets, FUNCTIONS))
-        for r in genome.receptors.values()
-    ]
+    receptors = [gene(each, each.gain, each.nominal) for each in genome.receptors.values()]
     reactions = np.zeros(len(genome.reactions), REACTION)
     for row, reaction in zip(reactions, genome.reactions.values(), strict=True):
         amounts = [(name, -amount) for name, amount in reaction.takes.items()] + list(reaction.gives.items())

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 def _living(engine: "Engine", ids: Array) -> Living:
     living = engine.habitat.living
-    for who in ids[~living.brains.among(ids)] if living else ids:
-        raise WittingError(f"{brief(engine.common.names.of[who])} has no Brain")
+    if len(brainless := ids[~living.brains.among(ids)] if living else ids):
+        raise WittingError(f"{brief(engine.common.names.of[brainless[0]])} has no Brain")
     if living is None:
         raise WittingError("nobody in this world has a Brain")
     return living
@@ -38,8 +38,9 @@ def stimulate(engine: "Engine", name: Any, changes: Any) -> str | None:
             f"changes must map levels to amounts, as in {{'boredom': -0.3}}, not {brief(changes)}"
         )
     known = [*breed.genome.levels, *REINFORCERS]
-    for level in (level for level in changes if level not in known):
-        raise unknown("chemical", level, known)
+    for level in changes:
+        if level not in known:
+            raise unknown("chemical", level, known)
     amounts = {
         level: checks.number(amount, f"the change of {level}", -1, 1) for level, amount in changes.items()
     }
@@ -93,6 +94,7 @@ def weigh_actions(crowd: Crowd, stimulus: Any, drives: Any) -> tuple[Array, Arra
 
 
 def _lobe(given: Any, what: str, shape: tuple[int, int]) -> Array:
+    # Single-precision rows that are in range are used as they are, with no copy.
     quick = isinstance(given, np.ndarray) and given.dtype == np.float32 and given.size
     values = given if quick and given.min() >= 0 and given.max() <= 1 else checks.numbers(given, what, 0, 1)
     if values.shape != shape:

@@ -47,6 +47,7 @@ class Habitat:
         from witting.world import keywords
 
         engine, responses = self._engine, read_responses(given)
+        lifts = getattr(engine.common.space, "shafts", ())
         if self._nesting == _MOST_NESTED:
             raise WittingError(f"what things make may be nested at most {_MOST_NESTED} deep")
         self._nesting += 1
@@ -55,9 +56,7 @@ class Habitat:
                 keywords.read(engine, response.makes or {}, None)
                 if response.leads_to is not None:
                     pinpoint(engine.common.space, response.leads_to, f"where {verb} leads_to")
-                if response.calls is not None and response.calls not in getattr(
-                    engine.common.space, "shafts", ()
-                ):
+                if response.calls is not None and response.calls not in lifts:
                     raise WittingError(
                         f"{verb} calls {brief(response.calls)}, which is no lift of these rooms"
                     )

@@ -15,7 +15,7 @@ IDLE, ON_THE_WAY, ACTING, PAUSING = range(len(PHASES))
 #: What a kernel leaves to be filled into an intent: a spot's centre, the end of a stroll, or words.
 WHOLE, CENTRE, STROLL, WORDS = range(4)
 PLACES, ROOMS, FLOOR = range(3)
-#: In ``Breed.ways``, after the drives for ``rooms.WAYS``.
+#: In ``Tables.ways``, after the drives for ``rooms.WAYS``.
 WAITING = 4
 #: An action is the number ``category << VERB_BITS | verb``. The category ``self`` is 0.
 VERB_BITS, VERB_MASK, NO_ACTION = 8, 255, -1
