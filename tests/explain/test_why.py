@@ -128,3 +128,10 @@ def test_bad_options_name_the_character(options):
     world.add("ann", at=(0, 0), mind=lambda me: me.choose(options))
     with pytest.raises(w.UserCodeError, match="'ann'"):
         world.step()
+
+
+def test_facing_a_direction_is_worded_as_turning():
+    world = w.World(w.Grid.from_text(".."))
+    world.add("ann", at=(0, 0), turn_rate=10, mind=lambda me: w.Intent("face", facing=90))
+    world.step()
+    assert str(world.why("ann")).startswith("At 0.1 s, ann means to turn.")

@@ -66,7 +66,7 @@ def action(kind: str, to: Any, target: Any) -> str:
         return f"go to {target}" if to in (None, target) else f"go to {target}, at {where(to)}"
     if target is not None or to is not None:
         return f"{kind} {where(to) if target is None else target}"
-    return "make a sound" if kind == "sound" else kind
+    return {"sound": "make a sound", "face": "turn"}.get(kind, kind)
 
 
 def as_json(given: Any) -> Any:

@@ -37,22 +37,22 @@ def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
 
 
 def _about_member(world: World, member: Entity) -> Iterator[str]:
-    space, senses, memory = world.space, member.senses, member.memory
-    if isinstance(space, Grid) and (senses or member.mind):
+    space, senses, memory, mind = world.space, member.senses, member.memory, member.mind
+    if isinstance(space, Grid) and (senses or mind):
         spot = space.locate(member.position)[0]
         if not space.walkable[spot >> 16, spot & 0xFFFF]:
             yield "stands inside a wall"
-    if isinstance(space, Level) and member.mind and space.stand(member.position, "the position") is None:
+    if isinstance(space, Level) and mind and space.stand(member.position, "the position") is None:
         yield "has no floor by its feet"
     for sense in senses:
         if isinstance(sense, Sight | Hearing) and sense.range == 0:
             yield f"has {sense.keyword} with a range of 0"
     for level in world._engine.habitat.stray_levels(member._id):
         yield f"has a response that changes {level}, which no body has"
-    if member.mind and member.speed == 0:
+    if mind and member.speed == 0:
         yield "has a mind but a speed of 0"
-    if isinstance(member.mind, MindView):
-        yield from member.mind.doubts(member, space)
+    if isinstance(mind, MindView):
+        yield from mind.doubts(member, space)
     if senses and memory and memory.capacity == 0:
         yield "has senses but a memory with a capacity of 0"
     if memory and any(decay < memory.refresh for decay in memory.decay_time.values()):
