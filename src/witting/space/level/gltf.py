@@ -24,11 +24,14 @@ def read_gltf(data: bytes, folder: Path) -> tuple[Array, Array]:
     """The vertices and triangles of the default scene, as it stands before any animation."""
     try:
         with np.errstate(all="ignore"):
-            return _joined(_placed(Asset(data, folder)))
+            points, faces = _joined(_placed(Asset(data, folder)))
     except KeyError as error:
         raise WittingError(f"the glTF is damaged: {brief(error.args[0])} is missing or unknown") from None
     except (TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError) as error:
         raise WittingError(f"the glTF is damaged, or cut off: {error}") from None
+    # A file repeats a vertex for each normal and texture that it has there.
+    vertices, numbers = np.unique(points, axis=0, return_inverse=True)
+    return vertices, numbers.reshape(-1)[faces]
 
 
 def _joined(meshes: Iterable[_Mesh]) -> _Mesh:
