@@ -71,7 +71,9 @@ def _trial(scene: Scene, who: int, key: int) -> Any:
 
 @inline
 def _is_clear(scene: Scene, stops: Array, line: int, eye: Any, x: float, y: float, z: float) -> bool:
-    stop = stops[line] = quick_obstruction(scene.geo, scene.voxels, wide(stops[line]), eye, x, y, z)
+    # What stopped this line before, or stops the line to the next point of the body, often stops it now.
+    suspects = wide(stops[line]), wide(stops[abs(line - 1)])
+    stop = stops[line] = quick_obstruction(scene.geo, scene.voxels, suspects, eye, x, y, z)
     if stop >= 0:
         return False
     return not len(scene.blockers) or first_blocker(scene.blockers, eye.x, eye.y, eye.z, x, y, z)[0] < 0

@@ -173,11 +173,12 @@ def _leap(voxels: Voxels, planes: Array, line: Line) -> int:
 
 @inline
 def quick_obstruction(
-    geo: Geometry, voxels: Voxels, suspect: int, eye: Any, x: float, y: float, z: float
+    geo: Geometry, voxels: Voxels, suspects: tuple[int, int], eye: Any, x: float, y: float, z: float
 ) -> int:
-    """A triangle between an eye and a point, or -1. A ``suspect``, or -1, is tried first."""
+    """A triangle between an eye and a point, or -1. The ``suspects``, which may be -1, are tried first."""
     line = line_between(geo, eye.x, eye.y, eye.z, x, y, z)
-    if suspect >= 0 and crossing(geo.planes[unsigned(suspect)], line) < 1:
-        return suspect
+    for suspect in suspects:
+        if suspect >= 0 and crossing(geo.planes[unsigned(suspect)], line) < 1:
+            return suspect
     found = _leap(voxels, geo.planes, line)
     return obstruction(geo, eye.x, eye.y, eye.z, x, y, z) if found == _UNSURE else found
