@@ -69,6 +69,8 @@ class Agenda(Columns):
         ):
             raise WittingError(f"a {intent.kind!r} intent needs {'facing=, ' * (kind == FACE)}to= or target=")
         to = getattr(intent.to, "centre", intent.to)  # A sound's region stands for its middle.
+        if common.space.dims and isinstance(to, str):
+            raise WittingError(f"the intent's to is a position; for a thing, write target={brief(to)}")
         spot, x, y, z = NOWHERE if to is None else pinpoint(common.space, to, "the intent's to")
         facing = math.nan if intent.facing is None else checks.number(intent.facing, "the intent's facing")
         speed = math.nan if intent.speed is None else checks.number(intent.speed, "the intent's speed", 0)

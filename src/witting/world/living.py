@@ -3,6 +3,7 @@
 import logging
 from functools import cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Living:
         brains = engine.decision.minds[Brain.keyword]
         assert isinstance(brains, Brains)
         self._engine, self._truth, self.brains = engine, engine.truth, brains
-        self._recipes: dict[Breed, Recipe] = {}
+        self._recipes: WeakKeyDictionary[Breed, Recipe] = WeakKeyDictionary()
 
     def advance(self) -> None:
         engine, brains, clock = self._engine, self.brains, self._engine.common.clock
