@@ -9,14 +9,16 @@ import witting as w
 from tests.minds.thinker.scenes import WHOLE, yard
 from witting.cli import main
 from witting.minds.thinker.asking import ModelError, Prompt
+from witting.minds.thinker.text import json_object
 
 KEY = "sk-0123456789abcdef"
 PROMPT = Prompt.of("Answer.", [], "Well?")
 PROMPT.schema = {"properties": {"thought": {"type": "string", "maxLength": 9}}}
 
 
-def completion(**message):
-    return 200, {"choices": [{"message": message}], "usage": {"prompt_tokens": 412, "completion_tokens": 77}}
+def completion(ending="stop", **message):
+    choice = {"message": message, "finish_reason": ending}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 412, "completion_tokens": 77}}
 
 
 def error(status, message, headers=None, **fields):
@@ -66,10 +68,34 @@ def test_a_request_is_a_chat_completion_with_a_strict_schema(server, ending, mon
     assert found.mean_latency > 0
 
 
-@pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
-def test_a_reply_is_found_among_the_reasoning(server, field):
-    server.answers = [completion(content="", **{field: "{}"})]
-    assert w.ChatModel(url=server.url)(PROMPT).reply == "{}"
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"content": None, "reasoning": '{"a": 1}'},
+        {"content": "\n\n", "reasoning_content": '{"a": 1}'},
+        {"content": '{"a": 1}', "reasoning": '{"a": 2}'},
+        {"content": [{"type": "thinking", "thinking": []}, {"type": "text", "text": '{"a": 1}'}]},
+        {"content": '<think>Or {"a": 2}?</think>\n```json\n{"a": 1}\n```'},
+        {"content": 'Or {"a": 2}?\n</think>\n{"a": 1}'},
+        {"content": '[THINK]Or {"a": 2}?[/THINK]{"a": 1}'},
+        {"content": '{"a": 1, "b": "</think>"}'},
+    ],
+)
+def test_the_reply_is_told_from_the_reasoning(server, message):
+    server.answers = [completion(**message)]
+    assert json_object(w.ChatModel(url=server.url)(PROMPT).reply)["a"] == 1
+
+
+@pytest.mark.parametrize(
+    "message", [{"content": ""}, {"reasoning": 'Perhaps {"a": 2}'}, {"content": '<think>Perhaps {"a": 2}'}]
+)
+def test_a_model_that_reasons_its_tokens_away_is_asked_not_to(server, message):
+    server.answers, model = [completion("length", **message)], w.ChatModel(url=server.url)
+    for mended in (True, False):
+        with pytest.raises(ModelError, match="larger max_tokens") as caught:
+            model(PROMPT)
+        assert caught.value.mended == mended
+    assert [request.get("reasoning_effort") for _, _, request in server.requests] == [None, "none"]
 
 
 @pytest.mark.parametrize(
@@ -84,6 +110,11 @@ def test_a_reply_is_found_among_the_reasoning(server, field):
         (error(307, "Moved", {"Location": "/elsewhere"}), "307", float("inf")),
         ((500, b"<html>\xff"), "500: <html>", 0),
         ((200, b"<html>"), "no chat completion", 0),
+        ((200, {"error": "Unexpected endpoint"}), "completion: Unexpected endpoint$", 0),
+        ((400, {"object": "error", "message": "Too long"}), "400: Too long$", 0),
+        ((400, [{"error": {"message": "Bad"}}]), "400: Bad$", 0),
+        ((405, {"detail": "Not Allowed"}), "405: Not Allowed; check the address", float("inf")),
+        (completion("content_filter", content=""), "content filter", 0),
         ((200, {"choices": []}), "no chat completion", 0),
         (completion(content=None, refusal="I cannot."), "refused: I cannot", 0),
     ],
@@ -95,16 +126,36 @@ def test_a_failure_is_named_with_how_long_to_keep_away(server, answer, words, pa
     assert (caught.value.pause, len(server.requests)) == (pause, 1)
 
 
-def test_what_a_server_refuses_by_name_is_left_out_of_the_next_call(server):
-    refused = ["'max_tokens' is not supported", "'temperature' does not support 0.2"]
-    refused += ["Invalid schema for response_format: 'maxLength' is not permitted"]
-    server.answers[:0] = [error(400, each) for each in refused]
-    world = yard(w.ChatModel(url=server.url))
-    world.run(seconds=16)
-    found, last = world["ann"].thinker.diagnostics, server.requests[-1][2]
-    assert (found.failed, found.valid, found.calls) == (3, 1, 4)
+REFUSALS = [
+    error(400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."),
+    error(400, "'temperature' does not support 0.2 with this model"),
+    error(400, "Invalid schema for response_format 'reply': 'maxItems' is not permitted"),
+    error(400, "System role not supported"),
+]
+
+
+def test_what_a_server_refuses_by_name_is_left_out_of_the_next_call(server, caplog):
+    server.answers[:0] = REFUSALS
+    world = yard(w.ChatModel(url=server.url, options={"max_tokens": 900}))
+    world.run(seconds=21)
+    found, first, last = world["ann"].thinker.diagnostics, server.requests[0][2], server.requests[-1][2]
+    assert (found.failed, found.valid, found.calls) == (4, 1, 5) and "failed" not in caplog.text
     assert sorted(last) == ["max_completion_tokens", "messages", "model", "response_format"]
-    assert "maxLength" not in json.dumps(last)
+    assert last["max_completion_tokens"] == 900
+    assert not any(word in json.dumps(last) for word in ("maxLength", "maxItems", '"system"'))
+    assert last["messages"][0]["content"].startswith(first["messages"][0]["content"])
+
+
+def test_an_object_is_described_by_a_server_that_refuses_much(server):
+    server.answers = [*REFUSALS, error(400, "No json_schema here"), completion(content='{"hot": true}')]
+    truth = w.describe_object("a thing", w.ChatModel(url=server.url, name="tiny"))
+    assert (truth.reader, truth["emissions"]["heat"]) == ("the model tiny", 0.7)
+    assert "response_format" not in server.requests[-1][2]
+
+
+def test_options_replace_fields_or_leave_them_out(server):
+    w.ChatModel(url=server.url, options={"max_completion_tokens": 900, "temperature": None})(PROMPT)
+    assert sorted(server.requests[0][2]) == ["max_completion_tokens", "messages", "model", "response_format"]
 
 
 def test_a_server_that_is_down_or_silent_is_counted(server):

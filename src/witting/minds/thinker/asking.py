@@ -51,11 +51,14 @@ class Answer(NamedTuple):
 
 
 class ModelError(WittingError):
-    """A call that gave no reply. No other is made for ``pause`` seconds, which may be ``math.inf``."""
+    """A call that gave no reply. No other is made for ``pause`` seconds, which may be ``math.inf``.
 
-    def __init__(self, message: str, pause: float = 0.0) -> None:
+    If it is ``mended``, the next call will be made in another way.
+    """
+
+    def __init__(self, message: str, pause: float = 0.0, mended: bool = False) -> None:
         super().__init__(message)
-        self.pause = pause
+        self.pause, self.mended = pause, mended
 
 
 def call(model: Model, prompt: Prompt) -> Answer:

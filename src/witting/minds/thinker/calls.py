@@ -32,6 +32,7 @@ class Call(Thread):
         self.result: dict[str, Any] = {"asked": asked, "model": one_line(label_of(model), 200)}
         #: False once its character, or that one's Thinker, is gone.
         self.wanted = True
+        #: A ``complaint`` goes to the log, and counts towards leaving the model alone.
         self.over, self.pause, self.complaint = False, 0.0, ""
 
     def run(self) -> None:
@@ -39,8 +40,8 @@ class Call(Thread):
         try:
             self._ask()
         except ModelError as error:
-            self.pause, self.complaint = error.pause, one_line(error, 300)
-            result |= {"verdict": "failed", "error": self.complaint}
+            result |= {"verdict": "failed", "error": one_line(error, 300)}
+            self.pause, self.complaint = error.pause, "" if error.mended else result["error"]
         except BaseException as error:
             # Another library's message may hold a key, so it goes no further than the terminal.
             self.complaint = one_line(f"{type(error).__name__}: {error}", 300)

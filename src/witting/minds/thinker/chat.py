@@ -1,6 +1,5 @@
 """A language model behind an OpenAI-compatible chat-completions server."""
 
-import json
 import math
 import os
 import time
@@ -14,7 +13,8 @@ from pydantic import Field, field_validator
 
 from witting.core import checks
 from witting.core.settings import Lifetime, Number, Settings
-from witting.minds.thinker.asking import MOST_REPLY_TOKENS, Answer, ModelError, Prompt
+from witting.minds.thinker.asking import Answer, ModelError, Prompt
+from witting.minds.thinker.completions import Dialect, NoRoomLeft, complaint_in, read_answer
 from witting.minds.thinker.text import one_line
 
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ _PATH = "/chat/completions"
 _MOST_BYTES = 1 << 20
 #: The seconds left to a busy server that names no time, and the most that any is given.
 _USUAL_PAUSE, _LONGEST_PAUSE = 1.0, 3600.0
-#: What a server may refuse by name. Later calls do without it.
-_DISPENSABLE = ("max_tokens", "temperature", "maxLength", "response_format")
 
 
 class ChatModel(Settings):
@@ -44,7 +42,7 @@ class ChatModel(Settings):
     temperature: Number = Field(default=0.2, ge=0, le=2)
     """How much the replies vary."""
     options: dict[str, Any] = Field(default_factory=dict, repr=False)
-    """Further fields of each request, such as ``{"reasoning_effort": "none"}``."""
+    """Further fields of each request, such as ``{"max_tokens": 2000}``. ``None`` leaves one out."""
 
     @field_validator("url")
     @classmethod
@@ -66,16 +64,22 @@ class ChatModel(Settings):
         key = os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
         if not (key.isascii() and key.isprintable()):
             raise ModelError(f"{self.key_variable} holds characters that no key has", math.inf)
-        response, text = self._post(self._request(prompt), key)
+        usual = {"model": self.name, "temperature": self.temperature}
+        request = self._dialect.request(_as_prompt(prompt), usual, self.options)
+        response, text = self._post(request, key)
         # A server may echo what it was sent. A key as short as "ollama" is no secret, but a word.
         text = text.replace(key, "(the key)") if len(key) >= 8 else text
         if not response.is_success:
-            raise self._refusal(response, text)
-        return _answer(text)
+            raise self._refusal(request, response, text)
+        try:
+            return read_answer(text)
+        except NoRoomLeft as error:
+            error.mended = "reasoning_effort" not in self.options and self._dialect.curb_reasoning()
+            raise
 
     @cached_property
-    def _refused(self) -> set[str]:
-        return set()
+    def _dialect(self) -> Dialect:
+        return Dialect()
 
     @cached_property
     def _client(self) -> "httpx.Client":
@@ -84,26 +88,6 @@ class ChatModel(Settings):
 
         remote = not _is_local(urlsplit(self.url).hostname or "")
         return httpx.Client(timeout=self.timeout, trust_env=remote, headers={"Connection": "close"})
-
-    def _request(self, prompt: str) -> dict[str, Any]:
-        """Plain text, as from a function that adds to its prompt, is one message and has no schema."""
-        refused = self._refused
-        if not isinstance(prompt, Prompt):
-            text, refused = checks.word(prompt, "a prompt"), refused | {"response_format"}
-            prompt = Prompt(text)
-            prompt.messages, prompt.schema = [{"role": "user", "content": text}], {}
-        schema = _unlimited(prompt.schema) if "maxLength" in refused else prompt.schema
-        request = {
-            "model": self.name,
-            "messages": prompt.messages,
-            "max_completion_tokens" if "max_tokens" in refused else "max_tokens": MOST_REPLY_TOKENS,
-            "temperature": self.temperature,
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": True, "schema": schema},
-            },
-        }
-        return {name: value for name, value in (request | self.options).items() if name not in refused}
 
     def _post(self, request: dict[str, Any], key: str) -> "tuple[httpx.Response, str]":
         import httpx
@@ -126,60 +110,37 @@ class ChatModel(Settings):
             raise ModelError(f"the connection failed: {type(error).__name__}") from None
         return response, body.decode("utf-8-sig", "replace")
 
-    def _refusal(self, response: "httpx.Response", text: str) -> ModelError:
+    def _refusal(self, request: dict[str, Any], response: "httpx.Response", text: str) -> ModelError:
         status = response.status_code
         if status in (401, 403):
             # Its own words are left out, since they may quote part of the key.
             advice = f"check the key in {self.key_variable}" if self.key_variable else "it was sent no key"
             return ModelError(f"the server answered {status}; {advice}", math.inf)
-        message = f"the server answered {status}: {_complaint(text)}"
-        if status == 404 or response.is_redirect:
+        complaint = complaint_in(text)
+        message = f"the server answered {status}: {one_line(complaint, 200)}"
+        if status in (404, 405) or response.is_redirect:
             return ModelError(f"{message}; check the address and the model's name", math.inf)
         if status == 402 or "insufficient_quota" in text:
             return ModelError(message, math.inf)
         if status in (429, 503):
             return ModelError(message, _seconds_until(response.headers.get("Retry-After", "")))
-        if status in (400, 422):
-            self._refused.update(
-                [name for name in _DISPENSABLE if name in text and name not in self._refused][:1]
-            )
-        return ModelError(message)
+        return ModelError(message, mended=status in (400, 422) and self._dialect.learn(complaint, request))
+
+
+def _as_prompt(text: str) -> Prompt:
+    """Plain text, as from a function that adds to its prompt, is one message and has no schema."""
+    if isinstance(text, Prompt):
+        return text
+    prompt = Prompt(checks.word(text, "a prompt"))
+    prompt.messages, prompt.schema = [{"role": "user", "content": text}], {}
+    return prompt
 
 
 def _is_local(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:
         return host == "localhost"
-
-
-def _unlimited(schema: Any) -> Any:
-    if not isinstance(schema, dict):
-        return schema
-    return {name: _unlimited(each) for name, each in schema.items() if name != "maxLength"}
-
-
-def _answer(text: str) -> Answer:
-    """A model that reasons may leave its content empty, with the reply among its reasoning."""
-    try:
-        data = json.loads(text)
-        message, usage = data["choices"][0]["message"], data.get("usage") or {}
-        refusal, counts = message.get("refusal"), (usage.get("prompt_tokens"), usage.get("completion_tokens"))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ModelError(f"the server's answer is no chat completion: {_complaint(text)}") from None
-    if refusal:
-        raise ModelError(f"the model refused: {one_line(refusal, 200)}")
-    reply = message.get("content") or message.get("reasoning_content") or message.get("reasoning") or ""
-    return Answer(reply, *counts)
-
-
-def _complaint(text: str) -> str:
-    """A server's own words for an error."""
-    try:
-        error = json.loads(text)["error"]
-        return one_line(error["message"] if isinstance(error, dict) else error, 200)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return one_line(text, 100) or "nothing more"
 
 
 def _seconds_until(retry_after: str) -> float:

@@ -11,7 +11,8 @@ from witting.core.errors import WittingError, brief
 LONGEST_REPLY = 100_000
 #: Quotes end a quotation, and brackets spell the marks by which chat templates tell whose turn it is.
 _DEFUSED = str.maketrans('"<>[]{}|', "'()()()/")
-_REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+#: Reasoning up to its closing mark, or to the end if it was cut off. A prompt may hold its opening mark.
+_REASONING = re.compile(r"\A\s*+(?!\{)(?:.*?(?:</think>|\[/THINK\])|(?:<think>|\[THINK\]).*)", re.DOTALL)
 
 
 def one_line(text: Any, most: int) -> str:
@@ -35,6 +36,10 @@ def estimate_tokens(text: str) -> int:
 _DEAR = b"0123456789" + bytes(range(128, 256))
 
 
+def after_reasoning(reply: str) -> str:
+    return _REASONING.sub("", reply, count=1).strip()
+
+
 def json_object(reply: Any) -> Mapping[Any, Any]:
     """The object in a model's reply, which may come after its reasoning or inside a code fence."""
     if isinstance(reply, Mapping):
@@ -43,11 +48,9 @@ def json_object(reply: Any) -> Mapping[Any, Any]:
         raise WittingError(f"a model must return text or a dict, not {type(reply).__name__}")
     if len(reply) > LONGEST_REPLY:
         raise WittingError(f"the reply is over {LONGEST_REPLY:,} characters long")
-    text = _REASONING.sub("", reply)
+    text = after_reasoning(reply)
     if (start := text.find("{")) < 0:
-        raise WittingError(
-            f"the reply holds no JSON: {brief(text)}" if text.strip() else "the reply is empty"
-        )
+        raise WittingError(f"the reply holds no JSON: {brief(text)}" if text else "the reply is empty")
     try:
         found: Mapping[Any, Any] = json.JSONDecoder(strict=False).raw_decode(text, start)[0]
     except (ValueError, RecursionError):

@@ -3,6 +3,7 @@
 import json
 import logging
 from functools import cache
+from typing import Any
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief
@@ -75,13 +76,19 @@ def _ask(model: Model, text: str) -> set[str]:
     ]
     prompt = Prompt.of(_INSTRUCTIONS, examples, f'"{defused(text, LONGEST_DESCRIPTION)}"', model)
     prompt.schema = fields(**{each: {"type": "boolean"} for each in PROPERTIES})
-    try:
-        reply = call(model, prompt).reply
-    except ModelError:
-        raise
-    except Exception as error:
-        raise WittingError(f"it raised {type(error).__name__}") from error
-    given = json_object(reply)
+    given = json_object(_reply(model, prompt))
     if not given.keys() & set(PROPERTIES):
         raise WittingError(f"its reply names no property: {brief(given)}")
     return {each for each in PROPERTIES if checks.flag(given.get(each, False), each)}
+
+
+def _reply(model: Model, prompt: Prompt) -> Any:
+    """It asks again for as long as each failure shows how to ask better."""
+    while True:
+        try:
+            return call(model, prompt).reply
+        except ModelError as error:
+            if not error.mended:
+                raise
+        except Exception as error:
+            raise WittingError(f"it raised {type(error).__name__}") from error
