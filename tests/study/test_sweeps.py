@@ -115,6 +115,30 @@ def test_a_save_is_swept_by_its_seeds_and_the_json_has_the_rows_of_witting_run(q
     assert "has no settings" in capsys.readouterr().err
 
 
+def yard(seed, speed=1):
+    if speed > 9:
+        raise ValueError("too fast")
+    world = w.World(w.Grid.from_text("........\n" * 8), seed=seed)
+    world.add("cat", at=(4, 4), mind=w.Wander(), speed=speed)
+    return world
+
+
+def test_a_function_s_keywords_are_varied_and_a_world_s_seeds(quick):
+    result = w.sweep(yard, 2, {"speed": [10, 1, 3]}, ticks=60, out="out")
+    assert [row["error"] for row in result.failed] == ["ValueError: too fast"] * 2
+    for world in (yard(1, speed=3), result.world(5)):
+        world.run(ticks=60)
+        assert world.digest() == result.row(5)["digest"]
+    with pytest.raises(w.WittingError, match="built in Python"):
+        Sweep.load("out").world(5)
+    with pytest.raises(w.WittingError, match="the scenario is not the same"):
+        w.sweep(lambda speed: yard(0, speed), 2, {"speed": [10, 1, 3]}, ticks=60, out="out")
+    with pytest.raises(w.WittingError, match="did you mean 'speed'"):
+        w.sweep(yard, 2, {"sped": [1]})
+    walked = [row["distance_walked"] for row in w.sweep(yard(1), 3, ticks=60).rows]
+    assert walked[1] == result.row(3)["distance_walked"] and len(set(walked)) > 1
+
+
 def adviser(prompt):
     return json.dumps({"thought": "Rest.", "directive": "rest", "strength": 1})
 

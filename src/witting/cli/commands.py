@@ -16,7 +16,7 @@ from witting.cli.terminal import printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.listening import LOOPBACK
 from witting.scenario import scenario_schema
-from witting.study.moments import is_save
+from witting.study.origins import is_save
 
 #: The exit status of an audit with findings, of an expectation that failed, and of a sweep with no good run.
 FAILED = 1

@@ -18,7 +18,7 @@ from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.scenario.keys import USUAL_TICKS
 from witting.scenario.loading import CROWD
-from witting.study.moments import is_save, load_world, reseeded
+from witting.study.origins import is_save, load_world, reseeded
 from witting.world.world import World
 
 

@@ -18,7 +18,7 @@ from witting.cli.summary import Timeline, summary
 from witting.cli.terminal import INTERRUPTED, printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.progress import progress
-from witting.study.moments import is_save
+from witting.study.origins import is_save
 from witting.world.recording import Recording
 from witting.world.world import World
 

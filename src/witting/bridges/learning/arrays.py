@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from witting.bridges.learning import showing
 from witting.bridges.learning.choices import Choices
 from witting.bridges.learning.design import Design, find_agents
-from witting.bridges.learning.episodes import read_what
 from witting.bridges.learning.moves import find_moves
 from witting.bridges.learning.observing import Observer
 from witting.bridges.learning.rewards import Purse, check_parties
@@ -18,7 +18,10 @@ from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import Name
+from witting.scenario import Scenario
+from witting.scenario.document import Document
 from witting.scenario.learning import Learning, read_learning
+from witting.study.origins import origin_of
 from witting.world.world import World
 
 Judge = Callable[[World, list[Name]], Any]
@@ -59,7 +62,9 @@ class ArrayEnv:
         self.render_mode = render_mode
         if reward is not None and not callable(reward):
             learning["reward"] = reward
-        scenario, self._build = read_what(what, overrides, plugins)
+        origin = origin_of(what, plugins).with_overrides(overrides or {})
+        self._build = partial(origin.build, plugins=plugins)
+        scenario = origin if isinstance(origin, Scenario) else Scenario.of(Document("the options", {}))
         scenario = scenario.with_overrides(_as_overrides(learning))
         self._settings = read_learning(scenario.document)
         if ticks is not None and max_cycles is not None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,7 +71,7 @@ class Design:
             engine.common.predicates.id(name)
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
-        self.levels = list(compress(bodies.names, bodies.has[self._ids].any(axis=0)))
+        self.levels = [name for at, name in enumerate(bodies.names) if bodies.has[self._ids, at].any()]
         self.channels = list(engine.truth.fields.names) if engine.truth.fields and self._has(Smell) else []
         self.feels = self._has(Nearby)
         #: How many coordinates a position has, and the places that each have a feature instead.

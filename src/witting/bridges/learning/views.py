@@ -12,12 +12,12 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
 from witting.bridges.learning.arrays import ArrayEnv
-from witting.bridges.learning.episodes import frozen
 from witting.bridges.learning.showing import RENDER_MODES
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.names import Name
+from witting.study.origins import is_save, origin_of
 from witting.world.plugins import Plugins
 from witting.world.world import World
 
@@ -75,7 +75,8 @@ class _View:
 def _picklable(what: Any, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """An environment is pickled as its arguments, and neither a world nor a module can be."""
     plugins = Plugins(options.get("plugins", ()))
-    return frozen(what, plugins), options | {"plugins": plugins}
+    what = origin_of(what, plugins) if isinstance(what, World) or is_save(what) else what
+    return what, options | {"plugins": plugins}
 
 
 def _for_each(function: Callable[[World, Name], Any]) -> Callable[[World, list[Name]], list[Any]]:

@@ -9,7 +9,7 @@ from witting.core.extras import need
 from witting.core.listening import LOOPBACK
 from witting.core.spelling import suggesting
 from witting.scenario import Scenario
-from witting.study.moments import is_save, load_world
+from witting.study.origins import is_save, load_world
 
 if TYPE_CHECKING:
     from witting.bridges.serving.server import Bridge

@@ -18,7 +18,7 @@ from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.sources import no_files
-from witting.study.moments import reseeded
+from witting.study.origins import reseeded
 from witting.world.world import World
 
 #: The keys of the served scenario that belong to its own map, and so are left out under a game's level.

@@ -15,7 +15,7 @@ from witting.space.points import WHERE
 from witting.study.audit.choices import known
 from witting.study.audit.report import Finding, listed
 from witting.study.audit.rig import Rig
-from witting.study.moments import functions_of
+from witting.study.origins import functions_of
 from witting.world import World
 from witting.world.plugins import Plugins
 from witting.world.recording import Recording

@@ -1,7 +1,7 @@
 """Sweeps: each seed under each setting, on this machine's cores or on a Dask cluster."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from witting.core.extras import need
@@ -9,6 +9,7 @@ from witting.core.spelling import suggesting
 
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
+    from witting.world.world import World
 
 #: The rows, in a sweep's folder.
 FILE = "runs.parquet"
@@ -16,7 +17,7 @@ FILE = "runs.parquet"
 
 @suggesting
 def sweep(
-    what: str | os.PathLike[str],
+    what: "str | os.PathLike[str] | World | Callable[..., World]",
     seeds: int | Iterable[int] = 10,
     vary: Mapping[str, Iterable[Any]] | None = None,
     *,
@@ -30,13 +31,15 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "Sweep":
-    """Run a scenario or a save with each of ``seeds`` and each combination of the values in ``vary``.
+    """Run a world with each of ``seeds`` and each combination of the values in ``vary``.
 
-    ``vary`` and ``overrides`` have dotted keys, as for ``load_scenario``. A row holds the world's metrics,
-    and what each of ``measures`` returns when it is given the world at the end. With ``out``, a folder,
-    rows are kept as they come, and the same call goes on from them. Runs go to ``jobs`` local processes,
-    or to the Dask cluster at the address ``scheduler``. Each run has ``model`` and ``budget`` as from
-    ``use_model``, and waits for the replies.
+    ``what`` is a scenario, a save, a ``World`` or a function that builds one. ``vary`` and ``overrides`` have
+    dotted keys, as for ``load_scenario``, or else that function's keywords.
+
+    A row holds the world's metrics, and what each of ``measures`` returns when it is given the world at the
+    end. With ``out``, a folder, rows are kept as they come, and the same call goes on from them. Runs go to
+    ``jobs`` local processes, or to the Dask cluster at the address ``scheduler``. Each has ``model`` and
+    ``budget`` as from ``use_model``, and waits for the replies.
     """
     need_libraries()
     from witting.study.sweeps.code import Code

@@ -14,6 +14,8 @@ from witting.core import checks
 from witting.core.errors import WittingError, brief
 from witting.core.settings import Settings
 from witting.minds.thinker.settings import Budget
+from witting.scenario import Scenario
+from witting.study.origins import Origin
 from witting.world.plugins import Plugins, name_of
 
 
@@ -41,30 +43,33 @@ class Code(NamedTuple):
         name = self.model and getattr(self.model, "name", name_of(self.model))
         return {"name": name and str(name), "budget": self.budget and self.budget.model_dump()}
 
-    def texts(self) -> dict[str, str]:
+    def texts(self, origin: Origin) -> dict[str, str]:
         """The source of each function, by name."""
         found = {}
-        for name, function in self._functions().items():
+        for name, function in self._functions(origin).items():
             with suppress(OSError, TypeError):  # Such as one that was typed at a prompt.
                 found[name] = inspect.getsource(function)
         return found
 
-    def _functions(self) -> dict[str, Callable[..., Any]]:
-        return self.plugins.functions | self.measures | ({"(the model)": self.model} if self.model else {})
+    def _functions(self, origin: Origin) -> dict[str, Callable[..., Any]]:
+        found = self.plugins.functions | self.measures | ({"(the model)": self.model} if self.model else {})
+        return found if isinstance(origin, Scenario) else origin.functions | found
 
-    def pickled_with(self, other: Any) -> bytes:
-        """Users' functions go whole, with the globals that they use. Installed ones go by name."""
-        modules = {sys.modules.get(getattr(each, "__module__", "")) for each in self._functions().values()}
+    def pickled_with(self, origin: Origin) -> bytes:
+        """Users' functions go whole, with the globals that they use. Installed ones go by name.
+
+        A scenario holds no function, and is left out.
+        """
+        functions = self._functions(origin).values()
+        modules = {sys.modules.get(getattr(each, "__module__", "")) for each in functions}
         registered = cloudpickle.list_registry_pickle_by_value()
         theirs = [each for each in modules if each and _is_users(each) and each.__name__ not in registered]
         for module in theirs:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return bytes(cloudpickle.dumps((self, other)))
+            return bytes(cloudpickle.dumps((self, None if isinstance(origin, Scenario) else origin)))
         except Exception as error:
-            raise WittingError(
-                f"a plugin, measure or model cannot be sent to another process: {error}"
-            ) from None
+            raise WittingError(f"your code cannot be sent to another process: {error}") from None
         finally:
             for module in theirs:
                 cloudpickle.unregister_pickle_by_value(module)

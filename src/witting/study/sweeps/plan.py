@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 from witting.core import checks
 from witting.core.errors import WittingError, brief
 from witting.scenario import Scenario
-from witting.study.moments import Moment, is_save, load_world
+from witting.study.origins import Moment, Origin, origin_of
 from witting.study.sweeps.code import Code
 
 MOST_RUNS = 1_000_000
+#: Stands for the name of a scenario, if the sweep is of a World or a function.
+IN_PYTHON = "(built in Python)"
 _LARGEST_SEED = 2**63 - 1
 
 
@@ -32,7 +34,7 @@ class Plan:
     def __init__(self, what: Any, seeds: Any, vary: Any, ticks: Any, overrides: Any, code: Code) -> None:
         is_file = isinstance(what, str | os.PathLike) and os.path.isfile(what)
         self.what, self.code = os.path.abspath(what) if is_file else what, code
-        self.origin = open_origin(self.what, code.plugins)
+        self.origin = origin_of(self.what, code.plugins)
         self.ticks = None if ticks is None else checks.whole(ticks, "ticks", 0)
         self.fixed = {key: _plain(key, value) for key, value in _keyed(overrides, "overrides").items()}
         self.vary = {key: _values(key, given) for key, given in _keyed(vary, "vary").items()}
@@ -47,8 +49,6 @@ class Plan:
         self._try_settings()
 
     def _check_keys(self) -> None:
-        if isinstance(self.origin, Moment) and (self.vary or self.fixed):
-            raise WittingError(f"{self.what} is a save, which can be run with many seeds but has no settings")
         if "seed" in self.vary or "seed" in self.fixed:
             raise WittingError("seed is not a setting of a sweep; give its seeds instead")
         if self.ticks is not None and "ticks" in self.vary:
@@ -68,19 +68,19 @@ class Plan:
                 if naming not in built:
                     self.origin.with_overrides(settings).build(self.seeds[0], plugins=self.code.plugins)
                     built.add(naming)
-            except WittingError as error:
+            except Exception as error:
                 errors.append(error)
         if not built:
             raise errors[0]
 
     def describe(self) -> dict[str, Any]:
         """What is kept with the rows."""
-        origin = self.origin
-        files = () if isinstance(origin, Moment) else origin.document.files.paths
-        texts = {f"the function {name}": _hashed(text) for name, text in self.code.texts().items()}
+        origin, what = self.origin, self.what
+        files = origin.document.files.paths if isinstance(origin, Scenario) else ()
+        texts = {f"the function {name}": _hashed(text) for name, text in self.code.texts(origin).items()}
         return {
             "version": version("witting"),
-            "scenario": os.fspath(self.what),
+            "scenario": os.fspath(what) if isinstance(what, str | os.PathLike) else IN_PYTHON,
             "ticks": self.ticks,
             "overrides": self.fixed,
             "vary": self.vary,
@@ -90,18 +90,16 @@ class Plan:
         }
 
 
-def open_origin(what: Any, plugins: Any) -> Scenario | Moment:
-    """What each run is built from."""
-    return Moment(load_world(what, plugins)) if is_save(what) else Scenario(what)
-
-
 def _may_name_a_file(key: str, value: Any) -> bool:
     return key.startswith("space") or isinstance(value, str | dict | list)
 
 
-def sources(origin: Scenario | Moment, paths: Iterable[Any]) -> dict[str, str]:
-    """A hash of a scenario or a save, and by its path of each file that it names."""
-    own = origin.digest() if isinstance(origin, Moment) else repr(origin.document.data)
+def sources(origin: Origin, paths: Iterable[Any]) -> dict[str, str]:
+    """A hash of a scenario, a world or a function's name; and by its path, of each of these files."""
+    if isinstance(origin, Scenario):
+        own = repr(origin.document.data)
+    else:
+        own = origin.digest() if isinstance(origin, Moment) else ", ".join(origin.functions)
     found = {"the scenario": _hashed(own)}
     for path in sorted(map(os.path.abspath, paths)):
         if os.path.isfile(path) and os.access(path, os.R_OK):

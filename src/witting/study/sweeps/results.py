@@ -13,10 +13,9 @@ import numpy as np
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
-from witting.scenario import Scenario
-from witting.study.moments import Moment
+from witting.study.origins import Origin, origin_of
 from witting.study.sweeps import rows
-from witting.study.sweeps.plan import open_origin, sources
+from witting.study.sweeps.plan import IN_PYTHON, sources
 from witting.world.world import World
 
 CONFIDENCE = 0.95
@@ -40,8 +39,9 @@ class Sweep:
 
     PLOT = "_plot.png"
 
-    def __init__(self, table: Any, plugins: Any = (), made: int = 0) -> None:
+    def __init__(self, table: Any, plugins: Any = (), made: int = 0, origin: Origin | None = None) -> None:
         self.table, self.made, self._plugins = table, made, plugins
+        self._origin = origin
         #: The version, the scenario, and what was set and varied.
         self.about = rows.about(table)
 
@@ -110,9 +110,13 @@ class Sweep:
             raise WittingError(f"the sweep has no run {run}; its last is {numbers.max(initial=0)}")
         return dict(self.table.slice(found[0], 1).to_pylist()[0])
 
-    def origin(self) -> Scenario | Moment:
+    def origin(self) -> Origin:
         """The scenario or the save, read again from its file. It warns if that has changed since."""
-        origin, before = open_origin(self.about["scenario"], self._plugins), self.about["sources"]
+        if self.about["scenario"] == IN_PYTHON:
+            if self._origin is None:
+                raise WittingError("this sweep's worlds were built in Python; call sweep again to have them")
+            return self._origin
+        origin, before = origin_of(self.about["scenario"], self._plugins), self.about["sources"]
         for name, digest in sources(origin, filter(os.path.isabs, before)).items():
             if before[name] != digest:
                 logging.getLogger("witting").warning("Since the sweep was run, %s has changed.", name)

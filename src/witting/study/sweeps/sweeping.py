@@ -23,7 +23,7 @@ def carry_out(plan: Plan, out: Any, jobs: int | None, scheduler: str | None) -> 
                 for outcomes in pool.outcomes(parcel, left):
                     rows.add(outcomes)
                     show(rows.made)
-    result = Sweep(rows.table(), plan.code.plugins, rows.made)
+    result = Sweep(rows.table(), plan.code.plugins, rows.made, plan.origin)
     if folder is not None:
         result.plot(folder / Sweep.PLOT)
     return result

@@ -31,8 +31,8 @@ OWN_COLUMNS = ("run", "seed", "ticks", "digest", "error", "settings", "version")
 class Parcel(NamedTuple):
     """A ``scenario`` is pickled with the files that it names, and a worker keeps it from run to run.
 
-    ``code`` is unpickled for each run, so that no function's globals carry over. A saved world holds the
-    user's functions, and so is pickled along with it.
+    ``code`` is unpickled for each run, so that no function's globals carry over. Any other origin holds
+    the user's functions, and so is pickled along with it.
     """
 
     versions: str
@@ -52,9 +52,8 @@ class Outcome(NamedTuple):
 
 
 def pack(plan: Plan) -> Parcel:
-    if isinstance(plan.origin, Scenario):
-        return Parcel(_versions(), pickle.dumps(plan.origin), plan.code.pickled_with(None), plan.ticks)
-    return Parcel(_versions(), None, plan.code.pickled_with(plan.origin), plan.ticks)
+    scenario = pickle.dumps(plan.origin) if isinstance(plan.origin, Scenario) else None
+    return Parcel(_versions(), scenario, plan.code.pickled_with(plan.origin), plan.ticks)
 
 
 def perform(parcel: Parcel, run: Run) -> Outcome:
@@ -62,8 +61,8 @@ def perform(parcel: Parcel, run: Run) -> Outcome:
     _settle_in()
     if parcel.versions != (own := _versions()):
         raise WittingError(f"it has {own}, and the sweep has {parcel.versions}")
-    (code, saved), world = pickle.loads(parcel.code), None
-    origin = saved if parcel.scenario is None else _scenario(parcel.scenario)
+    (code, other), world = pickle.loads(parcel.code), None
+    origin = other if parcel.scenario is None else _scenario(parcel.scenario)
     try:
         origin = origin.with_overrides(json.loads(run.settings))
         world = origin.build(run.seed, plugins=code.plugins, threads=1)

@@ -5,7 +5,7 @@ import pytest
 
 import witting as w
 from witting.scenario import bundled_names
-from witting.study.moments import Moment, _streams_in
+from witting.study.origins import Moment, _streams_in
 from witting.world.snapshot import engine_state
 
 
