@@ -197,9 +197,12 @@ def test_a_model_voices_lines_and_changes_nothing(world):
     digest = world.digest()
     assert [saga.voiced(each).text for each in (look, passage[0])] == ["It shines.", passage[0].text]
     assert json.loads(prompts[0].messages[-1]["content"])["line"] == look.text and world.digest() == digest
-    world.use_model(lambda prompt: "Certainly!")
-    with pytest.raises(ModelError, match="held no line"):
-        saga.voiced(look)
+    world.use_model(lambda prompt: 'Certainly!\n```json\n{"line": "It glows."}\n```')
+    assert saga.voiced(look).text == "It glows."
+    for reply in ("Certainly!", {"line": "\x07"}):
+        world.use_model(lambda prompt, reply=reply: reply)
+        with pytest.raises(ModelError, match="held no line"):
+            saga.voiced(look)
 
 
 def test_the_terminal_plays_it_and_goes_on_where_it_stopped(monkeypatch, capsys, tmp_path):

@@ -2,9 +2,10 @@
 
 import json
 
+from witting.core.errors import WittingError
 from witting.minds.thinker.asking import ModelError, Prompt, call
 from witting.minds.thinker.settings import Model
-from witting.minds.thinker.text import one_line
+from witting.minds.thinker.text import json_object, one_line
 from witting.world.saga.records import Line
 
 #: The kinds of line that a model may reword.
@@ -36,9 +37,9 @@ def voice(model: Model, line: Line) -> Line:
     prompt.schema = _SCHEMA
     reply = call(model, prompt).reply
     try:
-        text = (json.loads(reply) if isinstance(reply, str) else reply)["line"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        text = None
-    if not isinstance(text, str) or not text.strip():
+        said = json_object(reply).get("line")
+    except WittingError as error:
+        raise ModelError(f"the model's reply held no line: {error}") from None
+    if not (text := one_line(said, _LONGEST) if isinstance(said, str) else ""):
         raise ModelError("the model's reply held no line")
-    return line._replace(text=one_line(text, _LONGEST), phrases=())
+    return line._replace(text=text, phrases=())
