@@ -11,7 +11,6 @@ from witting.core.intents import CLOSE as CLOSING
 from witting.core.maths import bearing
 from witting.core.percepts import DOOR
 from witting.core.predicates import CLOSED, FLAG, LOCKED
-from witting.space.points import WHERE
 from witting.truth.truth import SOUND
 
 #: A host-moved character has faced a way once it is within this many degrees.
@@ -67,15 +66,25 @@ class MakeSound(Act):
 
     def perform(self, ids: Array) -> None:
         self.truth.things.settle()
-        look, intents = self.truth.things.look.take(ids), self.agenda.intent.take(ids)
-        sounds = np.zeros(len(ids), SOUND)
-        sounds[WHERE], sounds["source"] = look[WHERE], ids
-        sounds["loudness"] = np.nan_to_num(intents["amount"], nan=1.0)
-        sounds["kind"] = intents["what"]
+        truth, sounds = self.truth, np.zeros(len(ids), SOUND)
+        sounds = sounds[: _make_sounds(ids, self.agenda.intent, truth.things.look, sounds)]
         if not sounds["kind"].all():
-            sounds["kind"][sounds["kind"] == 0] = self.truth.common.symbols.enter("noise")
-        self.truth.sounds.append(sounds[sounds["loudness"] > 0])
+            sounds["kind"][sounds["kind"] == 0] = truth.common.symbols.enter("noise")
+        truth.sounds.append(sounds)
         self.agenda.outcome[ids] = DONE
+
+
+@kernel
+def _make_sounds(ids: Array, intents: Array, look: Array, sounds: Array) -> int:
+    """Returns how many are loud enough to count."""
+    count = 0
+    for who in ids:
+        sound, own, intent = sounds[count], look[who], intents[who]
+        sound.spot, sound.x, sound.y, sound.z = own.spot, own.x, own.y, own.z
+        sound.source, sound.kind = who, intent.what
+        sound.loudness = 1.0 if math.isnan(intent.amount) else intent.amount
+        count += sound.loudness > 0
+    return count
 
 
 class OpenOrClose(Act):

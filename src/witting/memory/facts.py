@@ -6,7 +6,7 @@ from witting.core import threads
 from witting.core.clock import NEVER, SECOND
 from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
-from witting.core.compile import Array, steady
+from witting.core.compile import Array, kernel, steady, unsigned
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import LOCATION, MOST_PREDICATES, SYMBOL, signed
 from witting.memory.eviction import choose_faintest
@@ -20,10 +20,18 @@ from witting.memory.writing import ask_room, note, remember
 
 #: A fact to be filled in: of a subject whose whereabouts are unknown.
 NO_FACT = blank(FACT, spot=-1, holder=-1, gone=NEVER)
-_recall = steady(recall)
+_recall, _note = steady(recall), steady(note)
 _UNUSED = np.zeros(0, np.int32)
 _SILENCE = np.zeros(0, SPEECH)
 _NOTHING_MISSED = np.zeros((0, 0), np.int64)
+
+
+@kernel
+def _mask_of(predicates: Array) -> int:
+    mask = unsigned(0)
+    for predicate in predicates:
+        mask |= unsigned(1) << predicate
+    return mask  # type: ignore[no-any-return]
 
 
 class Facts:
@@ -246,8 +254,8 @@ class Facts:
     def write(self, facts: Array) -> int:
         """Write ``FACT`` records, and return how many found a slot."""
         self.make_room(facts["keeper"])
-        self.written |= int(np.bitwise_or.reduce(np.uint64(1) << facts["predicate"]))
-        return note(self.ledger, facts, self._common.clock.now, self._work(0))
+        self.written |= _mask_of(facts["predicate"].copy())
+        return _note(self.ledger, facts, self._common.clock.now, self._work(0))
 
     def write_for_faction(self, fact: Array) -> None:
         """Write one ``FACT`` record whose keeper is a faction."""
@@ -279,7 +287,7 @@ class Facts:
         """Weigh speech that is in the air, and give each of these ``RECEIPT`` records its verdict."""
         common, stories, done = self._common, self.stories, 0
         self.make_room(receipts["listener"])
-        self.written |= int(np.bitwise_or.reduce(np.uint64(1) << speech["predicate"]))
+        self.written |= _mask_of(speech["predicate"].copy())
         inputs = speech, receipts, common.predicates.tolerances, common.clock.now, self._scales, self._work(0)
         while done < len(receipts):
             self.make_room_for_stories(ROWS_EACH + min(len(receipts) - done, 100_000))

@@ -69,7 +69,7 @@ class HearingSense(SenseSystem):
             if kinds := symbols[listed]:
                 row[:] = [symbols[kind] in kinds for kind in sounds["kind"].tolist()]
         regions = np.zeros(len(sounds), HEARD)
-        if table.any():
+        if np.count_nonzero(table):
             self._blur(sounds, regions)
         return Piercing(self._list_of, table, regions)
 

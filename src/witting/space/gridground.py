@@ -8,25 +8,35 @@ from witting.space.thin import EAST, NORTH, SOLID, SOUTH, WEST
 
 
 class Cells(NamedTuple):
-    """``opaque`` is a copy, in which a planner opens the doors that it believes to be open."""
+    """``opaque`` is a copy, in which a planner opens the doors that it believes to be open.
+
+    Cells of floor have the same number in ``regions`` if there is a way between them.
+    """
 
     opaque: Array
     floor: Array
     entries: Array
+    regions: Array
     size: float
     offset: float
 
 
 @inline
-def nearest_floor(cells: Cells, x: float, y: float, reach: float) -> int:
+def region_of(cells: Cells, spot: int) -> int:
+    return int(cells.regions[(spot >> 16) * cells.opaque.shape[1] + (spot & 0xFFFF)])
+
+
+@inline
+def nearest_floor(cells: Cells, x: float, y: float, reach: float, region: int) -> int:
+    """In one region, or with 0 in any."""
     size = cells.size
     height, width = cells.opaque.shape
     across, down, span = x / size + cells.offset, y / size + cells.offset, reach / size
     best, least = -1, math.inf
     for row in range(max(math.floor(down - span), 0), min(math.floor(down + span) + 1, height)):
         for column in range(max(math.floor(across - span), 0), min(math.floor(across + span) + 1, width)):
-            away = (column + 0.5 - across) ** 2 + (row + 0.5 - down) ** 2
-            if cells.floor[row * width + column] and away < least:
+            away, cell = (column + 0.5 - across) ** 2 + (row + 0.5 - down) ** 2, row * width + column
+            if cells.floor[cell] and away < least and (not region or cells.regions[cell] == region):
                 best, least = row << 16 | column, away
     return best
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.core.compile import Array, inline, kernel, unsigned, wide
-from witting.space.astar import entry_masks
+from witting.space.astar import entry_masks, label_regions
 from witting.space.cells import DIAGONAL, STEP_X, STEP_Y, centre_of
 from witting.space.frontier import QUEUED, Frontier, offer, settle
-from witting.space.gridground import Cells, first_wall, nearest_floor
+from witting.space.gridground import Cells, first_wall, nearest_floor, region_of
 from witting.space.level.blockers import BLOCKER
 from witting.space.level.rays import ANKLE, cast, clear, rise
 from witting.space.level.surface import centre_of as middle_of
@@ -50,7 +50,9 @@ def ground_of(space: Any) -> Ground:
     if space.dims == 3:
         return Ground(None, space.geometry, *shared, len(space.geometry.cells), 0)
     entries = entry_masks(space.walkable, space.sides, space.ways).flatten()
-    cells = Cells(space.opaque.copy(), space.walkable.flatten(), entries, space.cell_size, space.offset)
+    floor, regions = space.walkable.flatten(), np.zeros(len(entries), np.int32)
+    label_regions(space.walkable.ravel(), entries, space.width, regions, np.empty_like(regions))
+    cells = Cells(space.opaque.copy(), floor, entries, regions, space.cell_size, space.offset)
     return Ground(cells, None, *shared, len(entries), zlib.crc32(entries.tobytes() + cells.opaque.tobytes()))
 
 
@@ -125,26 +127,31 @@ def _neighbour(cells: Any, geo: Any, node: int, way: int) -> int:
 
 @inline
 def joined(ground: Ground, one: int, other: int) -> bool:
-    """Whether there may be a way between two spots. Only a level knows that without a search."""
-    return _joined(ground.geo, one, other)
+    """Whether the layout has a way between two spots."""
+    return _joined(ground.cells, ground.geo, one, other)
 
 
 @inline
-def _joined(geo: Any, one: int, other: int) -> bool:
+def _joined(cells: Any, geo: Any, one: int, other: int) -> bool:
+    same = False
+    if cells is not None:
+        same = region_of(cells, one) == region_of(cells, other)
     if geo is not None:
-        return bool(geo.cells[one].region == geo.cells[other].region)
-    return True
+        same = geo.cells[one].region == geo.cells[other].region
+    return same
 
 
 @inline
 def joined_near(ground: Ground, spot: int, place: Any, reach: float) -> int:
-    """In a level, the nearest spot to a place, within ``reach``, that is joined to a given one; else -1."""
-    return _joined_near(ground.geo, spot, place, reach)
+    """The nearest spot to a place, within ``reach``, that is joined to a given one; or -1."""
+    return _joined_near(ground.cells, ground.geo, spot, place, reach)
 
 
 @inline
-def _joined_near(geo: Any, spot: int, place: Any, reach: float) -> int:
+def _joined_near(cells: Any, geo: Any, spot: int, place: Any, reach: float) -> int:
     found, least = -1, reach * reach
+    if cells is not None:
+        found = nearest_floor(cells, place.x, place.y, reach, region_of(cells, spot))
     if geo is not None:
         left, right, top, bottom = columns_near(geo, place.x, place.y, reach)
         for row in range(top, bottom):
@@ -166,7 +173,7 @@ def floor_near(ground: Ground, x: float, y: float, z: float, reach: float, climb
 def _floor_near(cells: Any, geo: Any, x: float, y: float, z: float, reach: float, climb: float) -> int:
     spot = -1
     if cells is not None:
-        spot = nearest_floor(cells, x, y, reach)
+        spot = nearest_floor(cells, x, y, reach, 0)
     if geo is not None:
         spot = surface_near(geo, x, y, z, reach, climb + 1e-6, climb + 1e-6)
     return spot

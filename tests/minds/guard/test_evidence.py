@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 import witting as w
@@ -260,6 +261,41 @@ def test_it_pursues_and_catches_once_within_catch_range(kind):
     assert 1.5 < math.dist(guard.position, world["thief"].position) <= 2
     world.run(seconds=2)
     assert log == [("engaged", "guard", "thief"), ("caught", "guard", "thief")]
+
+
+@pytest.mark.parametrize("post", [(3, 10), (4, 4)])
+def test_it_catches_a_solid_target_from_any_side(kind, post):
+    world, _ = scene(FIELD, kind, post, (10, 10))
+    world.set("thief", blocks_movement=True)
+    log = events(world, "caught")
+    world.run(seconds=6)
+    assert log == [("caught", "guard", "thief")]
+
+
+def test_it_comes_as_near_as_it_can_to_what_is_across_a_moat():
+    floor = np.ones((7, 15), bool)
+    world = w.World(w.Grid(transparent=floor, walkable=floor & (np.arange(15) != 10)))
+    guard = world.add("guard", at=(1, 3), speed=3, mind=w.Guard())
+    world.add("thief", at=(12, 3), tags=["intruder"])
+    world.run(seconds=5)
+    assert math.dist(guard.position, (9, 3)) < 1
+    world.remove("thief")
+    world.run(seconds=20)
+    assert guard.position == (1, 3)
+    world.sound(at=(13, 3))
+    world.run(seconds=5)
+    assert (guard.position[0], guard.mind.status.activity) == (9, "looking round")
+
+
+def test_giving_up_says_why_although_another_search_begins():
+    world = w.World(built(FIELD))
+    guard, reasons = world.add("guard", at=(0, 0), mind=w.Guard(retention=2, target_hold=9)), []
+    world.on("gave_up", lambda event: reasons.append((event.data["reason"], guard.mind.status.reason)))
+    for where in ((9, 0), (0, 9)):
+        world.sound(at=where)
+        world.run(seconds=1)
+    world.run(seconds=2)
+    assert reasons == [("Expired", None), ("Expired", "Expired")]
 
 
 def test_a_sleeping_guard_gathers_nothing_and_its_evidence_runs_out():

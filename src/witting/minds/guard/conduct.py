@@ -15,6 +15,8 @@ from witting.minds.guard.records import Guards, Search, apart, put, search_of, t
 REPORT_EVERY = SECOND // 2
 _LOOK_ROUND = 100.0
 _SLACK = 1e-6
+#: What ``catch_range`` is multiplied by after a bump, since a solid target can keep a guard beyond it.
+_LUNGE = 1.5
 #: How many times it seeks another way round, on a walk that is no attempt of a search.
 _MOST_BUMPS = 3
 #: The ``timer`` of an idle guard whose last intent was to walk.
@@ -32,7 +34,7 @@ def review(guards: Guards, ids: Array, outcome: Array, now: int, planners: Array
         if best < 0 and note.lead < 0:
             continue
         search = search_of(guards, wide(who))
-        _follow(search, leads, best, now)
+        _follow(search, leads, best, outcome[who] == BLOCKED, now)
         if note.activity >= r.PREDICTING:
             _advance(search, leads[note.lead], outcome[who], now)
         note.baffled = note.activity == r.PURSUING and (note.baffled or outcome[who] == FAILED)
@@ -48,7 +50,7 @@ def review(guards: Guards, ids: Array, outcome: Array, now: int, planners: Array
 
 
 @inline
-def _follow(search: Search, leads: Array, best: int, now: int) -> None:
+def _follow(search: Search, leads: Array, best: int, bumped: bool, now: int) -> None:
     rule, note, lead = search.rule, search.note, leads[max(best, 0)]
     if note.phase == r.SEARCHING and (best != note.lead or lead.time != note.observed):
         reason = r.EXPIRED if now >= note.deadline or best < 0 else r.SUPERSEDED
@@ -73,7 +75,7 @@ def _follow(search: Search, leads: Array, best: int, now: int) -> None:
     if lead.kind == r.SIGHT:
         put(note.anchor, lead)
         if lead.ready:
-            _pursue(rule, note, other or note.phase != r.ENGAGED, now)
+            _pursue(rule, note, other or note.phase != r.ENGAGED, bumped, now)
         else:
             note.phase, note.activity = r.IDLE, r.REACTING
     elif note.phase != r.SEARCHING:
@@ -90,10 +92,10 @@ def _follow(search: Search, leads: Array, best: int, now: int) -> None:
 
 
 @inline
-def _pursue(rule: Any, note: Any, afresh: bool, now: int) -> None:
+def _pursue(rule: Any, note: Any, afresh: bool, bumped: bool, now: int) -> None:
     if afresh or now >= note.reported_at + REPORT_EVERY:
         note.posted, note.reported_at = note.posted | r.SIGHTING, now
-    near = apart(note.anchor, note) <= rule.catch_range + _SLACK
+    near = apart(note.anchor, note) <= rule.catch_range * (_LUNGE if bumped else 1.0) + _SLACK
     note.news |= r.WENT_AFTER * afresh | r.CAUGHT * (near and (afresh or not note.caught))
     note.phase, note.activity, note.caught = r.ENGAGED, r.PURSUING, near
 

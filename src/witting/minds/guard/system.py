@@ -8,7 +8,7 @@ from witting.core.clock import SECOND
 from witting.core.columns import Blocks, Ids, State, as_bytes, blank, stored
 from witting.core.compile import Array
 from witting.core.gaze import Gaze
-from witting.memory.sounds import sound_subject
+from witting.memory.sounds import sound_subjects
 from witting.memory.speech import SPEECH
 from witting.minds.guard import records as r
 from witting.minds.guard import squad
@@ -129,18 +129,30 @@ class GuardMinds(MindSystem):
         if posts:
             self._senders = ids[guards.notes["posted"][ids] != 0]
             self._radio = squad.send(knowledge, guards, self._senders)
-        for bit, kind in enumerate(r.NEWS if news else ()):
-            if news >> bit & 1:
-                who = ids[guards.notes["news"][ids] >> bit & 1 != 0]
-                knowledge.news.append(
-                    (kind, who, guards.notes["sought" if 1 << bit == r.GAVE_UP else "subject"][who])
+        if news:
+            self._announce(ids, news)
+
+    def _announce(self, ids: Array, news: int) -> None:
+        notes, events = self.roster.note, self.knowledge.news
+        for bit, kind in enumerate(r.NEWS):
+            if not news >> bit & 1:
+                continue
+            who = ids[notes["news"][ids] >> bit & 1 != 0]
+            if 1 << bit != r.GAVE_UP:
+                events.append((kind, who, notes["subject"][who]))
+                continue
+            # Only when evidence has expired can the next search begin at once, which blanks the reason.
+            for guard, reason in zip(who[:, None], notes["reason"][who].tolist(), strict=True):
+                events.append(
+                    (kind, guard, notes["sought"][guard], {"reason": r.REASONS[reason or r.EXPIRED]})
                 )
 
     def _subjects_of(self, heard: Array) -> Array:
         """The subject, such as ``sound:shot``, of each noise. Speech is no noise."""
         subjects = np.zeros(len(heard), np.int32)
-        for kind in np.unique(heard["kind"][heard["speaker"] < 0]).tolist() if len(heard) else ():
-            subjects[heard["kind"] == kind] = sound_subject(self.knowledge.common, kind)
+        if len(heard):
+            noises = heard["speaker"] < 0
+            subjects[noises] = sound_subjects(self.knowledge.common, heard["kind"][noises])
         return subjects
 
     def _plan(self, guards: Guards, ids: Array) -> None:
