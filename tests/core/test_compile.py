@@ -34,3 +34,10 @@ def test_a_called_function_is_compiled_once_for_all_constants_and_collection_com
     both = linking.Kernel(lambda value: shifted(value) + scaled(value, 3))
     assert (both(5), len(scaled.overloads), len(shifted.overloads)) == (26, 1, 0)
     assert shifted(5) == 11 and gc.isenabled()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_record_that_begins_like_another_is_not_taken_for_it():
+    first = compile.inline(lambda row: row.x)
+    total = linking.Kernel(lambda short, long: first(short[0]) + first(long[0]))
+    assert total(np.ones(1, [("x", "f8")]), np.ones(1, [("x", "f8"), ("y", "f8")])) == 2

@@ -39,12 +39,12 @@ class _Fragment(_Program):
         pass
 
     def _finalize_final_module(self) -> None:
-        translated = self._final_module.clone()  # type: ignore[has-type]
+        self._finalized = True
+        self._get_module_for_linking()  # Keeps the copy that callers get.
         # No machine code is made for a function that is said to be elsewhere.
         for function in self.get_defined_functions():
             function.linkage = Linkage.available_externally
         super()._finalize_final_module()
-        self._final_module = translated
 
 
 class _Pipeline(Compiler):  # type: ignore[misc]
@@ -63,8 +63,10 @@ class Callee(CPUDispatcher):  # type: ignore[misc]
         super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Numba would compile it again for each constant that it is given."""
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        """One version serves all constants, and a call is never matched with that for another record."""
+        template, pysig, args, kws = super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        template.cases = [self.overloads[args].signature]
+        return template, pysig, args, kws
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]
