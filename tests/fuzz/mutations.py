@@ -37,7 +37,8 @@ def wordwise(data, rng):
 def valuewise(data, rng):
     """Drop a value of a JSON file, or replace it with an odd one or another of the file's."""
     tree = json.loads(data)
-    found = list(slots(tree))
+    if not (found := list(slots(tree))):
+        return json.dumps(rng.choice(ODD_VALUES)).encode()
     (holder, key), (other, its) = rng.choice(found), rng.choice(found)
     roll = rng.random()
     if roll < 0.2:

@@ -79,6 +79,20 @@ MAPS = {
 }
 MAPS = {name: data if isinstance(data, bytes) else data.encode() for name, data in MAPS.items()}
 
+_HEAD = '<map width="4" height="2" tilewidth="16" tileheight="16">'
+_WITH_TILESET = f'{_HEAD}<tileset firstgid="1" source="a.tsx"/>{tiled.layer("a", "0,0,0,1,0,0,0,2")}</map>'
+_PROJECT = json.loads(_ldtk())
+_ELSEWHERE = {"identifier": "Start", "layerInstances": None, "externalRelPath": "a.ldtkl"}
+#: By a file's name: the name and the text of a map that refers to it, and its own text.
+PARTS = {
+    "a.tsx": (
+        "a.tmx",
+        _WITH_TILESET,
+        tiled.tileset(tiled.props(solid="true"), tiled.objects(tiled.box(0, 0, 16, 9))),
+    ),
+    "a.ldtkl": ("a.ldtk", json.dumps(_PROJECT | {"levels": [_ELSEWHERE]}), json.dumps(_PROJECT["levels"][0])),
+}
+
 RULES = [
     {
         "rule_id": "Chill",

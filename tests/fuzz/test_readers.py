@@ -9,7 +9,7 @@ import pytest
 
 import witting as w
 from tests.fuzz.mutations import spoilt
-from tests.fuzz.samples import MAPS, RULES
+from tests.fuzz.samples import MAPS, PARTS, RULES
 from witting.scenario import bundled_names
 from witting.scenario.extending import BUNDLED
 
@@ -40,6 +40,14 @@ def run_crowd(path):
 def test_maps(name, fuzz, tmp_path):
     (tmp_path / name).write_bytes(MAPS[name])
     fuzz(tmp_path / name, run_crowd)
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_files_that_a_map_refers_to(name, fuzz, tmp_path):
+    whole, its_text, text = PARTS[name]
+    (tmp_path / whole).write_text(its_text)
+    (tmp_path / name).write_text(text)
+    fuzz(tmp_path / name, lambda _: run_crowd(tmp_path / whole), cases=10)
 
 
 @pytest.mark.parametrize("name", bundled_names())
