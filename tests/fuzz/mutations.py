@@ -3,6 +3,8 @@
 import json
 import re
 
+import witting as w
+
 ODD_WORDS = ["0", "-1", "1", "2", "0.5", "1e-30", "255", "65536", "4294967296", "1e30", "1e400", "nan"]
 ODD_WORDS += ["inf", "-inf", "true", "null", "[]", "{}", "x", "é", ".", ".."]
 ODD_VALUES = [0, -1, 1, 2, 0.5, 1e-30, 255, 65536, 2**32, 10**30, 1e300, float("nan"), float("inf")]
@@ -63,3 +65,10 @@ def spoilt(data, rng):
     for _ in range(rng.choice([1, 1, 2, 3])):
         data = rng.choice([bytewise, wordwise, wordwise, wordwise])(data or b" ", rng)
     return data
+
+
+def check_words(errors):
+    """Raise a server's first error again. One that begins with a Python exception's name is a fault."""
+    for words in errors:
+        assert not re.match(r"[A-Z]\w*(Error|Exception): ", words), words
+        raise w.WittingError(words)

@@ -14,18 +14,26 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 import witting as w
 from tests.world import busy
+from witting.minds import catalog
 from witting.scenario import bundled_names
 
 PICK = st.integers(0, 10_000)
 SENSES = [[], [w.Hearing()], [w.Sight(range=6, fov=120, notice_time=0.5), w.Hearing()], [w.Nearby()]]
-MINDS = [None, busy.forager, w.Wander(call_every=2), w.Guard("persistent"), w.Villager()]
+SENSES += [[w.Smell(), busy.sniff]]
+#: Each kind is refused in some worlds, which has to change nothing.
+MINDS = [None, busy.forager, *catalog.MINDS, w.Wander(call_every=2), w.Guard(search="thorough", link="voice")]
 CHANGES = [
     *({"senses": senses} for senses in SENSES),
     *({"mind": mind} for mind in MINDS),
     *({"memory": memory} for memory in (None, w.Memory(capacity=2), w.Memory(refresh=1))),
     *({key: on} for key in ("awake", "closed", "blocks_movement") for on in (True, False)),
-    {"gossip": w.Gossip()},
+    *({key: on} for key in ("thinker", "psyche", "vitals") for on in (True, None)),
+    {"gossip": w.Gossip(interval=1, distortion=0.5, share=True)},
     {"gossip": None},
+    {"label": "pie", "affordances": {"edible": True}},
+    {"emissions": {"food_smell": 1}},
+    {"responses": {"eat": {"changes": {"hunger": -0.4}, "used_up": True}}},
+    {"light_radius": 3},
     {"faction": "folk"},
     {"faction": None},
     {"squad": "one"},
@@ -47,7 +55,7 @@ class Twins(RuleBasedStateMachine):
         self.world, self.twin = build(), build()
         for world in (self.world, self.twin):
             world.use(*busy.PLUGINS)
-        self.recording = self.world.record(every=3)
+        self.recording = self.world.record(every=7)
         self.names = [*self.world.names[:6], "new", "newer"]
         self.spots = [self.world[name].position for name in self.world.names]
 
@@ -66,6 +74,11 @@ class Twins(RuleBasedStateMachine):
     @rule(name=PICK, spot=PICK, change=st.sampled_from(CHANGES))
     def add(self, name, spot, change):
         self.both("add", among(self.names, name), at=among(self.spots, spot), **change)
+
+    @rule(name=PICK, spot=PICK, mind=st.sampled_from(MINDS), thinker=st.booleans())
+    def add_character(self, name, spot, mind, thinker):
+        self.add(name, spot, {"mind": mind, "thinker": thinker or None, "squad": "one", "faction": "folk"})
+        self.step(1, None)
 
     @rule(name=PICK)
     def remove(self, name):
@@ -88,6 +101,14 @@ class Twins(RuleBasedStateMachine):
         self.both(
             "tell", among(self.names, name), None, among(self.names, subject), value=among(self.spots, spot)
         )
+
+    @rule(name=PICK, subject=PICK, directive=st.sampled_from(["approach", "avoid", "consume"]))
+    def advise(self, name, subject, directive):
+        self.both("advise", among(self.names, name), directive, among(self.names, subject))
+
+    @rule(name=PICK)
+    def say(self, name):
+        self.both("say", among(self.names, name), "come here")
 
     @rule(name=PICK, subject=PICK)
     def forget(self, name, subject):
@@ -130,9 +151,14 @@ class Twins(RuleBasedStateMachine):
             self.twin.save(path := Path(folder) / "twin.witting")
             self.twin = w.World.load(path, plugins=busy.PLUGINS)
 
-    @rule()
-    def rebuild(self):
-        self.twin = self.recording.at(self.world.ticks, inputs=True)
+    @rule(from_file=st.sampled_from([False, False, False, True]))
+    def rebuild(self, from_file):
+        recording = self.recording
+        if from_file:
+            with tempfile.TemporaryDirectory() as folder:
+                recording.save(path := Path(folder) / "run.recording")
+                recording = w.Recording.load(path, plugins=busy.PLUGINS)
+        self.twin = recording.at(self.world.ticks, inputs=True)
 
     @invariant()
     def agree(self):
@@ -140,12 +166,13 @@ class Twins(RuleBasedStateMachine):
 
 
 BUILDS = {kind: lambda kind=kind: busy.build(kind) for kind in ("grid", "places")}
+BUILDS["hosted"] = lambda: busy.build(move=False)
 BUILDS |= {name: lambda name=name: w.load_scenario(name) for name in bundled_names()}
 
 
 @pytest.mark.parametrize("name", BUILDS)
-def test_a_copy_goes_on_as_its_original_whatever_is_done_to_both(name, request):
-    examples = request.config.getoption("--effort") * 3
+def test_a_copy_goes_on_as_its_original_whatever_is_done_to_both(name, effort, record_property):
+    record_property("inputs", examples := 3 * effort)
     run_state_machine_as_test(
         lambda: Twins(BUILDS[name]), settings=settings(max_examples=examples, stateful_step_count=40)
     )
