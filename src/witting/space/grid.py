@@ -20,7 +20,7 @@ from witting.space.layers import LEAST_COST, MOST_COST, cost_layer, mask_layer, 
 from witting.space.points import components, is_one
 from witting.space.routes import NOTHING, Route
 from witting.space.sightlines import blocker
-from witting.space.spread import cell_scratch, field, spread_cells, tolls
+from witting.space.spread import cell_field, tolls
 
 #: What may be given along with a drawn map or a map file.
 GRID_OPTIONS = ("cost", "doors", "thin_walls", "ways", "cell_size")
@@ -245,12 +245,7 @@ class Grid(Space):
         It passes doors, and ignores terrain cost. A source's part ends where it is below ``min_signal``.
         """
         spots = self.locate_any(sources, "sources")[0]
-        toll, scratch = tolls(self.walkable, self.sides), cell_scratch(self.height, self.width)
-
-        def flood(spot: int, limit: float) -> None:
-            spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
-
-        return field(flood, scratch.frontier, spots, strength, decay, min_signal).reshape(toll.shape)
+        return cell_field(tolls(self.walkable, self.sides), spots, strength, decay, min_signal)
 
     def diffuse(
         self,

@@ -156,6 +156,16 @@ def field(
     return total
 
 
+def cell_field(toll: Array, spots: Array, strength: Any, decay: Any, min_signal: Any) -> Array:
+    """A ``field``, ``[y, x]``, over a grid's tolls."""
+    scratch = cell_scratch(*toll.shape)
+
+    def flood(spot: int, limit: float) -> None:
+        spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
+
+    return field(flood, scratch.frontier, spots, strength, decay, min_signal).reshape(toll.shape)
+
+
 @kernel
 def _add_field(frontier: Frontier, strength: float, log_decay: float, total: Array) -> None:
     """Add ``strength * decay ** distance`` to each node that a search reached."""
