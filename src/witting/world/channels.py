@@ -10,7 +10,7 @@ from witting.core.errors import unknown
 from witting.core.guide import NOISE
 from witting.senses.light import FULL, Light
 from witting.senses.lines import LineKeeper
-from witting.space.spread import cell_scratch, field, spread_cells
+from witting.space.spread import cell_field
 from witting.truth.fields import BUILT_IN, ENGINES_OWN
 from witting.truth.spreading import FAINTEST
 
@@ -59,13 +59,7 @@ class FieldsView(Mapping[str, Array]):
         loudness = truth.objects.sorts["cue"][truth.objects.sort, NOISE] if truth.objects else np.zeros(0)
         ids = np.flatnonzero(loudness)
         ids = ids[look["shows"][ids] != 0]
-        toll, spots = truth.doors.toll, look["spot"][ids]
-        scratch = cell_scratch(*toll.shape)
-
-        def flood(spot: int, limit: float) -> None:
-            spread_cells(toll, spot & 0xFFFF, spot >> 16, limit, scratch)
-
-        return field(flood, scratch.frontier, spots, loudness[ids], _ECHO, FAINTEST).reshape(toll.shape)
+        return cell_field(truth.doors.toll, look["spot"][ids], loudness[ids], _ECHO, FAINTEST)
 
     def _light(self) -> Array:
         light = Light(self._truth)
