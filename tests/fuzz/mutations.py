@@ -56,9 +56,16 @@ def slots(tree):
         yield from slots(tree[key])
 
 
+def _is_json(data):
+    try:
+        return isinstance(json.loads(data), dict | list)
+    except ValueError:
+        return False
+
+
 def spoilt(data, rng):
     """The file with one to three faults."""
-    if data.startswith((b"{", b"[{")) and rng.random() < 0.8:
+    if _is_json(data) and rng.random() < 0.8:
         for _ in range(rng.choice([1, 1, 2])):
             data = valuewise(data, rng)
         return data

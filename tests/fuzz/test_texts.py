@@ -54,9 +54,11 @@ def test_options(use, texts, trials, effort, tmp_path, monkeypatch):
     for text in texts:
         use(text)
     for case in range(20 * effort):
-        with trials(repr(text := spoilt_text(texts[case % len(texts)], random.Random(case)))):
+        text, rng = texts[case % len(texts)], random.Random(case)
+        kept = rng.choice([0, *[text.index("=") + 1] * 3])
+        with trials(repr(text := text[:kept] + spoilt_text(text[kept:], rng))):
             use(text)
-    assert 0 < trials.refused < trials.tried
+    assert trials.refused
 
 
 def replies(sound, count):

@@ -4,6 +4,7 @@
 """
 
 import json
+import zlib
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,9 @@ def contents(world):
         return {"position": one.position, "body": dict(one.body), "facts": facts, "episodes": episodes}
 
     things = {str(name): held(world[name]) for name in world}
-    return json.loads(json.dumps({"time": world.time, "things": things}))
+    # A level's spots are saved as numbers, and its floor is laid anew from the mesh, so that has to agree.
+    floor = {"floor": zlib.crc32(world.space.floor.round(3).tobytes())} if world.space.dims == 3 else {}
+    return json.loads(json.dumps({"time": world.time, "things": things, **floor}))
 
 
 @pytest.mark.parametrize(

@@ -324,3 +324,19 @@ def test_what_minds_keep_counts_towards_the_limit():
     world.set("ann", mind=idler)
     world["ann"].state["diary"] = list(range(50_000))
     assert world.record().megabytes > 1
+
+
+def test_a_loaded_recording_keeps_its_spacing_and_its_limit(tmp_path):
+    w.World(w.Grid.from_text("..")).record(every=2, megabytes=0).save(tmp_path / "a")
+    world, recording = w.Recording.load(tmp_path / "a").branch(0)
+    world.run(ticks=10)
+    assert recording.first == 8
+
+
+def test_a_recording_from_another_release_loads_with_a_warning(tmp_path, monkeypatch, caplog):
+    w.World(w.Grid.from_text("..")).record().save(tmp_path / "a")
+    w.Recording.load(tmp_path / "a")
+    assert "may rebuild" not in caplog.text
+    monkeypatch.setattr("witting.world.saves._release", lambda: "9.0")
+    assert w.Recording.load(tmp_path / "a").last == 0
+    assert "this is 9.0, which may rebuild" in caplog.text

@@ -1,6 +1,7 @@
 import functools
 import json
 import os
+import time
 import zipfile
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import witting as w
 from tests.world.busy import PLUGINS, build, forager, nibble, sniff
+from witting.core.columns import packed
 
 
 @pytest.fixture
@@ -40,7 +42,13 @@ def test_a_flipped_byte_is_refused_unless_it_is_of_no_consequence(saved):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format": 99}, "newer Witting"), ({"checksum": "0"}, "checksum")]
+    ("change", "message"),
+    [
+        ({"format": 99}, "newer Witting"),
+        ({"format": 0}, "its format must be"),
+        ({"checksum": "0"}, "checksum"),
+        ({"state": {"one": {"$array": 0}, "again": {"$array": 0}}}, "used twice"),
+    ],
 )
 def test_a_newer_or_altered_save_says_so(saved, change, message):
     _, path = saved
@@ -52,6 +60,24 @@ def test_a_newer_or_altered_save_says_so(saved, change, message):
             archive.writestr(name, data)
     with pytest.raises(w.SaveError, match=message):
         w.World.load(path, PLUGINS)
+
+
+def test_one_state_gives_one_file_whatever_the_date_or_what_was_in_memory(saved, monkeypatch):
+    world, path = saved
+    first, looks = path.read_bytes(), world._engine.truth.things.look
+    assert looks.itemsize > packed(looks).itemsize
+    looks.view("u1").reshape(len(looks), -1)[:, -1] = 0x5A
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    world.save(path)
+    assert path.read_bytes() == first
+
+
+def test_records_within_records_come_back_as_kernels_were_compiled_for_them(saved):
+    world, path = saved
+    world.set("bob", mind=w.Guard())
+    world.save(path)
+    notes = w.World.load(path, PLUGINS)._engine.decision.minds["guard"].roster.note
+    assert notes.dtype.isalignedstruct and notes.dtype["anchor"].isalignedstruct
 
 
 @pytest.mark.parametrize("crash", [OSError("disk full"), KeyboardInterrupt()])
