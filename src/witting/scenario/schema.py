@@ -168,7 +168,7 @@ class _Maker:
         hints, found, others = get_type_hints(function), {}, False
         for key, parameter in list(inspect.signature(function).parameters.items())[1:]:
             if parameter.kind is parameter.VAR_KEYWORD:
-                others = key != "misspelt"
+                others = True
             elif key != "space":
                 found[key] = self._annotated(key, hints.get(key, Any))
                 if isinstance(parameter.default, int | float | str):
