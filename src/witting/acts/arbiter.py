@@ -7,7 +7,7 @@ import numpy as np
 
 from witting.acts.act import Act
 from witting.acts.consuming import Consume
-from witting.acts.direct import PlacesWalk
+from witting.acts.crossing import PlacesWalk
 from witting.acts.handling import Inspect
 from witting.acts.pacing import RoomsWalk
 from witting.acts.planning import Plans

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from witting.acts.walking import Walk, Walkers
+from witting.acts.walking import SLACK, Walk, Walkers
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.intents import DONE, FAILED, UNDER_WAY
 from witting.core.maths import bearing
@@ -25,13 +25,11 @@ from witting.space.level.surface import (
 )
 from witting.truth.shapes import blockers
 
-_SLACK = 1e-9
-
 
 class LevelWalk(Walk):
     """``contact`` is the id of what a walker has met."""
 
-    def _over_cells(self, walkers: Walkers, ids: Array) -> None:
+    def _follow(self, walkers: Walkers, ids: Array) -> None:
         geo = self.truth.common.space.geometry
         solid = blockers(self.truth.things, BLOCKS, geo)
         while len(ids):
@@ -124,7 +122,7 @@ def _follow_floor(
                 intent.facing = walkers.heading[who] if math.isnan(intent.facing) else intent.facing
                 break
             length, step = min(walk.left, 2 * geo.cell_size), (x, y)
-            if distance > length + _SLACK:
+            if distance > length + SLACK:
                 step, distance = (thing.x + dx * length / distance, thing.y + dy * length / distance), length
                 if end == waypoint:
                     end = stride(geo, wide(thing.spot), thing.x, thing.y, step[0], step[1], nothing)
