@@ -1,8 +1,8 @@
 """Place, see and remember on real maps, against tcod's symmetric shadowcasting and a dict.
 
 Everyone steps to a neighbouring cell in every tick. Memories are filled first, by scattering the crowd
-again and again. The peer does less than Witting: it never forgets, and does not notice
- that someone has gone.
+again and again. The peer does less than Witting: it never forgets, and does not notice that someone
+has gone.
 """
 
 import itertools

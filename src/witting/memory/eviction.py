@@ -35,24 +35,12 @@ def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scra
 
     That is by the confidence of each subject's best fact, then by its latest observation, then by id.
     """
-    slots, details, victims, keys, fade = (
-        ledger.slots,
-        ledger.details,
-        scratch.victims,
-        scratch.keys,
-        scratch.fade,
-    )
+    slots, details, rates = ledger.slots, ledger.details, ledger.rates[ledger.keepers[who].profile]
+    victims, keys, fade = scratch.victims, scratch.keys, scratch.fade
     start, used, rows = slots.heads[who].start, slots.heads[who].count, details.heads[who]
-    observed, flags, rates = (
-        slots.observed[start:],
-        slots.flags[start:],
-        ledger.rates[ledger.keepers[who].profile],
-    )
-    owner, dated, predicate = (
-        details.slot[rows.start :],
-        details.observed[rows.start :],
-        details.predicate[rows.start :],
-    )
+    observed, flags = slots.observed[start:], slots.flags[start:]
+    owner, dated = details.slot[rows.start :], details.observed[rows.start :]
+    predicate = details.predicate[rows.start :]
 
     # A fade is minus the logarithm of a confidence. A slot in view has -1.
     rate = rates[LOCATION]
@@ -69,6 +57,7 @@ def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scra
             faded += ledger.stories[details.story[unsigned(rows.start + row)]].doubt
         fade[owner[row]] = min(fade[owner[row]], faded)
 
+    # Each level settles the ties of the one before: by fade, by age, and by id.
     first, stop = 0, _shortlist(fade, used, want, scratch)
     for level in range(3):
         if stop <= want:
@@ -138,6 +127,7 @@ def contest(
     for level in range(levels):
         above, below = above - tally[0, level], below + tally[1, level]
         displaced = max(displaced, min(above - room, below))
+    # First pick those admitted, and then those displaced, each by one key after another.
     for contenders in range(2):
         items, stop, want = (held, holding, displaced) if contenders else (arrivals, fresh, room + displaced)
         first = 0

@@ -72,6 +72,7 @@ def remember(
         for n in range(fresh):
             fetch(looks.look, seen[scratch.arrivals[n]])
 
+        # Arrivals take free slots, then those out of view, and then contest those in view.
         free, evicted = head.need - used, 0
         if fresh > free:
             idle = count_idle(flags[:used])
@@ -96,6 +97,7 @@ def remember(
             dirty += 1
         head.count = head.need
 
+        # Write the locations, and list the slots whose details are to be revised.
         writes, refresh = 0, keeper.refresh
         for n in range(dirty):
             slot = scratch.changed[n]
@@ -254,13 +256,8 @@ def _revise(
     scratch: Scratch,
 ) -> bool:
     """Bring the details of ``scratch.changed[:pending]`` up to date. True if their block is too small."""
-    slots, details, keeper, todo, fate = (
-        ledger.slots,
-        ledger.details,
-        ledger.keepers[who],
-        scratch.todo,
-        scratch.fate,
-    )
+    slots, details, keeper = ledger.slots, ledger.details, ledger.keepers[who]
+    todo, fate = scratch.todo, scratch.fate
     start, head, writes = slots.heads[who].start, details.heads[who], 0
     for row in range(head.start + head.count - 1, head.start - 1, -1):
         at = unsigned(row)
@@ -310,7 +307,7 @@ def _revise(
 
 
 @inline
-def find_detail(details: Details, who: int, slot: int, predicate: int) -> int:
+def _find_detail(details: Details, who: int, slot: int, predicate: int) -> int:
     """The index of a slot's detail, or -1."""
     head = details.heads[who]
     for row in range(head.start, head.start + head.count):
@@ -368,7 +365,7 @@ def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
         else:
             if slots.spot[at] < 0 <= fact.spot:
                 _locate(slots, unsigned(at), fact, NEVER, 0)
-            row = find_detail(details, who, slot, fact.predicate)
+            row = _find_detail(details, who, slot, fact.predicate)
             if row < 0:
                 row = rows.start + rows.count
                 rows.count += 1

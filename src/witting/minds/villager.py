@@ -122,12 +122,8 @@ class VillagerMinds(MindSystem):
 
     def decide(self, ids: Array) -> None:
         knowledge, roster, country = self.knowledge, self.roster, self._country
-        clock, agenda, selves, levels = (
-            knowledge.common.clock,
-            knowledge.agenda,
-            knowledge.selves,
-            knowledge.levels,
-        )
+        clock, agenda = knowledge.common.clock, knowledge.agenda
+        selves, levels = knowledge.selves, knowledge.levels
         villagers = Villagers(
             *(roster.settings, roster.stream, roster.notes, roster.options, roster.shunned),
             *(selves.own, knowledge.advice.weighed(selves.level, levels), agenda.intent, agenda.outcome),

@@ -118,14 +118,8 @@ class Noticing:
         heads["need"][slow] = heads["count"][slow] + percepts.heads["count"][percepts.owner[slow]]
         self.meters.grow(slow)
         self._murk = murk = self.surroundings.murk(self.keen, self.meters, lines)
-        inputs = (
-            percepts._replace(due=due),
-            murk,
-            eyes,
-            truth.things.look,
-            truth.things.value,
-            self._roster.looked,
-        )
+        things = truth.things
+        inputs = percepts._replace(due=due), murk, eyes, things.look, things.value, self._roster.looked
 
         def job(lane: int, first: int, stop: int) -> int:
             return _thin(*inputs, common.clock.now, self._where.of(lane, len(common.names)), first, stop)
@@ -197,11 +191,8 @@ def _thin(
     for i in range(first, stop):
         who = percepts.due[i]
         view, head, keen = percepts.heads[percepts.owner[who]], murk.heads[who], murk.keen[who]
-        seen, signal, meters = (
-            percepts.subject[view.start :],
-            percepts.signal[view.start :],
-            murk.meters[head.start :],
-        )
+        seen, signal = percepts.subject[view.start :], percepts.signal[view.start :]
+        meters = murk.meters[head.start :]
         slow, elapsed, kept, count = keen.delay > 0 or keen.notice > 0, now - looked[who], 0, 0
         if slow:
             looked[who] = now
@@ -221,12 +212,8 @@ def _thin(
                 row = wide(where[subject])
                 if row >= old or meters[row].subject != subject:
                     row, count = count, count + 1
-                    meters[row].subject, meters[row].since, meters[row].was, meters[row].acquired = (
-                        subject,
-                        NEVER,
-                        0.0,
-                        False,
-                    )
+                    new = meters[row]
+                    new.subject, new.since, new.was, new.acquired = subject, NEVER, 0.0, False
                 noticed = _glimpse(meters[row], keen, look[subject], clarity, elapsed, now)
             seen[kept], signal[kept] = subject, signal[n]
             kept += noticed

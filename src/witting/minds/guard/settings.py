@@ -13,7 +13,12 @@ from witting.minds.knowledge import Knowledge
 from witting.minds.system import Mind, MindSystem
 from witting.space.points import pace_of
 
-_Metres = Annotated[Number, Field(ge=0, le=10_000)]
+_IN_METRES = Field(json_schema_extra={"unit": "m"})
+_PER_SECOND = Field(json_schema_extra={"unit": "m/s"})
+_Metres = Annotated[Number, Field(ge=0, le=10_000), _IN_METRES]
+_Span = Annotated[Number, Field(gt=0, le=10_000), _IN_METRES]
+#: Metres, which may be ``math.inf``.
+_Reach = Annotated[Distance, _IN_METRES]
 _Weight = Annotated[Number, Field(ge=0, le=1_000_000)]
 
 _TUNINGS: dict[str, tuple[float, float, float]] = {
@@ -69,16 +74,16 @@ class Guard(Mind):
     """Seconds for which it keeps to its target against others with evidence of the same kind."""
     retention: Seconds = _tuned("retention")
     """Seconds for which a sighting, report or noise is acted on, counted from the observation."""
-    sight_range: Distance = _tuned("sight_range")
+    sight_range: _Reach = _tuned("sight_range")
     """Metres: the range of the sight that it brings."""
     fov: Number = _tuned("fov", gt=0, le=360)
     """Degrees: the whole angle of that sight's cone."""
-    hearing_range: Distance = _tuned("hearing_range")
+    hearing_range: _Reach = _tuned("hearing_range")
     """Metres: the range of the hearing that it brings, which hears a ``shot`` through walls."""
 
     max_search: Seconds = _tuned("max_search")
     """Seconds from the last sighting until a search ends, unless ``retention`` is shorter."""
-    search_radius: _Metres = _tuned("search_radius", gt=0)
+    search_radius: _Span = _tuned("search_radius")
     """Metres from the anchor, where the target was last seen, within which predictions lie."""
     inspection_time: Seconds = _tuned("inspection_time")
     """Seconds for which it must face the right way at a viewpoint, before a pass of sight counts."""
@@ -86,7 +91,7 @@ class Guard(Mind):
     """How many viewpoints it may set out for in one search."""
     max_inspections: Whole = _tuned("max_inspections", ge=0, le=1_000_000)
     """How many inspections it may complete in one search."""
-    max_travel: Distance = _tuned("max_travel")
+    max_travel: _Reach = _tuned("max_travel")
     """Metres that it may walk in one search."""
     max_candidates: Whole = _tuned("max_candidates", ge=1, le=256)
     """How many viewpoints it chooses from, its own position among them and the anchor besides."""
@@ -97,7 +102,7 @@ class Guard(Mind):
     """Metres above or below the anchor within which predictions and viewpoints lie."""
     stand_off: _Metres = 1.5
     """Metres beyond ``search_radius`` within which viewpoints lie."""
-    merge_distance: _Metres = Field(default=0.75, gt=0)
+    merge_distance: _Span = 0.75
     """Metres within which two predictions, or two viewpoints, count as one. Below ``search_radius``."""
     max_sample_gap: Seconds = 0.5
     """The most seconds between two successive sightings that give a velocity."""
@@ -105,7 +110,7 @@ class Guard(Mind):
     """The fewest metres, on the level, between two successive sightings that give a velocity."""
     prediction_time: Seconds = 0.75
     """Seconds ahead for which the last velocity gives a prediction. At zero it gives none."""
-    max_inferred_speed: Distance = 10
+    max_inferred_speed: Annotated[Distance, _PER_SECOND] = 10
     """Metres a second above which a velocity is thrown away, as after a teleport."""
     cover_weight: _Weight = 1
     """The weight added to a prediction that was hidden at the last sighting, fading out at the radius."""
@@ -130,7 +135,7 @@ class Guard(Mind):
     """Positions that it patrols in a loop. With none it stands, and comes back after a search."""
     pause: Seconds = 1
     """Seconds for which it stops at each position of its route."""
-    patrol_speed: Annotated[Number, Field(gt=0)] | None = None
+    patrol_speed: Annotated[Annotated[Number, Field(gt=0)] | None, _PER_SECOND] = None
     """Metres a second on its route and on its way back. By default, the character's ``speed``."""
 
     def __init__(self, /, *preset: Any, **settings: Any) -> None:

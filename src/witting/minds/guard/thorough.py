@@ -218,11 +218,9 @@ def _write_off(search: Search, ground: Ground, frontier: Frontier) -> None:
     for n in range(search.note.points):
         if not 0 <= frontier.cost[node_at(ground, wide(search.points[n].spot))] < math.inf:
             belief = search.beliefs[n]
-            belief.still, belief.running, belief.prior = (
-                belief.still / 2,
-                belief.running / 2,
-                belief.prior / 2,
-            )
+            belief.still /= 2
+            belief.running /= 2
+            belief.prior /= 2
 
 
 @inline
