@@ -1,7 +1,5 @@
 """Smell. It tells how strong each channel is and which way that grows, but not what gives it off."""
 
-from typing import Any
-
 import numpy as np
 
 from witting.core.columns import Ids, State
@@ -13,6 +11,9 @@ from witting.senses.system import SenseSystem
 from witting.space.cells import STEP_X, STEP_Y
 from witting.space.ways import Ways, node_of
 from witting.truth.truth import Truth
+
+#: The air is fetched for the one who is this many places ahead.
+_AHEAD = 4
 
 
 class SmellSense(SenseSystem):
@@ -43,19 +44,13 @@ class SmellSense(SenseSystem):
             scents.names = list(fields.names)
             scents.fit(len(truth.common.names))
             scents.widen("whiff", len(fields.names))
-        # A level's cells are too small to walk by, so there a smell is followed for about a metre.
-        steps = max(round(1 / space.cell_size), 1) if space.dims == 3 else 1
-        noses = self.roster.settings, self._list_of, self._noses
-        _sniff(
-            awake,
-            truth.things.look,
-            *noses,
-            fields.current(),
-            fields.squashed,
-            fields.ways,
-            steps,
-            scents.whiff,
-        )
+        inputs = awake, truth.things.look, self.roster.settings, self._list_of, self._noses
+        air = fields.current(), fields.squashed, fields.ways
+        if space.dims == 2:
+            _sniff_cells(*inputs, *air, scents.whiff)
+        else:
+            # A level's cells are too small to walk by, so there a smell is followed for about a metre.
+            _sniff_nodes(*inputs, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)
 
     def state(self, count: int) -> State:
         return super().state(count) | {"scents": self.scents.state(count), "names": list(self.scents.names)}
@@ -73,7 +68,53 @@ def _felt(value: float, squashed: bool) -> float:
 
 @steady
 @kernel
-def _sniff(
+def _sniff_cells(
+    ids: Array,
+    look: Array,
+    settings: Array,
+    list_of: Array,
+    noses: Array,
+    values: Array,
+    squashed: Array,
+    ways: Ways,
+    whiffs: Array,
+) -> None:
+    """Gradients come from the raw values, so they lead on where a level is cut off at 1."""
+    width = ways.toll.shape[1]
+    for n in range(len(ids)):
+        who, coming = ids[n], node_of(ways, wide(look[ids[min(n + _AHEAD, len(ids) - 1)]].spot))
+        spot, threshold, nose = wide(look[who].spot), settings[who].threshold, unsigned(list_of[who])
+        node, exits = node_of(ways, spot), _exits(ways, spot)
+        for row in (-width, 0, width):
+            fetch(ways.toll[0], coming + row)
+        sides = (
+            node + (exits & 1),
+            node + width * (exits >> 1 & 1),
+            node - (exits >> 2 & 1),
+            node - width * (exits >> 3),
+        )
+        spots = spot + 1, spot + (1 << 16), spot - 1, spot - (1 << 16)
+        for channel in range(len(values)):
+            whiff, field = whiffs[who, channel], values[channel]
+            for row in (-width, 0, width):
+                fetch(field, coming + row)
+            most = least = field[unsigned(node)]
+            here, towards, away = _felt(most, squashed[channel]), -1, -1
+            smelt = (here > 0.0) & (here >= threshold) & noses[nose, channel]
+            for side in range(4):
+                value = field[unsigned(sides[side])]
+                whiff.around[side] = _felt(value, squashed[channel]) * smelt
+                towards, away = (
+                    _pick(value > most, spots[side], towards),
+                    _pick(value < least, spots[side], away),
+                )
+                most, least = max(most, value), min(least, value)
+            whiff.here, whiff.towards, whiff.away = here * smelt, towards * smelt, away * smelt
+
+
+@steady
+@kernel
+def _sniff_nodes(
     ids: Array,
     look: Array,
     settings: Array,
@@ -85,40 +126,21 @@ def _sniff(
     steps: int,
     whiffs: Array,
 ) -> None:
-    """Gradients come from the raw values, so they lead on where a level is cut off at 1."""
-    for n in range(len(ids)):
-        who = ids[n]
-        _fetch_ahead(values, ways, look, ids, n)
-        spot = wide(look[who].spot)
-        node, exits = node_of(ways, spot), _exits(ways, spot) if ways.toll.size else 0
+    for who in ids:
+        node = wide(look[who].spot)
         for channel in range(len(values)):
             whiff, field = whiffs[who, channel], values[channel]
             here = _felt(field[node], squashed[channel])
-            if here <= 0.0 or here < settings[who].threshold or not noses[list_of[who], channel]:
-                whiff.here, whiff.towards, whiff.away = 0.0, 0, 0
-                whiff.around[0] = whiff.around[1] = whiff.around[2] = whiff.around[3] = 0.0
-                continue
-            whiff.here = here
-            if ways.toll.size:
-                _read_cells(whiff, field, squashed[channel], ways.toll.shape[1], spot, node, exits)
-            else:
-                whiff.towards, whiff.away = (
-                    _climb(ways, field, node, steps, 1.0),
-                    _climb(ways, field, node, steps, -1.0),
-                )
+            whiff.here, whiff.towards, whiff.away = 0.0, 0, 0
+            if here > 0.0 and here >= settings[who].threshold and noses[list_of[who], channel]:
+                whiff.here, whiff.towards = here, _climb(ways, field, node, steps, 1.0)
+                whiff.away = _climb(ways, field, node, steps, -1.0)
 
 
 @inline
-def _fetch_ahead(values: Array, ways: Ways, look: Array, ids: Array, n: int) -> None:
-    """Fetch the nodes of one who is well ahead, and for one who is nearer the rows beside what it smells."""
-    far = node_of(ways, wide(look[ids[min(n + 8, len(ids) - 1)]].spot))
-    near, width = node_of(ways, wide(look[ids[min(n + 4, len(ids) - 1)]].spot)), ways.toll.shape[1]
-    for channel in range(len(values)):
-        field = values[channel]
-        fetch(field, far)
-        aside = width * (field[unsigned(near)] > 0)
-        fetch(field, near - aside)
-        fetch(field, near + aside)
+def _pick(first: bool, one: int, other: int) -> int:
+    """A choice with no branch, for no processor could guess which way a smell grows."""
+    return other ^ (one ^ other) & -wide(first)
 
 
 @inline
@@ -130,21 +152,6 @@ def _exits(ways: Ways, spot: int) -> int:
         if 0 <= across < width and 0 <= down < height and not ways.toll[y, x].barred >> 2 * side & 1:
             exits |= (ways.toll[down, across].extra < np.inf) << side
     return exits
-
-
-@inline
-def _read_cells(
-    whiff: Any, field: Array, squashed: bool, width: int, spot: int, node: int, exits: int
-) -> None:
-    most = least = field[unsigned(node)]
-    towards = away = -1
-    for side in range(4):
-        dx, dy = STEP_X[2 * side], STEP_Y[2 * side]
-        value, near = field[unsigned(node + (dy * width + dx) * (exits >> side & 1))], spot + (dy << 16) + dx
-        whiff.around[side] = _felt(value, squashed)
-        towards, away = towards + (near - towards) * (value > most), away + (near - away) * (value < least)
-        most, least = max(most, value), min(least, value)
-    whiff.towards, whiff.away = towards, away
 
 
 @inline

@@ -148,15 +148,12 @@ def _heed(desk: Desk, index: int, count: int) -> int:
     return count + 1
 
 
-@inline
-def group_of(entry: Any) -> int:
-    """The sort whose nearest can stand for an entry. It is 0 for what has no place, or is known in person."""
-    return entry.sort * ((entry.spot >= 0) & (entry.has >> TRUST & 1 == 0))  # type: ignore[no-any-return]
-
-
 @kernel
 def attend(lore: Lore, desk: Desk, listed: int, here: int, in_mind: Array, shunned: int) -> int:
-    """Fill ``desk.known``, and return how many it heeds. The first ``shunned`` in mind rank last."""
+    """Fill ``desk.known``, and return how many it heeds. The first ``shunned`` in mind rank last.
+
+    Group 0 is for what has no place, or is known in person.
+    """
     entries, groups, sorts, count = desk.entries, desk.groups, 0, wide(0)
     for subject in in_mind[:shunned]:
         index = find(desk, listed, wide(subject))
@@ -166,14 +163,17 @@ def attend(lore: Lore, desk: Desk, listed: int, here: int, in_mind: Array, shunn
         entry = entries[unsigned(index)]
         has, subject = wide(entry.has), wide(entry.subject)
         spot = entry.spot | -wide(has & (1 << _PLACED | 1 << LOCKED) == 0)
-        entry.spot, entry.sort = spot, _sort_of(entry, lore.page_of)
-        sort, rank = group_of(entry), has >> _SHUNNED << 56 | steps_between(spot, here) << 32 | subject
-        group = groups[unsigned(sort)]
-        least = group.rank
-        group.rank, desk.sorts[unsigned(sorts)] = min(least, rank), sort
-        sorts += least == NO_RANK
-        if has >> TRUST & 1:
+        sort, personal = _sort_of(entry, lore.page_of), has >> TRUST & 1
+        entry.spot, entry.sort, entry.group = spot, sort, sort * ((spot >= 0) & (personal == 0))
+        entry.rank = has >> _SHUNNED << 56 | steps_between(spot, here) << 32 | subject
+        if personal:
             count = _heed(desk, index, count)
+    # In the same loop, each step would have to wait for the sort of the one before.
+    for entry in entries[:listed]:
+        group = groups[unsigned(entry.group)]
+        least = group.rank
+        group.rank, desk.sorts[unsigned(sorts)] = min(least, entry.rank), entry.group
+        sorts += least == NO_RANK
     for sort in desk.sorts[:sorts]:
         group = groups[unsigned(sort)]
         nearest, group.rank = wide(desk.where[group.rank & 0xFFFFFFFF]), NO_RANK

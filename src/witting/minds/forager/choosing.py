@@ -46,7 +46,7 @@ from witting.minds.forager.records import (
     shun,
     steps_between,
 )
-from witting.minds.forager.routes import can_step, note_visit, pick_goal, step_away, step_towards
+from witting.minds.forager.routes import can_step, fetch_ways, note_visit, pick_goal, step_away, step_towards
 from witting.minds.forager.safety import log_veto, objection
 from witting.minds.forager.tidings import (
     ANSWERED,
@@ -120,6 +120,7 @@ def decide(
             rows = all_.mood[who], all_.advice[who], all_.options[who], all_.shunned[who]
             me = Self(own, notes, rows[0], rows[1], rows[2], rows[3], whiffs, room, tally, now)
             feel(me, lore, all_.levels[who], wide(all_.own[who].spot))
+            fetch_ways(land, wide(me.mood.spot))
             me.mood.listed = gather(ledger, lore, who, now, desk)
             fetch_facts(ledger, wide(ids[min(n + 1, stop - 1)]))
             learn(me, lore, desk, all_.impacts[who], all_.addresses[who], wide(notes.outcome))

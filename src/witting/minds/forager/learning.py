@@ -72,6 +72,7 @@ def hold(me: Self, desk: Desk, subject: int, role: int, value: float) -> None:
     if index < 0:
         index = wide(me.mood.listed)
         enlist(desk, index, subject)
+        desk.entries[index].group = 0
         me.mood.listed += 1
     if opinion(desk, index, role, math.nan) != value:
         desk.entries[index].value[role] = value

@@ -37,8 +37,12 @@ OPINIONS = ("valence", "familiarity", "poison", "hurt", "trust")
 LOOKS, FOOD, WATER, BLOCKS, LOCKED, VALENCE, FAMILIARITY, POISON, HURT, TRUST = range(10)
 
 #: A subject of its facts. ``has`` is a mask of the predicates in ``value``, whose last is for all others.
-#: ``heeded`` is its index among the ``KNOWN``, or -1.
-ENTRY = record(value=("f8", TRUST + 2), **dict.fromkeys(("subject", "spot", "has", "heeded", "sort"), "i4"))
+#: The least ``rank`` of a ``group`` stands for it. ``heeded`` is its index among the ``KNOWN``, or -1.
+ENTRY = record(
+    value=("f8", TRUST + 2),
+    rank="i8",
+    **dict.fromkeys(("subject", "spot", "has", "heeded", "sort", "group"), "i4"),
+)
 NO_RANK = 1 << 62
 #: The entries of one sort. ``heeded`` is the nearest one's. It has a ``rank`` only while that is sought.
 GROUP = blank(record(rank="i8", heeded="i8"), rank=NO_RANK, heeded=-1)
@@ -155,7 +159,7 @@ class Land(NamedTuple):
 class Desk(NamedTuple):
     """One thread's working space. ``where[id]`` may be an index into ``entries``.
 
-    ``groups`` is by sort, and ``sorts`` lists those met. ``risk`` and the frontier are over a window of cells
+    ``sorts`` lists the ``groups`` that were met. ``risk`` and the frontier are over a window of cells
     round the forager; ``risk`` is left all zero.
     """
 

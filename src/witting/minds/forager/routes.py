@@ -8,9 +8,9 @@ import numpy as np
 from witting.core.clock import SECOND
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.guide import DANGER_SMELL, FOOD_SMELL, HOME_SMELL, WATER_SMELL
+from witting.core.machine import fetch
 from witting.core.streams import draw
 from witting.minds.advice import COMFORT
-from witting.minds.forager.attending import group_of
 from witting.minds.forager.motives import RISKY, lacks
 from witting.minds.forager.records import (
     DRINK,
@@ -51,6 +51,13 @@ def can_step(land: Land, spot: int, side: int) -> bool:
 
 
 @inline
+def fetch_ways(land: Land, spot: int) -> None:
+    """Start to bring into the cache the rows that a step or a short search will read."""
+    for down in range(-2, 3):
+        fetch(land.exits, cell_at(land, spot) + down * land.width)
+
+
+@inline
 def _is_snag(thing: Any) -> bool:
     return bool((thing.peak >= RISKY) | thing.blocks | (thing.hurt > 0))
 
@@ -63,7 +70,7 @@ def list_snags(me: Self, desk: Desk) -> int:
         for thing in desk.known[: me.mood.known]:
             thing.snag = _is_snag(thing)
         for entry in desk.entries[: me.mood.listed]:
-            own, nearest = wide(entry.heeded), desk.groups[unsigned(group_of(entry))].heeded
+            own, nearest = wide(entry.heeded), desk.groups[unsigned(entry.group)].heeded
             snag, like = desk.snags[unsigned(count)], nearest if own < 0 else own
             snag.spot, snag.like = entry.spot, like
             count += (like >= 0) & desk.known[unsigned(max(like, 0))].snag
@@ -109,7 +116,8 @@ def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: i
         if not frontier.sizes[QUEUED]:
             break
         node = settle(frontier)
-        x, y = node % WINDOW - REACH, node // WINDOW - REACH
+        row = wide(unsigned(node) // unsigned(WINDOW))
+        x, y = node - row * WINDOW - REACH, row - REACH
         spot, edge = start + x + (y << 16), max(abs(x), abs(y)) == REACH
         if abs(x - across) + abs(y - down) <= reach or (edge and beyond):
             return _retrace(frontier.parent, node)

@@ -150,6 +150,6 @@ def _seconds_until(retry_after: str) -> float:
     except ValueError:
         try:
             seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
-        except ValueError:
+        except (ValueError, OverflowError):
             return _USUAL_PAUSE
     return min(seconds, _LONGEST_PAUSE) if seconds > 0 else 0.0
