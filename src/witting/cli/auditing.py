@@ -1,5 +1,7 @@
 """``witting audit``: fairness, repeating, resuming and stuck characters."""
 
+from itertools import chain, repeat
+
 from witting.cli.models import Models
 from witting.cli.opening import Setup
 from witting.cli.terminal import printing_aside, say, say_json
@@ -26,7 +28,8 @@ def audit_and_report(
         opened = setup.open(what, seed)
         if seconds is None and ticks is None:
             ticks = opened.ticks
-        report = audit(lambda: models.connect(setup.again(opened)), seconds or 0, ticks=ticks, trials=trials)
+        worlds = chain([opened.world], map(setup.again, repeat(opened)))
+        report = audit(lambda: models.connect(next(worlds)), seconds or 0, ticks=ticks, trials=trials)
     if as_json:
         say_json(report.data())
     else:

@@ -194,7 +194,7 @@ class Design:
         yield from (Action(f"follow {name}", go, AT_SMELL, index) for index, name in enumerate(self.channels))
 
     def _features(self) -> Iterator[str]:
-        """In the order that ``observing`` writes them."""
+        """In the order that ``observe_all`` writes them."""
         axes = ["x", "y"] if self.axes == 2 else ["x", "z", "y"][: self.axes]
         yield from ("time", "done", "blocked", "failed", *axes, *["facing.cos", "facing.sin"] * bool(axes))
         yield from (f"in.{name}" for name in self.places)
