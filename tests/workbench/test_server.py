@@ -94,6 +94,8 @@ def test_of_several_uploads_the_one_that_names_the_others_opens(ask):
         ("paws", {}, "did you mean 'pause'"),
         ("seek", {}, "tick"),
         ("speed", {"speed": -1}, "speed"),
+        ("steer", {"name": "ann", "way": [1]}, "steer cannot take way=[1]"),
+        ("upload", {"files": [{"contents": ""}]}, "upload cannot take files="),
         ("place", {"name": "nobody", "at": [1.5, 1.5]}, "nobody"),
         ("place", {"name": "ann", "at": [0.5, 0.5]}, "wall"),
         ("door", {"at": [1.5, 1.5], "open": True}, "no door"),

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
+from pydantic import Field
 
 from witting.core.names import Name
+from witting.core.settings import Settings
 from witting.memory.reading import Fact
 from witting.minds.system import Mind
 from witting.workbench.run import Run
@@ -20,14 +21,14 @@ if TYPE_CHECKING:
 MOST_FACTS = 600
 
 
-class View(BaseModel):
+class View(Settings):
     """What a tab has chosen. ``subject`` and ``predicate`` are what it is asking about."""
 
     character: Name | None = None
     subject: Name | None = None
     predicate: str | None = None
     panel: str = ""
-    overlays_off: list[str] = []
+    overlays_off: list[str] = Field(default=[])
     #: The one of the world's fields to draw.
     channel: str | None = None
     #: The event log's filters; with ``hidden`` unset, it hides the routine kinds.
@@ -38,7 +39,7 @@ class View(BaseModel):
     #: The stage on show; unset, it is the world's first.
     stage: str | None = None
     #: Whatever add-ons have chosen.
-    own: dict[str, Any] = {}
+    own: dict[str, Any] = Field(default={})
 
 
 class Look:

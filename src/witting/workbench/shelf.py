@@ -4,6 +4,7 @@ import base64
 import shutil
 import tempfile
 import threading
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -23,6 +24,14 @@ from witting.world import saves
 MOST_OPEN, MOST_FILES, MOST_BYTES = 12, 200, 64 << 20
 #: Of several uploads, the one to open is the first by this order that no other names.
 _OPENED = (".witting", *SUFFIXES, ".ldtk", ".tmx", ".tmj", ".gltf", ".glb", ".obj", ".map", ".json", ".txt")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file from the page, with its contents in base 64."""
+
+    name: str
+    contents: str
 
 
 def gallery_names() -> list[str]:
@@ -75,7 +84,7 @@ class Shelf:
     def open(self, name: str) -> str:
         return self._add(open_bundled(name, self._plugins))
 
-    def upload(self, files: list[dict[str, str]], walls: Any = None) -> str:
+    def upload(self, files: list[Upload], walls: Any = None) -> str:
         """Open the files that the user chose. They are all that the world may be built from."""
         folder = Path(tempfile.mkdtemp(prefix="witting-"))
         try:
@@ -133,18 +142,18 @@ def _ground(space: Any) -> str:
     return f"a {space.width} by {space.height} grid" if space.dims else f"{len(space.names)} places"
 
 
-def _unpack(files: list[dict[str, str]], folder: Path) -> list[Path]:
+def _unpack(files: list[Upload], folder: Path) -> list[Path]:
     if not 0 < len(files) <= MOST_FILES:
         raise WittingError(f"choose from 1 to {MOST_FILES} files")
     paths = []
     for file in files:
-        path = folder / PureWindowsPath(file["name"]).name
+        path = folder / PureWindowsPath(file.name).name
         try:
             with path.open("xb") as stream:
-                stream.write(base64.b64decode(file["contents"], validate=True))
+                stream.write(base64.b64decode(file.contents, validate=True))
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise WittingError(f"cannot take the file {brief(file['name'])}: {cause}") from None
+            raise WittingError(f"cannot take the file {brief(file.name)}: {cause}") from None
         paths.append(path)
     return paths
 

@@ -6,14 +6,15 @@ It is sent frames unasked, one for each time that it says ``drawn``.
 
 import asyncio
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, get_type_hints
 
+from pydantic import TypeAdapter, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from witting.core.errors import WittingError, unknown
+from witting.core.errors import WittingError, brief, unknown
 from witting.core.spelling import check_call
 from witting.space.sources import UnmarkedMapError
 from witting.workbench.bench import Bench, words_for
@@ -75,8 +76,7 @@ class Tab:
 
     def _start(self, name: str, keywords: dict[str, Any]) -> Any:
         if name in _SHELF_COMMANDS:
-            check_call(getattr(self._shelf, name), name, (), keywords)
-            return asyncio.to_thread(getattr(self._shelf, name), **keywords)
+            return asyncio.to_thread(_bound(getattr(Shelf, name), self._shelf, keywords))
         if name == "attach":
             return self._attach(self._shelf.find(keywords.get("bench")))
         if (bench := self._bench) is None:
@@ -84,10 +84,9 @@ class Tab:
         if name == "drawn":
             job = bench.submit(partial(setattr, self._viewer, "is_ready", True), changes=False)
         elif name == "look":
-            job = bench.submit(partial(self._viewer.look, View.model_validate(keywords.get("view"))))
+            job = bench.submit(partial(self._viewer.look, View.of(keywords.get("view"))))
         elif name in COMMANDS:
-            check_call(COMMANDS[name], name, (bench,), keywords)
-            job = bench.submit(partial(COMMANDS[name], bench, **keywords))
+            job = bench.submit(_bound(COMMANDS[name], bench, keywords))
         else:
             raise unknown("command", name, COMMANDS)
         return asyncio.shield(asyncio.wrap_future(job))
@@ -101,6 +100,24 @@ class Tab:
     def _detach(self) -> None:
         if self._bench:
             self._bench.submit(partial(self._bench.viewers.remove, self._viewer), changes=False)
+
+
+def _bound(command: Callable[..., Any], owner: Any, keywords: dict[str, Any]) -> Callable[[], Any]:
+    """A call that is ready to make, with keywords of the types that the command declares."""
+    check_call(command, command.__name__, (owner,), keywords)
+    typed = {}
+    for key, value in keywords.items():
+        try:
+            typed[key] = _adapter(command, key).validate_python(value)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].lower()
+            raise WittingError(f"{command.__name__} cannot take {key}={brief(value)}: {cause}") from None
+    return partial(command, owner, **typed)
+
+
+@cache
+def _adapter(command: Callable[..., Any], key: str) -> TypeAdapter[Any]:
+    return TypeAdapter(get_type_hints(command, localns={"Bench": Bench}).get(key, Any))
 
 
 def _read(text: str) -> dict[str, Any]:
