@@ -227,6 +227,13 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_run_so_far(witting)
     assert json.loads(out)["digest"] == w.World.load("s.witting").digest()
 
 
+def test_serving_imports_nothing_that_a_packaged_bridge_lacks():
+    program = "import sys, witting.cli.serving, witting.bridges.serving.server; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
+    lacking = {"witting.workbench", "witting.study.sweeps", "witting.bridges.learning"}
+    assert "witting.cli.commands" in imported and not lacking & {*imported}
+
+
 def test_spans_read_as_a_scenario_writes_them():
     assert [span(seconds) for seconds in (0, 0.1 * 3, 60, 3725.5)] == ["0s", "0.3s", "1min", "1h 2min 5.5s"]
 

@@ -9,9 +9,8 @@ import typer
 from witting.bridges.serving import PORT
 from witting.cli.models import Models
 from witting.cli.opening import Setup, named
-from witting.cli.options import AsJson, NoBrowser, PluginFiles, Seed, Ticks, What, with_groups
+from witting.cli.options import AsJson, NoBrowser, PluginFiles, Runs, Seed, Ticks, What, with_groups
 from witting.cli.running import check_outputs, run_and_report
-from witting.cli.sweeping import Runs, sweep_and_report
 from witting.cli.terminal import printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.listening import LOOPBACK
@@ -184,6 +183,8 @@ def audit(
 @with_groups
 def sweep(what: What, runs: Runs, setup: Setup, models: Models, as_json: AsJson = False) -> None:
     """Run each seed under each setting, and sum up the measures."""
+    from witting.cli.sweeping import sweep_and_report
+
     if not sweep_and_report(what, runs, setup, models, as_json):
         raise typer.Exit(FAILED)
 

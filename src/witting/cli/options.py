@@ -1,8 +1,8 @@
-"""The arguments and options that several commands share."""
+"""The arguments and options that several commands share, and groups of options."""
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,6 +30,33 @@ PluginFiles = Annotated[
         "--plugin", metavar="FILE", help="A Python file of minds, senses and acts. May be repeated."
     ),
 ]
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The options that say which runs a sweep makes, and where."""
+
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Seeds for each setting.")] = 10
+    first_seed: Annotated[int, typer.Option(metavar="N", help="The first of the seeds.")] = 0
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B", help="Values to try, as in cast.ann.speed=1,2. May be repeated."),
+    ] = None
+    ticks: Ticks = None
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the rows and the plot. Give it again to resume."),
+    ] = None
+    measures: Annotated[
+        list[str] | None,
+        typer.Option("--measure", metavar="NAME", help="A plugin's function to measure by. May be repeated."),
+    ] = None
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Runs at a time. Default: one for each core.")
+    ] = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://host:8786.")
+    ] = None
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

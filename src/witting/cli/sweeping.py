@@ -4,15 +4,15 @@ import json
 import os
 import shlex
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from witting.cli.models import Models
 from witting.cli.opening import Opened, Setup
-from witting.cli.options import Ticks
+from witting.cli.options import Runs
 from witting.cli.terminal import INTERRUPTED, counted, printing_aside, say, say_json
 from witting.core.errors import WittingError, brief
 from witting.scenario.document import Document
@@ -20,33 +20,6 @@ from witting.study.sweeps import FILE, need_libraries, sweep
 
 if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
-
-
-@dataclass(frozen=True)
-class Runs:
-    """The options that say which runs a sweep makes, and where."""
-
-    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Seeds for each setting.")] = 10
-    first_seed: Annotated[int, typer.Option(metavar="N", help="The first of the seeds.")] = 0
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=A,B", help="Values to try, as in cast.ann.speed=1,2. May be repeated."),
-    ] = None
-    ticks: Ticks = None
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="The folder for the rows and the plot. Give it again to resume."),
-    ] = None
-    measures: Annotated[
-        list[str] | None,
-        typer.Option("--measure", metavar="NAME", help="A plugin's function to measure by. May be repeated."),
-    ] = None
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Runs at a time. Default: one for each core.")
-    ] = None
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://host:8786.")
-    ] = None
 
 
 def sweep_and_report(what: str, runs: Runs, setup: Setup, models: Models, as_json: bool) -> bool:
