@@ -6,6 +6,7 @@ import numpy as np
 
 from witting.core.clock import NEVER
 from witting.core.compile import Array, inline, kernel, steady, trailing_zeros, unsigned, wide
+from witting.core.fetching import fetch_block
 from witting.core.machine import fetch
 from witting.core.percepts import (
     DETAILED,
@@ -56,6 +57,7 @@ def remember(
             head.need = min(view.count, keeper.capacity)
             short += head.need > 0
             continue
+        _fetch_blocks(ledger, wide(percepts.due[min(i + 1, stop - 1)]))
         seen = percepts.subject[view.start : view.start + view.count]
         used, end = head.count, head.start + head.room
         subject, flags = slots.subject[head.start : end], slots.flags[head.start : end]
@@ -69,6 +71,9 @@ def remember(
         for n in range(dirty):
             fetch(looks.look, subject[scratch.changed[n]])
             fetch(slots.coords, head.start + scratch.changed[n])
+            fetch(slots.observed, head.start + scratch.changed[n])
+            fetch(slots.spot, head.start + scratch.changed[n])
+            fetch(slots.guise, head.start + scratch.changed[n])
         for n in range(fresh):
             fetch(looks.look, seen[scratch.arrivals[n]])
 
@@ -114,6 +119,8 @@ def remember(
             if refresh:
                 check[slot].version, check[slot].due = _stamp(looks.version[subject[slot]], channel), due
             if look.has & reads or flags[slot] & DETAILED or scratch.fate[slot]:
+                fetch(looks.value, subject[slot])
+                fetch(looks.form, subject[slot])
                 scratch.todo[slot] = look.has & reads
                 scratch.fate[slot] |= _REVISED
                 scratch.changed[pending] = slot
@@ -122,6 +129,15 @@ def remember(
         if pending:
             short += _revise(ledger, who, looks, tolerances, reads, now, pending, scratch)
     return short
+
+
+@inline
+def _fetch_blocks(ledger: Ledger, who: int) -> None:
+    """Start to bring into the cache what a pass is sure to read of one character's."""
+    fetch_block(ledger.slots.subject, ledger.slots.heads[who])
+    fetch_block(ledger.slots.flags, ledger.slots.heads[who])
+    fetch_block(ledger.details.slot, ledger.details.heads[who])
+    fetch_block(ledger.details.observed, ledger.details.heads[who])
 
 
 @inline

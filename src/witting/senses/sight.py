@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from witting.core.compile import Array, kernel, steady, unsigned, wide
+from witting.core.fetching import fetch_block
 from witting.core.gaze import Watched, note_pass
-from witting.core.machine import Marks, list_marked, new_marks
+from witting.core.machine import Marks, fetch, list_marked, new_marks
 from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
 from witting.core.threads import Scratch, share
 from witting.senses.eyes import (
@@ -25,6 +26,9 @@ from witting.space.cells import centre_of
 from witting.space.cones import WHOLE_CIRCLE, in_cone, in_range
 from witting.space.sightlines import WINDOW
 from witting.truth.truth import Truth
+
+#: How many characters ahead the lines are fetched, so that they have come when they are read.
+_AHEAD = 3
 
 
 class _Work(NamedTuple):
@@ -129,7 +133,7 @@ def _look(
         x, y, spot, limit, reach = eye.x, eye.y, wide(eye.spot), eye.limit, wide(eye.reach)
         ahead_x, ahead_y, spread = eye.ahead_x, eye.ahead_y, eye.spread
         if count > FEW:
-            fetch_lines(lines, spot)
+            fetch_lines(lines, look[percepts.due[min(i + _AHEAD, stop - 1)]].spot)
         count, kinds = 0, THING | DOOR * sight.doors
         for tile_row in tile_rows(tiles, spot, reach):
             for n in run_of(tiles, spot, reach, tile_row):
@@ -178,7 +182,11 @@ def _find_absences(
         head, eye = expected.heads[expected.source[who]], eyes[who]
         flags, spots = expected.flags[head.start :], expected.spot[head.start :]
         if near > FEW:
-            fetch_lines(lines, eye.spot)
+            fetch_lines(lines, look[percepts.due[min(i + _AHEAD, stop - 1)]].spot)
+        following = expected.source[percepts.due[min(i + 1, stop - 1)]]
+        if following >= 0:
+            fetch_block(expected.flags, expected.heads[following])
+            fetch_block(expected.spot, expected.heads[following])
         column, row = np.float32(eye.spot & 0xFFFF), np.float32(eye.spot >> 16)
         roughly = np.float32((eye.reach + 1.5) ** 2)
         for slot in range(head.count):
@@ -186,6 +194,8 @@ def _find_absences(
             down = np.float32(np.int32(spots[slot] >> 16)) - row
             marks.flags[slot] = (across * across + down * down <= roughly) & (flags[slot] & SETTLED == 0)
         near, count = list_marked(marks, head.count), 0
+        for n in range(near):
+            fetch(expected.coords, head.start + marks.slots[n])
         for n in range(near):
             slot = marks.slots[n]
             work.items[unsigned(count)], work.spots[unsigned(count)] = slot, spots[slot]
