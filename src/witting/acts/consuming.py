@@ -10,7 +10,7 @@ from witting.core.columns import record
 from witting.core.compile import Array, kernel, steady
 from witting.core.encounters import CONSUMING
 from witting.core.intents import DONE, FAILED, FOOD_WORD, WATER_WORD
-from witting.core.predicates import FOOD, NUMBER, WATER
+from witting.core.predicates import FOOD, WATER
 from witting.minds.knowledge import Knowledge
 from witting.truth.truth import Truth
 
@@ -18,8 +18,6 @@ from witting.truth.truth import Truth
 RELIEF = 0.1
 #: What one eater takes from a source. It is ``needy`` if that lowers its need by ``RELIEF`` a unit.
 _HELPING = record(amount="f8", eater="i8", source="i8", needy="?")
-#: A source that was taken from, and what is left of it.
-_REMAINS = record(left="f8", source="i8")
 _NO_OBJECTS = np.zeros(0, np.bool_)
 
 
@@ -40,12 +38,13 @@ _FARES = (
 class _Table(NamedTuple):
     """One fare as the kernel sees it. ``need`` is a column of the bodies' ``level`` and ``has``, or -1.
 
-    What is ``portioned`` has a description that says what it does to a body. ``demand`` is left all NaN.
+    What is ``portioned`` has a description that says what it does to a body. ``demand`` is left all zero.
     """
 
     word: int
     predicate: int
     value: Array
+    version: Array
     portioned: Array
     need: int
     level: Array
@@ -73,10 +72,10 @@ class Consume(Act):
         for fare in _FARES:
             if self.truth.things.used >> fare.predicate & 1:
                 sources = self._found_at(ids, targets, fare.predicate) if groping else targets
-                helpings, remains = np.empty(len(ids), _HELPING), np.empty(len(ids), _REMAINS)
-                served, used = _serve(eaters, sources, intents, outcome, self._table(fare), helpings, remains)
+                helpings, emptied = np.empty(len(ids), _HELPING), np.empty(len(ids), np.int64)
+                served, bare = _serve(eaters, sources, intents, outcome, self._table(fare), helpings, emptied)
                 if served:
-                    self._record(fare, helpings[:served], remains[:used])
+                    self._record(fare, helpings[:served], emptied[:bare])
 
     def _found_at(self, ids: Array, targets: Array, predicate: int) -> Array:
         """``targets``, where each that is -1 has become the first thing at its ``to`` with any stock."""
@@ -93,22 +92,22 @@ class Consume(Act):
         truth, bodies, value = self.truth, self.truth.bodies, self.truth.things.value
         bodies.fit(len(truth.common.names))
         if len(self._demand) < len(value):
-            self._demand = np.full(len(value), math.nan)
+            self._demand = np.zeros(len(value))
         word, portioned = truth.common.symbols.enter(fare.word), _NO_OBJECTS
         if truth.objects:
             truth.objects.survey()
             portioned = truth.objects.portioned
         need = bodies.names.index(fare.need) if fare.need in bodies.names else -1
-        return _Table(word, fare.predicate, value, portioned, need, bodies.level, bodies.has, self._demand)
+        stock = fare.predicate, value, truth.things.version, portioned
+        return _Table(word, *stock, need, bodies.level, bodies.has, self._demand)
 
-    def _record(self, fare: _Fare, helpings: Array, remains: Array) -> None:
-        truth, used, left = self.truth, remains["source"], remains["left"]
-        truth.things.assign(used, fare.predicate, left, NUMBER)
-        truth.things.restyle(used)
+    def _record(self, fare: _Fare, helpings: Array, emptied: Array) -> None:
+        truth = self.truth
+        truth.things.assigned[fare.predicate] += 1
         if truth.objects:
             truth.objects.affect(helpings["eater"], helpings["source"], CONSUMING, helpings["amount"])
         truth.count(fare.total, math.fsum(helpings["amount"].tolist()))
-        truth.announce("emptied", None, used[left == 0])
+        truth.announce("emptied", None, emptied)
         if "consumed" in truth.events.wanted:
             names = truth.common.names.of
             for amount, who, source, _ in helpings.tolist():
@@ -118,10 +117,10 @@ class Consume(Act):
 @steady
 @kernel
 def _serve(
-    ids: Array, sources: Array, intents: Array, outcome: Array, table: _Table, helpings: Array, remains: Array
+    ids: Array, sources: Array, intents: Array, outcome: Array, table: _Table, helpings: Array, emptied: Array
 ) -> tuple[int, int]:
-    """Serve those who have had nothing yet. Returns how many helpings there are, and how many sources."""
-    served, used, demand = 0, 0, table.demand
+    """Serve those who have had nothing yet. Returns how many helpings there are, and ``emptied`` sources."""
+    served, bare, demand = 0, 0, table.demand
     for n in range(len(ids)):
         who, source, intent = ids[n], sources[n], intents[ids[n]]
         asking = outcome[who] == FAILED and (intent.what == 0 or intent.what == table.word)
@@ -134,15 +133,17 @@ def _serve(
         helping.needy = plain and table.need >= 0 and table.has[who, table.need]
         if helping.needy:
             helping.amount = min(helping.amount, table.level[who, table.need] / RELIEF)
-        if math.isnan(demand[source]):
-            remains[used].source, demand[source], used = source, 0.0, used + 1
         demand[source] += helping.amount
     for helping in helpings[:served]:
         who, stock = helping.eater, table.value[helping.source, table.predicate]
         helping.amount *= stock / max(stock, demand[helping.source])
         if helping.needy:
             table.level[who, table.need] = max(table.level[who, table.need] - helping.amount * RELIEF, 0.0)
-    for each in remains[:used]:
-        each.left = max(table.value[each.source, table.predicate] - demand[each.source], 0.0)
-        demand[each.source] = math.nan
-    return served, used
+    for helping in helpings[:served]:
+        source = helping.source
+        if demand[source] > 0:
+            left = max(table.value[source, table.predicate] - demand[source], 0.0)
+            table.version[source] += left != table.value[source, table.predicate]
+            table.value[source, table.predicate], demand[source] = left, 0.0
+            emptied[bare], bare = source, bare + (left == 0)
+    return served, bare

@@ -30,11 +30,13 @@ class Inspect(Act):
 def push(truth: Truth, movable: Array, walkers: Array, intents: Array, walks: Array) -> None:
     """Move on by a cell each of these objects that someone has just walked into, if there is room."""
     grid, things, pushers = truth.common.space, truth.things, np.empty_like(walkers)
-    movable = movable[things.look["holder"][movable] < 0]
     spots = things.look["spot"][movable]
-    pushers = pushers[: _find_pushers(walkers, intents, walks, things.look, np.sort(spots), pushers)]
+    spots.sort()
+    pushers = pushers[: _find_pushers(walkers, intents, walks, things.look, spots, pushers)]
     if not len(pushers):
         return
+    movable = movable[things.look["holder"][movable] < 0]
+    spots = things.look["spot"][movable]
     blockers = things.having(BLOCKS)
     taken = set(things.look["spot"][blockers[things.value[blockers, BLOCKS] != 0]].tolist())
     at = dict(zip(spots.tolist(), movable.tolist(), strict=True))
@@ -53,13 +55,17 @@ def push(truth: Truth, movable: Array, walkers: Array, intents: Array, walks: Ar
 
 @kernel
 def _find_pushers(ids: Array, intents: Array, walks: Array, look: Array, spots: Array, pushers: Array) -> int:
+    """List those who have just stepped to one of these sorted spots. NumPy's search is slow to compile."""
     count = 0
     for who in ids:
         walk = walks[who]
         reached = walk.contact if walk.contact >= 0 else look[who].spot
-        if intents[who].kind == GO and reached == walk.step != walk.here and len(spots):
+        low, size = 0, len(spots)
+        while size > 1:
+            low, size = low + size // 2 * (spots[low + size // 2] <= reached), size - size // 2
+        if spots[low] == reached and intents[who].kind == GO and reached == walk.step != walk.here:
             pushers[count] = who
-            count += spots[min(np.searchsorted(spots, reached), len(spots) - 1)] == reached
+            count += 1
     return count
 
 

@@ -130,6 +130,7 @@ def _live(
     seconds: float,
     flesh: Flesh,
 ) -> None:
+    times, alarm_rate, warming_rate = (-1.0, -1.0), 0.0, 0.0
     for n in range(len(ids)):
         who = wide(ids[n])
         own, node = settings[who], node_of(ways, wide(look[who].spot))
@@ -137,6 +138,9 @@ def _live(
         for row in rows:
             if row >= 0:
                 fetch(values[row], coming)
+        if (own.alarm_time, own.warming_time) != times:
+            times = own.alarm_time, own.warming_time
+            alarm_rate, warming_rate = 1 - exp(-seconds / times[0]), 1 - exp(-seconds / times[1])
         if walked[who] < 0:
             walked[who] = walks[who].walked
         danger, air = (
@@ -145,10 +149,9 @@ def _live(
         )
         alarm, warming = danger - _level(flesh, who, FEAR), air - _level(flesh, who, TEMPERATURE)
         if alarm > 0:
-            shift(flesh, who, FEAR, alarm * (1 - exp(-seconds / own.alarm_time)))
+            shift(flesh, who, FEAR, alarm * alarm_rate)
         shift(flesh, who, COMFORT, -danger * _UNEASE * seconds)
-        if warming:
-            shift(flesh, who, TEMPERATURE, warming * (1 - exp(-seconds / own.warming_time)))
+        shift(flesh, who, TEMPERATURE, warming * warming_rate)
         starving = max(_level(flesh, who, HUNGER), _level(flesh, who, THIRST)) >= 1
         if starving or abs(_level(flesh, who, TEMPERATURE) - 0.5) > _BEARABLE:
             shift(flesh, who, HEALTH, -own.wasting * seconds)

@@ -70,12 +70,15 @@ def appraise(mood: Any, lore: Lore, desk: Desk) -> None:
     """Appraise all that it heeds, and find the menace."""
     worst = 0.0
     mood.menace = mood.snags = -1
+    # Heat is no threat to one who is cold, nor cold to one who is hot.
+    warmth = mood.temperature
+    tender = min(max((warmth - 0.2) / 0.3, 0.0), 1.0), min(max((0.8 - warmth) / 0.3, 0.0), 1.0)
     for index in range(mood.known):
         thing = desk.known[unsigned(index)]
         page = lore.pages[unsigned(thing.page)]
         thing.distance = steps_between(wide(thing.spot), wide(mood.spot))
         _recollect(thing, page, desk, find(desk, wide(mood.listed), wide(page.kind)))
-        _dread(thing, page, mood, lore)
+        _dread(thing, page, tender, lore)
         _desire(thing, page, mood)
         tied = thing.felt == worst and mood.menace >= 0 and thing.subject < desk.known[mood.menace].subject
         if thing.felt > worst or tied:
@@ -100,17 +103,16 @@ def _recollect(thing: Any, page: Any, desk: Desk, kind: int) -> None:
 
 
 @inline
-def _dread(thing: Any, page: Any, mood: Any, lore: Lore) -> None:
-    """Heat is no threat to one who is cold, nor cold to one who is hot."""
+def _dread(thing: Any, page: Any, tender: tuple[float, float], lore: Lore) -> None:
+    """``tender`` is how far heat, and cold, count as threats."""
     distance = unsigned(min(thing.distance, lore.falloff.shape[1] - 1))
     distrust = 1.5 * (_WARY - thing.trust) if thing.trust < _WARY else 0.0
-    thing.peak = max(page.cue[DANGER_SMELL], min(6 * thing.hurt, 1.0), min(distrust, 1.0))
-    thing.felt, thing.source = thing.peak * lore.falloff[DANGER_SMELL, distance], DANGER_SMELL
-    for cue, margin in ((HEAT, mood.temperature - 0.2), (COLD, 0.8 - mood.temperature)):
-        peak = page.cue[cue] * min(max(margin / 0.3, 0.0), 1.0)
-        felt = peak * lore.falloff[cue, distance]
-        thing.source = cue if felt > thing.felt else thing.source
-        thing.peak, thing.felt = max(thing.peak, peak), max(thing.felt, felt)
+    peak = max(page.cue[DANGER_SMELL], min(6 * thing.hurt, 1.0), min(distrust, 1.0))
+    heat, cold = page.cue[HEAT] * tender[0], page.cue[COLD] * tender[1]
+    smelt = peak * lore.falloff[DANGER_SMELL, distance]
+    warmed, chilled = heat * lore.falloff[HEAT, distance], cold * lore.falloff[COLD, distance]
+    thing.peak, thing.felt = max(peak, heat, cold), max(smelt, warmed, chilled)
+    thing.source = COLD if chilled > max(smelt, warmed) else HEAT if warmed > smelt else DANGER_SMELL
 
 
 @inline
