@@ -8,7 +8,7 @@ from typing import Any
 
 from witting.core.clock import NEVER, SECOND
 from witting.core.compile import Array, inline, kernel, unsigned, wide
-from witting.core.machine import fetch
+from witting.core.fetching import fetch_block
 from witting.core.percepts import GONE, IN_VIEW
 from witting.core.predicates import SYMBOL
 from witting.memory.ledger import Ledger
@@ -70,18 +70,14 @@ def fetch_facts(ledger: Ledger, who: int) -> None:
     """Start to bring into the cache what ``gather`` will read."""
     slots, details = ledger.slots, ledger.details
     head, rows = slots.heads[who], details.heads[who]
-    for at in range(head.start, head.start + head.count, 16):
-        fetch(slots.subject, at)
-        fetch(slots.spot, at)
-        fetch(slots.flags, at)
-        fetch(slots.observed, at)
-        fetch(slots.observed, at + 8)
-    for at in range(rows.start, rows.start + rows.count, 16):
-        fetch(details.slot, at)
-        fetch(details.predicate, at)
-        fetch(details.form, at)
-        fetch(details.value, at)
-        fetch(details.value, at + 8)
+    fetch_block(slots.subject, head)
+    fetch_block(slots.spot, head)
+    fetch_block(slots.flags, head)
+    fetch_block(slots.observed, head)
+    fetch_block(details.slot, rows)
+    fetch_block(details.predicate, rows)
+    fetch_block(details.form, rows)
+    fetch_block(details.value, rows)
 
 
 @kernel

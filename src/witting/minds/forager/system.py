@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from witting.core.clock import NEVER
 from witting.core.compile import Array
 from witting.core.encounters import RESOURCES, Encounters
 from witting.core.guide import CUES, LOOKS_LIKE
@@ -42,6 +43,8 @@ from witting.space.frontier import frontier_in, new_blocks
 
 #: Beyond this many steps, it takes nothing of an emission to arrive.
 _FARTHEST = 40
+#: A newcomer gets room for this many facts at once, or a crowd's memories would be growing in every step.
+_USUAL_FACTS = 112
 _NO_WHIFFS = np.zeros((1, 0), WHIFF)
 
 
@@ -63,6 +66,7 @@ class ForagerMinds(MindSystem):
         self._learnt: tuple[Any, Lore] | None = None
         self._desks: dict[int, Desk] = {}
         self._tidings = np.zeros(0, TIDING)
+        self._deciders: Array | None = None
 
     @property
     def encounters(self) -> Encounters:
@@ -111,7 +115,11 @@ class ForagerMinds(MindSystem):
         knowledge, roster, common = self.knowledge, self.roster, self.knowledge.common
         if len(self._tidings) < len(ids) * MOST_TIDINGS:
             self._tidings = np.zeros(2 * len(ids) * MOST_TIDINGS, TIDING)
-        foragers, known = self._foragers(), (knowledge.facts.ledger, self.lore, self._land)
+        foragers = self._foragers()
+        if ids is not self._deciders:
+            self._deciders = ids
+            knowledge.facts.make_room(ids[roster.notes["decided_at"][ids] == NEVER].repeat(_USUAL_FACTS))
+        known = knowledge.facts.ledger, self.lore, self._land
         if len(knowledge.sensed.heard):
             choosing.hear(knowledge.sensed.heard, roster.member, roster.notes, self._words)
         room, clock, told = len(knowledge.facts.room_to_recall(ids)), common.clock, {}
