@@ -18,7 +18,7 @@ from witting.space.spread import (
     LinkScratch,
     cell_scratch,
     link_scratch,
-    spread_cells,
+    search_cells,
     spread_links,
 )
 from witting.truth.truth import Truth
@@ -27,6 +27,8 @@ from witting.truth.truth import Truth
 REGION = 4
 #: A listener, and the index of a sound that reached it.
 CATCH = record(listener="u4", sound="u4")
+#: The way to one ear is quicker to find than the ways to all, so this many get a search of their own.
+_FEW_EARS = 3
 _EDGE = 1 + 1e-12
 
 
@@ -154,13 +156,20 @@ class HearingSense(SenseSystem):
     def _blur(self, sounds: Array, heard: Array) -> None:
         """Give each sound the fixed region that it was made in."""
         space = self.truth.common.space
-        column, row = (cells // REGION * REGION for cells in (sounds["spot"] & 0xFFFF, sounds["spot"] >> 16))
-        # Squares that the map's edge cuts short are centred on the part that is left.
-        across = (column + np.minimum(column + REGION, space.width)) / 2
-        down = (row + np.minimum(row + REGION, space.height)) / 2
-        heard["x"], heard["y"] = ((cells - space.offset) * space.cell_size for cells in (across, down))
-        heard["spot"] = down.astype(np.int32) << 16 | across.astype(np.int32)
-        heard["radius"] = REGION * space.cell_size * math.sqrt(0.5)
+        _blur_cells(sounds, space.width, space.height, float(space.offset), float(space.cell_size), heard)
+
+
+@kernel
+def _blur_cells(
+    sounds: Array, width: int, height: int, offset: float, cell_size: float, heard: Array
+) -> None:
+    """Squares that the map's edge cuts short are centred on the part that is left."""
+    for n in range(len(sounds)):
+        spot, region = sounds[n].spot, heard[n]
+        column, row = (spot & 0xFFFF) // REGION * REGION, (spot >> 16) // REGION * REGION
+        across, down = (column + min(column + REGION, width)) / 2, (row + min(row + REGION, height)) / 2
+        region.x, region.y = (across - offset) * cell_size, (down - offset) * cell_size
+        region.spot, region.radius = int(down) << 16 | int(across), REGION * cell_size * math.sqrt(0.5)
 
 
 @inline
@@ -225,7 +234,7 @@ def _carry_over_cells(
     for index in range(first, stop):
         if count + len(tiles.entries) > len(out):
             return index, count
-        sound, spread = sounds[index], False
+        sound, searches = sounds[index], 0
         column, row = sound.spot & 0xFFFF, sound.spot >> 16
         farthest = earshot(sound.loudness, keenest) / cell_size
         reach = math.ceil(
@@ -241,9 +250,9 @@ def _carry_over_cells(
                 if muffled and (ear.x - sound.x) ** 2 + (ear.y - sound.y) ** 2 > limit * limit:
                     continue
                 if muffled and blocker(deaf, column, row, ear.spot & 0xFFFF, ear.spot >> 16)[0] >= 0:
-                    if not spread:
-                        spread_cells(toll, column, row, farthest, scratch)
-                        spread = True
+                    if searches <= _FEW_EARS:
+                        goal, searches = wide(ear.spot) if searches < _FEW_EARS else -1, searches + 1
+                        search_cells(toll, column, row, farthest, goal, scratch)
                     path = scratch.distance[ear.spot >> 16, ear.spot & 0xFFFF]
                     if path == math.inf or path * cell_size > limit:
                         continue

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from witting.core.compile import Array, kernel, steady, unsigned, wide
-from witting.core.fetching import fetch_block
+from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, fetch, list_marked, new_marks
 from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
@@ -174,30 +173,22 @@ def _find_absences(
     first: int,
     stop: int,
 ) -> int:
-    marks, near = work.marks, 0
-    for i in range(first, stop):
-        who = percepts.due[i]
-        if expected.source[who] < 0:
+    """Each character's suspects are listed a turn early, so that their coordinates have time to arrive."""
+    listed = 0
+    for i in range(first - 1, stop):
+        near = listed
+        for n in range(near):
+            work.items[n] = work.marks.slots[n]
+        listed = _suspect(expected, eyes, wide(percepts.due[i + 1]), work.marks) if i + 1 < stop else 0
+        if listed > FEW:
+            fetch_lines(lines, look[percepts.due[i + 1]].spot)
+        if not near:
             continue
+        who, count = percepts.due[i], 0
         head, eye = expected.heads[expected.source[who]], eyes[who]
-        flags, spots = expected.flags[head.start :], expected.spot[head.start :]
-        if near > FEW:
-            fetch_lines(lines, look[percepts.due[min(i + _AHEAD, stop - 1)]].spot)
-        following = expected.source[percepts.due[min(i + 1, stop - 1)]]
-        if following >= 0:
-            fetch_block(expected.flags, expected.heads[following])
-            fetch_block(expected.spot, expected.heads[following])
-        column, row = np.float32(eye.spot & 0xFFFF), np.float32(eye.spot >> 16)
-        roughly = np.float32((eye.reach + 1.5) ** 2)
-        for slot in range(head.count):
-            across = np.float32(np.int32(spots[slot] & 0xFFFF)) - column
-            down = np.float32(np.int32(spots[slot] >> 16)) - row
-            marks.flags[slot] = (across * across + down * down <= roughly) & (flags[slot] & SETTLED == 0)
-        near, count = list_marked(marks, head.count), 0
+        spots = expected.spot[head.start :]
         for n in range(near):
-            fetch(expected.coords, head.start + marks.slots[n])
-        for n in range(near):
-            slot = marks.slots[n]
+            slot = work.items[n]
             work.items[unsigned(count)], work.spots[unsigned(count)] = slot, spots[slot]
             at = unsigned(head.start + slot)
             count += faces(eye, expected.coords[at, 0], expected.coords[at, 1])
@@ -212,6 +203,25 @@ def _find_absences(
                         continue
                 find_absent(expected, percepts, look, who, slot, now)
     return 0
+
+
+@inline
+def _suspect(expected: Expected, eyes: Array, who: int, marks: Marks) -> int:
+    """List the slots of what a character expects roughly in range, and does not see. Returns how many."""
+    if expected.source[who] < 0:
+        return 0
+    head, eye = expected.heads[expected.source[who]], eyes[who]
+    flags, spots = expected.flags[head.start :], expected.spot[head.start :]
+    column, row = np.float32(eye.spot & 0xFFFF), np.float32(eye.spot >> 16)
+    roughly = np.float32((eye.reach + 1.5) ** 2)
+    for slot in range(head.count):
+        across = np.float32(np.int32(spots[slot] & 0xFFFF)) - column
+        down = np.float32(np.int32(spots[slot] >> 16)) - row
+        marks.flags[slot] = (across * across + down * down <= roughly) & (flags[slot] & SETTLED == 0)
+    count = list_marked(marks, head.count)
+    for n in range(count):
+        fetch(expected.coords, head.start + marks.slots[n])
+    return count
 
 
 @kernel

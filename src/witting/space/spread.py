@@ -109,6 +109,12 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
     ``toll`` is what ``tolls`` makes. Entering a cell adds its toll, and
     a diagonal step needs both cells beside it free of toll.
     """
+    search_cells(toll, x, y, limit, -1, scratch)
+
+
+@kernel
+def search_cells(toll: Array, x: int, y: int, limit: float, goal: int, scratch: CellScratch) -> None:
+    """``spread_cells``; but if ``goal`` is a spot and not -1, only the distance to that one is sure."""
     height, width = toll.shape
     frontier = scratch.frontier
     restart(frontier)
@@ -117,6 +123,8 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
         cell = settle(frontier)
         row = cell // width
         column, so_far = cell - row * width, frontier.cost[cell]
+        if row << 16 | column == goal:
+            return
         barred = toll[unsigned(row), unsigned(column)].barred
         for way in range(8):
             across, down = column + STEP_X[way], row + STEP_Y[way]
@@ -127,8 +135,14 @@ def spread_cells(toll: Array, x: int, y: int, limit: float, scratch: CellScratch
             ahead = down * width + across
             if distance >= frontier.cost[unsigned(ahead)] or distance > limit + _TOLERANCE:
                 continue
-            if way & 1 == 0 or (toll[row, across].extra == 0.0 and toll[down, column].extra == 0.0):
-                offer(frontier, ahead, cell, distance, distance)
+            if way & 1 and (toll[row, across].extra != 0.0 or toll[down, column].extra != 0.0):
+                continue
+            least = distance
+            if goal >= 0:
+                dx, dy = abs(across - (goal & 0xFFFF)), abs(down - (goal >> 16))
+                least += max(dx, dy) + (DIAGONAL - 1) * min(dx, dy)
+            if least <= limit + 1e-9:
+                offer(frontier, ahead, cell, distance, least)
 
 
 def field(
