@@ -225,3 +225,23 @@ def test_starvation_kills_once():
     assert body.awake
     world.run(ticks=10)
     assert not body.awake and [str(each) for each in deaths] == ["body died"]
+
+
+def test_the_dead_are_told_from_sleepers_and_stay_dead_until_the_host_revives_them():
+    world = w.World(w.Grid.from_text("..."), dt=0.5)
+    pip = world.add("pip", at=(0, 0), mind="forager", body={"health": 0, "energy": 0.5})
+    world.step()
+    energy = pip.body["energy"]
+    world.add("spring", at=pip.position, label="spring", effects={"on_nearby": {"health": 0.1}})
+    world.run(ticks=4)
+    assert (pip.dead, world["spring"].dead, pip.body["health"], pip.body["energy"]) == (
+        True,
+        False,
+        0,
+        energy,
+    )
+    assert "is dead" in str(world.why("pip")) and "is dead" in str(world.why_not("pip", senses="spring"))
+    world.set("pip", body={"health": 0.5}, awake=True)
+    assert not pip.dead
+    world.run(ticks=3)
+    assert pip.awake and pip.body["health"] > 0.5 and world.metrics()["died"] == 1

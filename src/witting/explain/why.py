@@ -117,17 +117,17 @@ def why(
         if spot >= 0 and danger > 0:
             found.danger = Danger(danger, common.space.centre(spot), temperature)
     found.lines = [
-        _headline(found, mind is not None, awake, ordered),
+        _headline(found, mind is not None, awake, truth.is_dead(who), ordered),
         *(thought.remarks if thought and thought.remarks else _choice(found)),
         *_reasons(found, truth, mind is not None),
     ]
     return found
 
 
-def _headline(found: Why, minded: bool, awake: bool, ordered: bool) -> str:
+def _headline(found: Why, minded: bool, awake: bool, dead: bool, ordered: bool) -> str:
     start, action = f"At {span(found.time)}, {found.character}", found.action
     if not awake:
-        return f"{start} is asleep."
+        return f"{start} is {'dead' if dead else 'asleep'}."
     if action is None:
         return f"{start} {'means to do nothing' if minded else 'has no mind, and no order'}."
     since = (

@@ -70,6 +70,7 @@ class _Case:
             (self.who == self.subject, "self", "no one is among its own percepts"),
             (not self.things.exists(self.subject), "absent", f"{self.other} is not in the world"),
             (not has_senses, "senseless", f"{self.name} has no senses"),
+            (self.truth.is_dead(self.who), "dead", f"{self.name} is dead"),
             (not self.things.traits[self.who]["awake"], "asleep", f"{self.name} is asleep"),
             (not on["perception"], "off", "perception is switched off"),
         ):

@@ -174,15 +174,17 @@ class Objects(Columns):
             sounds["kind"] = truth.common.symbols.enter("hum")
             truth.sounds.append(sounds)
 
-    def radiate(self, seconds: float) -> None:
-        """Apply ``on_nearby`` and ``on_stand`` to every body."""
+    def radiate(self, seconds: float, dead: Array) -> None:
+        """Apply ``on_nearby`` and ``on_stand`` to every body that is not in the mask ``dead``."""
         truth, space = self._truth, self._truth.common.space
         if len(self._radiant) and len(self._bodied):
             truth.things.settle()
             sources = self._radiant, self.sort, self.sorts, *self._chains
             pace, impacts = pace_of(space) * bool(space.dims), self._encounters.impact
             harms, look = np.empty(len(self._bodied), _HARM), truth.things.look
-            count = _radiate(self._bodied, *sources, look, pace, float(seconds), self.flesh, impacts, harms)
+            count = _radiate(
+                self._bodied, dead, *sources, look, pace, float(seconds), self.flesh, impacts, harms
+            )
             self._announce(harms[:count])
 
     def affect(self, ids: Array, objects: Array, how: int, amounts: Array) -> None:
@@ -278,6 +280,7 @@ def _bucket(thing: Any, pace: float, dx: int, dy: int, buckets: int) -> Any:
 @kernel
 def _radiate(
     ids: Array,
+    dead: Array,
     sources: Array,
     sort: Array,
     sorts: Array,
@@ -299,7 +302,7 @@ def _radiate(
         following[n], first[bucket] = first[bucket], n
     for who in ids:
         own, worst = look[who], 0.0
-        for square in range(9 if pace else 1):
+        for square in range(0 if dead[who] else 9 if pace else 1):
             n = first[_bucket(own, pace, square % 3 - 1, square // 3 - 1, len(first))]
             while n >= 0:
                 source, thing, n = sources[n], look[sources[n]], following[n]

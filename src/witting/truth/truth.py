@@ -16,6 +16,7 @@ from witting.truth.things import Things
 
 if TYPE_CHECKING:
     from witting.truth.objects import Objects
+    from witting.truth.vitals import Lives
 
 #: ``kind`` is a symbol, and ``source`` the id of its maker or -1.
 SOUND = record(x="f8", y="f8", z="f8", loudness="f8", spot="i4", kind="i4", source="i4")
@@ -32,6 +33,7 @@ class Truth:
         self.bodies = Bodies()
         self.fields: Fields | None = None
         self.objects: Objects | None = None
+        self.lives: Lives | None = None
         #: Each place's id, by spot.
         self.places = np.zeros(0, np.uint32)
         #: Arrays of ``SOUND`` records that have been made and not yet heard.
@@ -46,6 +48,9 @@ class Truth:
         if self.fields is None:
             self.fields = Fields(self.common, self.things, self.doors)
         return self.fields
+
+    def is_dead(self, who: int) -> bool:
+        return self.lives is not None and self.lives.is_dead(who)
 
     def count(self, total: str, amount: float) -> None:
         if amount:

@@ -54,7 +54,10 @@ class Vitals(Settings):
 
 
 class Lives:
-    """All who have ``Vitals``. ``walked`` is how far each had gone when it last paid for that."""
+    """All who have ``Vitals``. One that is ``dead`` is asleep, and neither rests nor is healed.
+
+    ``walked`` is how far each had gone when it last paid for that.
+    """
 
     def __init__(self, truth: Truth, objects: Objects) -> None:
         self._truth, self._objects = truth, objects
@@ -68,6 +71,11 @@ class Lives:
         else:
             self.roster.enrol(ids, vitals)
             self._truth.bodies.fill_in(ids, BODY)
+
+    def is_dead(self, who: int) -> bool:
+        bodies = self._truth.bodies
+        died = who < len(self.roster.dead) and self.roster.dead[who]
+        return bool(died and bodies.level[who, bodies.index("health")] <= 0)
 
     def advance(self, seconds: float, walks: Array) -> None:
         truth, roster = self._truth, self.roster
@@ -181,7 +189,7 @@ def _exert(
         walked[who] = walks[who].walked
         shift(flesh, who, ENERGY, -own.walking_cost * paces)
         shift(flesh, who, BOREDOM, -_STROLL * paces)
-        if intents[who].kind == REST or not traits[who].awake:
+        if (intents[who].kind == REST or not traits[who].awake) and not dead[who]:
             shift(flesh, who, ENERGY, own.recovery * seconds)
             shift(flesh, who, HEALTH, 4 * own.healing * seconds * _thriving(flesh, who))
         if _level(flesh, who, HEALTH) > 0:

@@ -86,7 +86,7 @@ def carry_model(old: "Engine", new: "Engine") -> None:
 
 def explain(engine: "Engine", who: int) -> list[str]:
     """For ``why``: the advice that stands, and the thought that gave it."""
-    advice, lines = engine.knowledge.advice.of(who), []
+    advice, lines = None if engine.truth.is_dead(who) else engine.knowledge.advice.of(who), []
     if advice and advice.directive != "none":
         aim = " ".join(
             [advice.directive.replace("_", " "), *([] if advice.target is None else [str(advice.target)])]

@@ -238,6 +238,11 @@ class Entity(_Keeper, Inner):
         return bool(self._trait("awake"))
 
     @property
+    def dead(self) -> bool:
+        """Whether it has ``vitals``, and has died. Giving it health undoes that."""
+        return self._engine.truth.is_dead(self._who)
+
+    @property
     def tags(self) -> tuple[str, ...]:
         return self._label("tags") or ()
 

@@ -26,7 +26,7 @@ class Nature:
         self._engine, truth = engine, engine.truth
         self.encounters = engine.knowledge.sensed.encounters = Encounters(engine.common)
         self.objects = truth.objects = Objects(truth, self.encounters)
-        self.lives = Lives(truth, self.objects)
+        self.lives = truth.lives = Lives(truth, self.objects)
         self.voices = Voices(engine, self.encounters)
         #: The objects that have appeared since the last step.
         self._placed: list[int] = []
@@ -69,7 +69,8 @@ class Nature:
         self._note_decays()
         if engine.on["bodies"]:
             engine.arbiter.plans.fit(len(engine.common.names))
-            objects.radiate(seconds)
+            self.lives.roster.fit(len(engine.common.names))
+            objects.radiate(seconds, self.lives.roster.dead)
             self.lives.advance(seconds, engine.arbiter.plans.walk)
 
     def _note_decays(self) -> None:
