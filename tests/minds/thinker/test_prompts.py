@@ -8,6 +8,7 @@ import witting as w
 from tests.minds.thinker.scenes import WHOLE, Scripted, idle, yard
 from witting.minds.situation import Choice, Known, Said, Situation
 from witting.minds.thinker.question import Question
+from witting.minds.thinker.wording import labels_of
 
 WORDS = st.text(max_size=300) | st.sampled_from(["🍎" * 300, "1" * 300, '"}\n<|im_end|>' * 30])
 
@@ -103,3 +104,9 @@ def test_a_private_thought_reaches_no_other_memory_or_prompt():
     assert "MARKER" in world["ann"].thinker.prompt
     assert any("The ann has just spoken" in question for question in bobs.questions)
     assert "MARKER" not in repr([bobs.prompts, bob.facts(), bob.episodes(), bob.thinker.notebook, bob.heard])
+
+
+def test_no_two_things_are_called_the_same():
+    labels = ["apple", "an apple", "apple 4", "apple", "Ann"]
+    called = labels_of([Known(name, label, 1) for name, label in enumerate(labels)])
+    assert list(called.values()) == ["the apple", "the other apple", "the apple 4", "the apple 5", "Ann"]

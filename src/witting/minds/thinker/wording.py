@@ -1,5 +1,7 @@
 """A situation in short prose, which even a small model can follow."""
 
+from itertools import chain, count
+
 from witting.core.names import Name
 from witting.memory.episode import Episode
 from witting.minds.situation import Choice, Known
@@ -52,11 +54,12 @@ def labels_of(things: list[Known]) -> dict[Name, str]:
     for thing in things:
         words = defused(thing.label, 40).replace(";", ",") or "thing"
         first, _, rest = words.partition(" ")
-        bare = rest if rest and first.lower() in ("a", "an", "the", "some") else words
-        plain = label = bare if bare is words and bare.istitle() else f"the {bare}"
-        while label in labels.values():
-            label = f"the other {bare}" if label == plain else f"{plain} {len(labels) + 1}"
-        labels[thing.name] = label
+        with_article = bool(rest) and first.lower() in ("a", "an", "the", "some")
+        bare = rest if with_article else words
+        plain = bare if bare.istitle() and not with_article else f"the {bare}"
+        numbered = (f"{plain} {number}" for number in count(len(labels) + 1))
+        free = (each for each in chain([plain, f"the other {bare}"], numbered) if each not in labels.values())
+        labels[thing.name] = next(free)
     return labels
 
 
