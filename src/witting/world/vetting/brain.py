@@ -13,6 +13,7 @@ from witting.minds.brain.system import Brains
 from witting.world.vetting import holdings as h
 from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME, require
 from witting.world.vetting.memory import ENTITY_PLUS_ONE
+from witting.world.vetting.truth import require_levels
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -49,9 +50,12 @@ def check(engine: "Engine", scope: h.Scope) -> None:
     require(len(brains.breeds) == scope.length("minds.brain.genomes"), "it has a genome twice")
     require(roster.member[owners], "something that has no brain has weights")
     for breed, ids in brains.by_breed(roster.members):
-        require(set(breed.genome.levels) <= set(engine.truth.bodies.names), "a brain lacks its levels")
-        actions = brains.dendrites.columns["action"][brains.dendrites.rows(ids)]
-        require(_is_action(breed, actions), "a brain has weights for an action that its genome lacks")
+        require_levels(engine.truth, ids, breed.genome.levels, "a brain")
+        weights, rows = brains.dendrites.weights, brains.dendrites.rows(ids)
+        known = _is_action(breed, weights.action[rows])
+        require(known, "a brain has weights for an action that its genome lacks")
+        for term in (weights.short, weights.long):
+            require(term[rows, len(breed.drives) :] == 0, "a brain has weights for a drive that it lacks")
         _check_conduct(breed, roster.conduct[ids], scope.now)
 
 

@@ -1,5 +1,6 @@
 """What the truth may hold: things, bodies, fields, objects and lifts."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +9,7 @@ from witting.core.compile import Array
 from witting.core.encounters import TONES
 from witting.core.guide import AFFORDANCES, CUES
 from witting.core.percepts import DOOR, PLACE, THING
-from witting.core.predicates import ABSENT, AMBIENT, BOUNDS, LOCKED, SYMBOL
+from witting.core.predicates import ABSENT, AMBIENT, BOUNDS, LOCKED, SYMBOL, signed
 from witting.truth.fields import MOST_EMISSION
 from witting.truth.things import MOST_SALIENCE, Things
 from witting.truth.truth import Truth
@@ -105,13 +106,22 @@ def require_present(things: Things, ids: Array, what: str) -> None:
     require(things.traits["kind"][ids] == THING, f"something that is not in the world has {what}")
 
 
+def require_levels(truth: Truth, ids: Array, levels: Collection[str], what: str) -> None:
+    """Some parts bring levels of the body with them, and read those without asking."""
+    columns = [index for index, name in enumerate(truth.bodies.names) if name in levels]
+    held = truth.bodies.has[np.ix_(ids, columns)].sum(axis=1)
+    require(held == len(levels), f"the body of something that has {what} lacks a level")
+
+
 def _check_attributes(things: Things, scope: h.Scope) -> None:
     width, value, form = things.value.shape[1], things.value, things.form
     fitting = value.shape == form.shape and things.used.bit_length() <= width <= scope.length("predicates")
     require(fitting, "its things do not have a column for each attribute in use")
-    used = things.look["has"].view(np.uint64) & ~np.uint64(things.used) == 0
-    require(used, "a thing has an attribute that is not in use")
     ids, predicates = np.nonzero(form)
+    has = np.zeros(len(form), np.int64)
+    np.add.at(has, ids, 1 << predicates)
+    listed = (things.look["has"] == has) & (has & ~signed(things.used) == 0)
+    require(listed, "a thing's attributes are not those that it is listed as having")
     sound = h.is_claim(scope, predicates, form[ids, predicates], value[ids, predicates])
     require(sound, "a thing has an attribute with a value that its predicate cannot have")
     for predicate, (least, most) in BOUNDS.items():
@@ -157,4 +167,4 @@ def _check_nature(nature: "Nature", truth: Truth) -> None:
     require(all(map(nature.encounters.guide.page, looks)), "something was felt from an object with no look")
     lives.check()
     require_present(truth.things, lives.members, "vitals")
-    require(not len(lives.members) or BODY.keys() <= set(truth.bodies.names), "vitals lack their levels")
+    require_levels(truth, lives.members, BODY, "vitals")
