@@ -45,7 +45,13 @@ def go_on(world, dt):
             outlasting(world.step, dt)
         for name in world.characters[:2] + world.characters[2:][-3:]:
             assert str(world.why(name))
-            world[name].facts(), world[name].episodes()
+            one = world[name]
+            one.facts(), one.episodes(), one.heard, one.intent, getattr(one.mind, "status", None)
+    if world.characters:
+        assert str(world.why_not(world.characters[-1], senses=world.names[0]))
+        outlasting(meddle, world, random.Random(0))
+        outlasting(world.remove, world.names[-1])
+        outlasting(world.step, dt)
 
 
 @pytest.mark.parametrize("name", BUILDS)
