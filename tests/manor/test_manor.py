@@ -39,7 +39,8 @@ def test_left_alone_it_plays_its_whole_story_and_a_save_goes_on_alike(manor, tmp
         each.run(35)
     assert again.digest() == world.digest()
     assert [name for name in world.game.happened if name != "end"] == STORY
-    assert world["steward"].thinker.notebook
+    thoughts = " ".join(page.thought for page in world["steward"].thinker.notebook)
+    assert "the gardener" in thoughts and "light" not in thoughts
 
     trace = world["warden"].why_believes("maid.Tale.glimpse.thief")
     assert "seven feet tall" in trace.belief.rhetoric

@@ -22,6 +22,8 @@ _FOOD, _WATER, _DANGER = "is food", "has water", "is dangerous"
 _SIGNS = {"food_value": (0, _FOOD), "water_level": (0, _WATER), "danger": (0.15, _DANGER)}
 _SIGNS["burning"] = 0, _DANGER
 _HURT = 0.6
+#: The tags of a map's lamps, which nobody thinks about.
+_SCENERY = ("light",)
 #: The beats for which it has words in mind.
 _ECHO = 20
 
@@ -56,6 +58,8 @@ def _things(knowledge: Knowledge, who: int, valences: Mapping[int, float]) -> li
         name = common.names.of[subject]
         if subject != who and name != here and not str(name).startswith(DOOR):
             known = to_facts(common, facts, who, np.sort(facts.recall(who, subject, -1), order="predicate"))
+            if known[0].tags == _SCENERY:
+                continue
             seen, valence = bool(record["in_view"]), valences.get(subject, 0.0)
             things.append(Known(name, _label(name), distance / pace, seen, _impressions(known), valence))
             if len(things) == _MOST_THINGS:

@@ -55,13 +55,14 @@ def think(situation: Situation, turn: int) -> Reply:
     need = max(situation.needs, key=lambda each: situation.needs[each], default="")
     level = situation.needs.get(need, 0.0)
     mood = wording.FEELINGS[need] if level >= wording.FELT else "at ease"
+    felt = [wording.needs_sentence(situation.needs)] if situation.needs else []
     happened = [wording.event_sentence(kind, labels.get(each)) for kind, each in situation.events[:1]]
     return Reply(
         directive=choice.directive,
         target=choice.target,
         strength=0.5 + choice.appeal / 2,
         thought=wording.sentence(thoughts[turn % len(thoughts)].format(label)),
-        interpretation=" ".join([*happened, wording.needs_sentence(situation.needs)]),
+        interpretation=" ".join([*happened, *felt]),
         priorities={need: 1.25} if level >= wording.KEEN else {},
         memory=wording.sentence(lessons[0][2].format(labels[lessons[0][0]])) if lessons else "",
         objects={subject: change for subject, change, _ in reversed(lessons) if subject is not None},
@@ -72,5 +73,5 @@ def think(situation: Situation, turn: int) -> Reply:
             for thing in things
             if abs(thing.valence) >= _CONVINCED
         },
-        note=f"Seeming {mood}, it {deed.format(label)}.",
+        note=f"{f'Seeming {mood}, it' if felt else 'It'} {deed.format(label)}.",
     )
