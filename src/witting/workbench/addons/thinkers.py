@@ -33,16 +33,17 @@ def model_of(bench: Bench) -> Any:
 
 @addon.part
 def thoughts(look: Look) -> list[dict[str, Any]]:
-    """What has just been thought, and by whom."""
+    """What has just been thought, and by whom, if it leads to anything."""
     world = look.world
     with look.run.reading():
         entries = look.run.chronicle.latest(world.ticks, ["thought"], _MOST_SHOWN)
     names = dict.fromkeys(each.character for each in entries if world.time - each.time < _SHOWN_FOR)
     thinkers = {name: world[name].thinker for name in names if name is not None and name in world}
     return [
-        {"name": name, "words": each.notebook[-1].thought}
-        for name, each in thinkers.items()
-        if each and each.notebook
+        {"name": name, "words": page.thought}
+        for name, thinker in thinkers.items()
+        for page in (thinker.notebook[-1:] if thinker else ())
+        if page.directive != "none"
     ]
 
 
