@@ -1,8 +1,10 @@
 """Smell. It tells how strong each channel is and which way that grows, but not what gives it off."""
 
+from typing import Any
+
 import numpy as np
 
-from witting.core.columns import Ids, State
+from witting.core.columns import Ids, State, record
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.machine import fetch
 from witting.core.scents import Scents
@@ -13,7 +15,9 @@ from witting.space.ways import Ways, node_of
 from witting.truth.truth import Truth
 
 #: The air is fetched for the one who is this many places ahead.
-_AHEAD = 4
+_AHEAD = 8
+#: Where a nose is, and the nodes to its east, south, west and north; its own for a way that is barred.
+_STAND = record(threshold="f8", sides=("i4", 4), node="i4", spot="i4", nose="i4")
 
 
 class SmellSense(SenseSystem):
@@ -47,7 +51,7 @@ class SmellSense(SenseSystem):
         inputs = awake, truth.things.look, self.roster.settings, self._list_of, self._noses
         air = fields.current(), fields.squashed, fields.ways
         if space.dims == 2:
-            _sniff_cells(*inputs, *air, scents.whiff)
+            _sniff_cells(*inputs, *air, np.empty(len(awake), _STAND), scents.whiff)
         else:
             # A level's cells are too small to walk by, so there a smell is followed for about a metre.
             _sniff_nodes(*inputs, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)
@@ -77,39 +81,47 @@ def _sniff_cells(
     values: Array,
     squashed: Array,
     ways: Ways,
+    stands: Array,
     whiffs: Array,
 ) -> None:
-    """Gradients come from the raw values, so they lead on where a level is cut off at 1."""
-    width = ways.toll.shape[1]
+    """Gradients come from the raw values, so they lead on where a level is cut off at 1.
+
+    It takes a channel at a time, since one cell's values in several would evict each other from the cache.
+    """
+    width, last = ways.toll.shape[1], len(ids) - 1
     for n in range(len(ids)):
-        who, coming = ids[n], node_of(ways, wide(look[ids[min(n + _AHEAD, len(ids) - 1)]].spot))
-        spot, threshold, nose = wide(look[who].spot), settings[who].threshold, unsigned(list_of[who])
+        _fetch_round(ways.toll[0], node_of(ways, wide(look[ids[min(n + _AHEAD, last)]].spot)), width)
+        who, stand = ids[n], stands[n]
+        spot, stand.threshold, stand.nose = wide(look[who].spot), settings[who].threshold, list_of[who]
         node, exits = node_of(ways, spot), _exits(ways, spot)
-        for row in (-width, 0, width):
-            fetch(ways.toll[0], coming + row)
-        sides = (
-            node + (exits & 1),
-            node + width * (exits >> 1 & 1),
-            node - (exits >> 2 & 1),
-            node - width * (exits >> 3),
-        )
-        spots = spot + 1, spot + (1 << 16), spot - 1, spot - (1 << 16)
-        for channel in range(len(values)):
-            whiff, field = whiffs[who, channel], values[channel]
-            for row in (-width, 0, width):
-                fetch(field, coming + row)
-            most = least = field[unsigned(node)]
-            here, towards, away = _felt(most, squashed[channel]), -1, -1
-            smelt = (here > 0.0) & (here >= threshold) & noses[nose, channel]
-            for side in range(4):
-                value = field[unsigned(sides[side])]
-                whiff.around[side] = _felt(value, squashed[channel]) * smelt
-                towards, away = (
-                    _pick(value > most, spots[side], towards),
-                    _pick(value < least, spots[side], away),
-                )
-                most, least = max(most, value), min(least, value)
-            whiff.here, whiff.towards, whiff.away = here * smelt, towards * smelt, away * smelt
+        stand.spot, stand.node = spot, node
+        for side in range(4):
+            stand.sides[side] = node + (STEP_Y[2 * side] * width + STEP_X[2 * side]) * (exits >> side & 1)
+    for channel in range(len(values)):
+        field, squash = values[channel], squashed[channel]
+        for n in range(len(ids)):
+            _fetch_round(field, wide(stands[min(n + _AHEAD, last)].node), width)
+            stand = stands[n]
+            _read_cells(whiffs[ids[n], channel], field, squash, stand, noses[unsigned(stand.nose), channel])
+
+
+@inline
+def _fetch_round(column: Array, node: int, width: int) -> None:
+    for row in (-width, 0, width):
+        fetch(column, node + row)
+
+
+@inline
+def _read_cells(whiff: Any, field: Array, squashed: bool, stand: Any, attuned: bool) -> None:
+    most = least = field[unsigned(stand.node)]
+    here, towards, away, spot = _felt(most, squashed), -1, -1, wide(stand.spot)
+    smelt = (here > 0.0) & (here >= stand.threshold) & attuned
+    for side in range(4):
+        value, near = field[unsigned(stand.sides[side])], spot + (STEP_Y[2 * side] << 16) + STEP_X[2 * side]
+        whiff.around[side] = _felt(value, squashed) * smelt
+        towards, away = _pick(value > most, near, towards), _pick(value < least, near, away)
+        most, least = max(most, value), min(least, value)
+    whiff.here, whiff.towards, whiff.away = here * smelt, towards * smelt, away * smelt
 
 
 @steady

@@ -92,14 +92,14 @@ def _fingerprint(me: Self, desk: Desk) -> int:
 def _mark_risks(desk: Desk, pages: Array, snags: int, here: int, goal: int, on: int) -> None:
     """Add to each cell the tenths of a step that keeping out is worth; with ``on`` -1, take them off."""
     for snag in desk.snags[:snags]:
-        thing = desk.known[snag.like]
+        thing = desk.known[unsigned(snag.like)]
         x, y = (snag.spot & 0xFFFF) - (here & 0xFFFF), (snag.spot >> 16) - (here >> 16)
         if snag.spot == goal or max(abs(x), abs(y)) > REACH - 2:
             continue
-        middle = _MIDDLE + y * WINDOW + x
+        middle, peak = _MIDDLE + y * WINDOW + x, thing.peak
         desk.risk[middle] += on * int(10 * (4.0 if pages[thing.page].movable else _BLOCKED)) * thing.blocks
         for n in range(len(_ROUND)):
-            desk.risk[unsigned(middle + _ROUND[n])] += on * int(10 * thing.peak * _DETOURS[n])
+            desk.risk[unsigned(middle + _ROUND[n])] += on * int(10 * peak * _DETOURS[n])
 
 
 @kernel
