@@ -17,6 +17,8 @@ MOST_PREDICATES = 64
 _HOUR = 3600
 #: The predicate whose subject is a proposition, and whose value is its words.
 BELIEF = "belief"
+#: A belief that is weaker than this is known of, but not held.
+HELD = 0.3
 
 #: The forms of a stored value, which is always a float. A symbol's is its id.
 ABSENT, NUMBER, FLAG, SYMBOL = range(4)

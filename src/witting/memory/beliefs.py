@@ -13,10 +13,10 @@ from witting.core.clock import NEVER, SECOND
 from witting.core.columns import State
 from witting.core.common import Common
 from witting.core.compile import Array
-from witting.core.predicates import BELIEF, SYMBOL
+from witting.core.predicates import BELIEF, HELD, SYMBOL
 from witting.core.written import dumped, revived
 from witting.memory.facts import NO_FACT, Facts
-from witting.memory.propositions import FICTION, HELD, Belief, Conviction, Kind, Proposition, Twist, Wording
+from witting.memory.propositions import FICTION, Belief, Conviction, Kind, Proposition, Twist, Wording
 from witting.memory.reading import Fact, to_facts
 from witting.memory.recall import ANY
 from witting.memory.stories import INFERRED

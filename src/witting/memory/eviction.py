@@ -8,19 +8,10 @@ import numpy as np
 from witting.core.clock import NEVER
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.machine import list_marked
-from witting.core.percepts import IN_VIEW
 from witting.core.predicates import LOCATION
 from witting.core.select import narrow
 from witting.memory.ledger import Ledger, Scratch
-
-
-@inline
-def count_idle(flags: Array) -> int:
-    """How many of these slots no sense perceives now."""
-    idle: Any = np.int32(0)
-    for slot in range(len(flags)):
-        idle = np.int32(idle + (flags[slot] & IN_VIEW == 0))
-    return int(wide(idle))
+from witting.memory.sparing import IDLE, PERCEIVED, Cares, hunts, rank_slots
 
 
 @inline
@@ -30,23 +21,24 @@ def _fade(age: int, rate: float) -> float:
 
 
 @kernel
-def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scratch) -> None:
-    """Put in ``scratch.victims[:want]`` the idle slots that are least worth keeping; there must be that many.
+def choose_faintest(ledger: Ledger, who: int, want: int, up_to: int, now: int, scratch: Scratch) -> None:
+    """Put in ``scratch.victims[:want]`` the slots that are least worth keeping.
 
-    That is by the confidence of each subject's best fact, then by its latest observation, then by id.
+    That is by the confidence of each subject's best fact, then by its latest observation, then by id. Only
+    slots that ``rank_slots`` gave a standing of at most ``up_to`` count, and there must be enough of them.
     """
     slots, details, rates = ledger.slots, ledger.details, ledger.rates[ledger.keepers[who].profile]
     victims, keys, fade = scratch.victims, scratch.keys, scratch.fade
     start, used, rows = slots.heads[who].start, slots.heads[who].count, details.heads[who]
-    observed, flags = slots.observed[start:], slots.flags[start:]
+    observed, standing = slots.observed[start:], scratch.standing
     owner, dated = details.slot[rows.start :], details.observed[rows.start :]
     predicate = details.predicate[rows.start :]
 
-    # A fade is minus the logarithm of a confidence. A slot in view has -1.
+    # A fade is minus the logarithm of a confidence. A slot that is to stay has -1.
     rate = rates[LOCATION]
     for slot in range(used):
         faded = math.inf if observed[slot] == NEVER else _fade(now - observed[slot], rate)
-        fade[slot] = -1.0 if flags[slot] & IN_VIEW else faded
+        fade[slot] = -1.0 if standing[slot] > up_to else faded
     told = len(slots.story) > 0
     for slot in range(used if told else 0):
         if fade[slot] >= 0:
@@ -73,6 +65,14 @@ def choose_faintest(ledger: Ledger, who: int, want: int, now: int, scratch: Scra
         first, stop = narrow(victims, keys, first, stop, want, scratch.spare)
 
 
+@kernel
+def choose_surplus(ledger: Ledger, cares: Cares, who: int, now: int, scratch: Scratch) -> None:
+    """As ``choose_faintest``, for all the slots beyond a capacity that has shrunk. None may be in view."""
+    rank_slots(ledger, cares, who, now, scratch)
+    surplus = wide(ledger.slots.heads[who].count) - ledger.keepers[who].capacity
+    choose_faintest(ledger, who, surplus, IDLE, now, scratch)
+
+
 @inline
 def _shortlist(fade: Array, used: int, want: int, scratch: Scratch) -> int:
     """List as victims a few slots among which the ``want`` most faded must be, and return how many.
@@ -94,9 +94,16 @@ def _shortlist(fade: Array, used: int, want: int, scratch: Scratch) -> int:
 
 
 @inline
+def _salience(cares: Cares, who: int, look: Any, highest: int) -> int:
+    """To a hunter, its quarry is more salient than anything else."""
+    return highest if hunts(cares, who, look.guise) else int(wide(look.salience))
+
+
+@inline
 def contest(
+    cares: Cares,
+    who: int,
     subject: Array,
-    flags: Array,
     seen: Array,
     signal: Array,
     look: Array,
@@ -113,16 +120,17 @@ def contest(
     """
     arrivals, held, keys, tally = scratch.arrivals, scratch.victims[idle:], scratch.keys, scratch.tally
     levels = tally.shape[1]
+    top = levels - 1
     for level in range(levels):
         tally[0, level] = tally[1, level] = 0
     for i in range(fresh):
-        tally[0, look[seen[arrivals[i]]].salience] += 1
+        tally[0, _salience(cares, who, look[seen[arrivals[i]]], top)] += 1
     holding = 0
     for slot in range(len(subject)):
-        if flags[slot] & IN_VIEW:
+        if scratch.standing[slot] == PERCEIVED:
             held[holding] = slot
             holding += 1
-            tally[1, look[subject[slot]].salience] += 1
+            tally[1, _salience(cares, who, look[subject[slot]], top)] += 1
     displaced, above, below = 0, fresh, 0
     for level in range(levels):
         above, below = above - tally[0, level], below + tally[1, level]
@@ -135,11 +143,12 @@ def contest(
             if not 0 < want < stop:
                 break
             for i in range(first, stop):
-                if contenders:
-                    keys[i] = subject[items[i]] if level else -1.0 * look[subject[items[i]]].salience
-                elif level == 0:
-                    keys[i] = look[seen[items[i]]].salience
+                entity = subject[items[i]] if contenders else seen[items[i]]
+                if level == 0:
+                    keys[i] = _salience(cares, who, look[entity], top) * (-1.0 if contenders else 1.0)
+                elif contenders:
+                    keys[i] = entity
                 else:
-                    keys[i] = signal[items[i]] if level == 1 else -1.0 * seen[items[i]]
+                    keys[i] = signal[items[i]] if level == 1 else -1.0 * entity
             first, stop = narrow(items, keys, first, stop, want, scratch.spare)
     return displaced

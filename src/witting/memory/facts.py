@@ -8,12 +8,13 @@ from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
 from witting.core.compile import Array, kernel, steady, unsigned
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
-from witting.core.predicates import LOCATION, MOST_PREDICATES, SYMBOL, signed
-from witting.memory.eviction import choose_faintest
+from witting.core.predicates import BELIEF, LOCATION, LOCKED, MOST_PREDICATES, SYMBOL, signed
+from witting.memory.eviction import choose_surplus
 from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
 from witting.memory.recall import most_known, poll, recall
 from witting.memory.settings import OTHERS, Memory
+from witting.memory.sparing import Cares
 from witting.memory.speech import SPEECH
 from witting.memory.stories import Stories
 from witting.memory.writing import ask_room, note, remember
@@ -59,6 +60,8 @@ class Facts:
             missed=np.zeros(0, np.int64),
             episodes=np.int32(0),
         )
+        #: The row of ``common.guises`` that each hunts. Minds set it, and so it is no part of the state.
+        self._hunters = Columns(quarry=np.int32(-1))
         self.stories = Stories()
         #: Arrays of ``SPEECH`` records that have been said and not yet heard. They cite stories, as facts do.
         self.air: list[Array] = []
@@ -73,7 +76,7 @@ class Facts:
 
     def fit(self) -> None:
         """Make room for every name."""
-        for part in (self.slots, self.details, self.owners):
+        for part in (self.slots, self.details, self.owners, self._hunters):
             part.fit(len(self._common.names))
         self._ledger = None
 
@@ -102,10 +105,10 @@ class Facts:
             self.slots.columns["check"][self.slots.span(who)] = 0
 
     def _shrink(self, who: int, capacity: int) -> None:
-        count, work = int(self.slots.heads["count"][who]), self._work(0)
+        count, work, now = int(self.slots.heads["count"][who]), self._work(0), self._common.clock.now
         if count > capacity:
             self.lose_sight(who)
-            choose_faintest(self.ledger, who, count - capacity, self._common.clock.now, work)
+            choose_surplus(self.ledger, self._cares(), who, now, work)
             self._drop_slots(who, work.victims[: count - capacity])
         self.slots.heads["room"][who] = min(self.slots.heads["room"][who], capacity)
         self.slots.heads["need"][who] = 0
@@ -131,6 +134,15 @@ class Facts:
         self.fit()
         self.owners.keeper["faction"][ids] = faction
         self.owners.missed[ids] = 0
+
+    def hunt(self, ids: Ids, tag: str | None) -> None:
+        """Have these characters always find room for whatever shows a tag; with ``None``, no longer."""
+        self.fit()
+        self._hunters.quarry[ids] = -1 if tag is None else self._common.guises.row(tag)
+
+    def _cares(self) -> Cares:
+        spared = self.written & (1 << LOCKED | 1 << self._common.predicates.id(BELIEF))
+        return Cares(spared, self._hunters.quarry, self._common.guises.table)
 
     def predicates_changed(self) -> None:
         """Take up new decay times, and look again at all that is in view."""
@@ -217,12 +229,11 @@ class Facts:
         """Take in one pass of one sense, which reads this mask of predicates."""
         common = self._common
         self.written |= reads
-        tolerances, now, reads = common.predicates.tolerances, common.clock.now, signed(reads)
+        inputs = looks, common.predicates.tolerances, channel, signed(reads), common.clock.now
+        cares = self._cares()
 
         def job(lane: int, first: int, stop: int) -> int:
-            return remember(
-                ledger, percepts, looks, tolerances, channel, reads, now, self._work(lane), first, stop
-            )
+            return remember(ledger, cares, percepts, *inputs, self._work(lane), first, stop)
 
         while True:
             ledger = self.ledger
@@ -255,7 +266,7 @@ class Facts:
         """Write ``FACT`` records, and return how many found a slot."""
         self.make_room(facts["keeper"])
         self.written |= _mask_of(facts["predicate"].copy())
-        return _note(self.ledger, facts, self._common.clock.now, self._work(0))
+        return _note(self.ledger, self._cares(), facts, self._common.clock.now, self._work(0))
 
     def write_for_faction(self, fact: Array) -> None:
         """Write one ``FACT`` record whose keeper is a faction."""
@@ -291,7 +302,7 @@ class Facts:
         inputs = speech, receipts, common.predicates.tolerances, common.clock.now, self._scales, self._work(0)
         while done < len(receipts):
             self.make_room_for_stories(ROWS_EACH + min(len(receipts) - done, 100_000))
-            done, stories.count = weigh(self.ledger, *inputs, done, stories.count)
+            done, stories.count = weigh(self.ledger, self._cares(), *inputs, done, stories.count)
 
     def _members(self, faction: int) -> Array:
         return np.flatnonzero(self.owners.keeper["faction"] == faction)
@@ -378,6 +389,7 @@ class Facts:
         self.slots.restore(state["slots"], count)
         self.details.restore(state["details"], count)
         self.owners.restore(state["owners"], count)
+        self._hunters.fit(count)
         self.stories.restore(state)
         self.air = [np.array(air, SPEECH)] if len(air := stored(state, "air", _SILENCE)) else []
         self.written = int(state["written"])

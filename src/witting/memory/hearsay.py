@@ -15,6 +15,7 @@ from witting.core.maths import exp, log
 from witting.core.predicates import LOCATION, NUMBER
 from witting.memory.ledger import FACT, Ledger, Scratch
 from witting.memory.recall import recall
+from witting.memory.sparing import Cares
 from witting.memory.speech import BELIEVED, CONFIRMED, DOUBTED, IGNORED, KNOWN
 from witting.memory.stories import FACTION, MOST_HOPS, MOST_WITNESSES, OBSERVED, STORY, TOLD, copy_claim
 from witting.memory.writing import note
@@ -42,6 +43,7 @@ def new_scales() -> Scales:
 @kernel
 def weigh(
     ledger: Ledger,
+    cares: Cares,
     speech: Array,
     receipts: Array,
     tolerances: Array,
@@ -109,7 +111,7 @@ def weigh(
         copy_claim(winner[0], fact)
         fact.keeper, fact.subject, fact.predicate, fact.story = who, said.subject, said.predicate, free
         free = _commit(winner, loser, stories, free)
-        receipt.verdict = verdict if note(ledger, scales.fact, now, scratch) else IGNORED
+        receipt.verdict = verdict if note(ledger, cares, scales.fact, now, scratch) else IGNORED
     return len(receipts), free
 
 

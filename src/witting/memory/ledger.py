@@ -87,6 +87,7 @@ class Scratch(NamedTuple):
     spare: Array
     todo: Array
     fate: Array
+    standing: Array
     tally: Array
     marks: Marks
 
@@ -96,7 +97,8 @@ def scratch(entities: int) -> Scratch:
     size = entities + 1
     where, changed, arrivals, victims = np.zeros((4, size), np.uint32)
     keys, fade = np.zeros((2, size))
-    todo, fate, tally = np.zeros(size, np.int64), np.zeros(size, np.uint8), np.zeros((2, 16), np.int64)
+    fate, standing = np.zeros((2, size), np.uint8)
+    spare, todo, tally = np.zeros((2, size)), np.zeros(size, np.int64), np.zeros((2, 16), np.int64)
     return Scratch(
-        where, changed, arrivals, victims, keys, fade, np.zeros((2, size)), todo, fate, tally, new_marks(size)
+        where, changed, arrivals, victims, keys, fade, spare, todo, fate, standing, tally, new_marks(size)
     )

@@ -13,8 +13,6 @@ from witting.memory.episode import Episode, Text, Word, Words
 Kind = Literal["Fact", "Fiction", "Faith"]
 FICTION: Kind = "Fiction"
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-#: A belief that is weaker than this is known of, but not held.
-HELD = 0.3
 
 
 class Proposition(Nested):

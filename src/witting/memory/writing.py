@@ -20,8 +20,9 @@ from witting.core.percepts import (
     position_of,
 )
 from witting.core.predicates import LOCATION, NUMBER
-from witting.memory.eviction import choose_faintest, contest, count_idle
+from witting.memory.eviction import choose_faintest, contest
 from witting.memory.ledger import COARSE, Details, Ledger, Scratch, Slots
+from witting.memory.sparing import IDLE, PERCEIVED, Cares, is_urgent, rank_slots
 
 #: What becomes of a slot's details in this pass. A slot that changes hands can be both.
 _REVISED, _EVICTED = 1, 2
@@ -32,6 +33,7 @@ _LATEST = 2**32 - 1
 @kernel
 def remember(
     ledger: Ledger,
+    cares: Cares,
     percepts: Percepts,
     looks: Looks,
     tolerances: Array,
@@ -80,14 +82,14 @@ def remember(
         # Arrivals take free slots, then those out of view, and then contest those in view.
         free, evicted = head.need - used, 0
         if fresh > free:
-            idle = count_idle(flags[:used])
+            idle = rank_slots(ledger, cares, who, now, scratch)
             evicted = min(fresh - free, idle)
             if evicted:
-                choose_faintest(ledger, who, evicted, now, scratch)
+                choose_faintest(ledger, who, evicted, IDLE, now, scratch)
             if fresh > free + idle:
                 signal = percepts.signal[view.start : view.start + view.count]
                 evicted += contest(
-                    subject[:used], flags, seen, signal, looks.look, fresh, free + idle, idle, scratch
+                    cares, who, subject[:used], seen, signal, looks.look, fresh, free + idle, idle, scratch
                 )
                 if evicted > idle:
                     dirty = _without(scratch.changed, dirty, scratch.victims[idle:evicted], flags)
@@ -345,10 +347,11 @@ def ask_room(heads: Array, owners: Array) -> bool:
 
 
 @kernel
-def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
+def note(ledger: Ledger, cares: Cares, facts: Array, now: int, scratch: Scratch) -> int:
     """Write ``FACT`` records over what their keepers knew, and return how many found a slot.
 
-    The blocks must have room. In a full memory a fact takes the faintest slot that is not in view.
+    The blocks must have room. In a full memory a fact takes the faintest idle slot. If there is none, only
+    an urgent fact gets in, in the place of the faintest subject in view.
     """
     slots, details, kept = ledger.slots, ledger.details, 0
     for fact in facts:
@@ -361,9 +364,10 @@ def note(ledger: Ledger, facts: Array, now: int, scratch: Scratch) -> int:
                 slot = head.count
                 head.count += 1
             else:
-                if not count_idle(slots.flags[head.start : head.start + head.count]):
+                idle = rank_slots(ledger, cares, who, now, scratch)
+                if not (idle or (head.count and is_urgent(ledger, cares, fact, now))):
                     continue
-                choose_faintest(ledger, who, 1, now, scratch)
+                choose_faintest(ledger, who, 1, IDLE if idle else PERCEIVED, now, scratch)
                 slot = scratch.victims[0]
                 keeper.evictions += 1
                 for row in range(rows.start + rows.count - 1, rows.start - 1, -1):

@@ -46,6 +46,7 @@ class GuardMinds(MindSystem):
         """One who is a guard already keeps its evidence, and plans anew a search that is under way."""
         super().enrol(ids, mind)
         self._fit()
+        self.knowledge.facts.hunt(ids, mind.hunts)
         points = max(mind.map_cells if mind.search == "thorough" else 0, r.MOST_TARGETS)
         _allot(self._gaze.points, ids, points)
         _allot(self._viewpoints, ids, mind.max_candidates + 1)
@@ -66,6 +67,7 @@ class GuardMinds(MindSystem):
     def dismiss(self, ids: Ids) -> None:
         super().dismiss(ids)
         self._fit()
+        self.knowledge.facts.hunt(ids, None)
         self._gaze.owners.clear(ids)
         for blocks in (self._gaze.points, self._viewpoints, self._routes):
             blocks.release(ids)
@@ -189,6 +191,10 @@ class GuardMinds(MindSystem):
         self._viewpoints.restore(state["viewpoints"], count)
         self._routes.restore(state["routes"], count)
         self._senders, self._radio = stored(state, "senders", _NO_IDS), stored(state, "radio", _SILENCE)
+        guards = self.roster.members
+        tags = self.roster.settings["hunts"][guards]
+        for tag in np.unique(tags).tolist():
+            self.knowledge.facts.hunt(guards[tags == tag], self.knowledge.common.symbols[tag])
 
 
 def _allot(blocks: Blocks, ids: Array, rows: int) -> None:

@@ -8,9 +8,9 @@ from witting.core.clock import SECOND
 from witting.core.compile import Array
 from witting.core.names import Name
 from witting.core.nested import ANY
-from witting.core.predicates import SYMBOL
+from witting.core.predicates import HELD, SYMBOL
 from witting.memory.episode import BLANK
-from witting.memory.propositions import HELD, Conviction, Twist, Wording
+from witting.memory.propositions import Conviction, Twist, Wording
 from witting.memory.speech import BELIEVED, CONFIRMED
 from witting.minds.psyche.triggers import Stance
 

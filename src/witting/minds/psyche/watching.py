@@ -8,9 +8,8 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.core.percepts import IN_VIEW
-from witting.core.predicates import LOCATION
+from witting.core.predicates import HELD, LOCATION
 from witting.memory.lens import fits
-from witting.memory.propositions import HELD
 from witting.minds.psyche.triggers import Received, Sought, When
 
 if TYPE_CHECKING:
