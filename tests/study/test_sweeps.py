@@ -145,7 +145,7 @@ def adviser(prompt):
 
 def test_each_run_waits_for_the_model_and_another_model_s_rows_are_not_mixed_in(quick):
     thinking = {"overrides": {"cast.cat.thinker": True}, "ticks": 400, "out": "out"}
-    result = w.sweep("hall.yaml", 2, model=adviser, budget={"most_calls": 1}, **thinking)
+    result = w.sweep("hall.yaml", 2, model=adviser, budget={"most_calls": 2}, **thinking)
     world = result.world(1)
     world.use_model(adviser, wait=True, budget={"most_calls": 1})
     world.run(ticks=400)
@@ -153,7 +153,21 @@ def test_each_run_waits_for_the_model_and_another_model_s_rows_are_not_mixed_in(
         "digest"
     ]
     with pytest.raises(w.WittingError, match="it has model"):
-        w.sweep("hall.yaml", 2, **thinking)
+        w.sweep("hall.yaml", 2, budget={"most_calls": 2}, **thinking)
+
+
+def test_a_limit_on_calls_is_for_the_whole_sweep(quick):
+    def calls(seeds, most):
+        thinking = {"overrides": {"cast.cat.thinker": True}, "ticks": 600, "out": "out", "model": adviser}
+        result = w.sweep("hall.yaml", seeds, budget={"most_calls": most}, **thinking)
+        return [row["model_calls"] for row in result.rows]
+
+    assert calls(2, 5) == [2, 2]
+    with pytest.raises(w.WittingError, match="it has calls_per_run 2, not 1"):
+        calls(3, 5)
+    assert calls(3, 6) == [2, 2, 2]
+    with pytest.raises(w.WittingError, match="2 is less than one for each of its 3 runs"):
+        calls(3, 2)
 
 
 def test_a_worker_with_another_python_is_refused(quick, monkeypatch):

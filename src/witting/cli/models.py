@@ -34,7 +34,13 @@ class Models:
     ] = False
     calls: Annotated[
         int | None,
-        typer.Option("--model-calls", metavar="N", min=0, help="The most calls in a run. Default: no limit."),
+        typer.Option(
+            "--model-calls",
+            metavar="N",
+            min=0,
+            help="The most calls in all, shared among a sweep's runs; for serve, in each world. "
+            "Default: no limit.",
+        ),
     ] = None
 
     def __post_init__(self) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from witting.bridges.serving import need_libraries
 from witting.cli.models import Models
 from witting.cli.opening import Setup
-from witting.cli.terminal import say
+from witting.cli.terminal import counted, say
 from witting.world.world import World
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ def serve_until_stopped(
 
     with Bridge(stock, port, host, os.environ.get("WITTING_TOKEN") or None, adopt) as bridge:
         say(f"The bridge is at {bridge.url} (Ctrl-C stops it)")
+        if models.calls is not None:
+            say(f"Each world that a game opens may make {counted(models.calls, 'model call')} of its own.")
         if with_input:
             threading.Thread(target=_close_with_input, args=(bridge,), daemon=True).start()
         bridge.wait()

@@ -71,7 +71,9 @@ def _variation(text: str) -> tuple[str, list[Any]]:
 def _report(what: str, result: "Sweep", out: Path | None, setup: Setup) -> None:
     count = result.table.num_rows
     resumed = f", of which {count - result.made:,} had been made before" * (result.made < count)
-    say(f"{what}: {counted(count, 'run')}{resumed}.\n\n{result}\n")
+    share = result.about["calls_per_run"]
+    limit = "" if share is None else f" Each had at most {counted(share, 'model call')}."
+    say(f"{what}: {counted(count, 'run')}{resumed}.{limit}\n\n{result}\n")
     if out is None:
         say("With --out DIR, the rows and a plot are kept, and a sweep that is stopped can go on.")
     else:

@@ -39,7 +39,8 @@ def sweep(
     A row holds the world's metrics, and what each of ``measures`` returns when it is given the world at the
     end. With ``out``, a folder, rows are kept as they come, and the same call goes on from them. Runs go to
     ``jobs`` local processes, or to the Dask cluster at the address ``scheduler``. Each has ``model`` and
-    ``budget`` as from ``use_model``, and waits for the replies.
+    ``budget`` as from ``use_model``, and waits for the replies. The budget's ``most_calls`` is for the whole
+    sweep, and each run has an equal share of it.
     """
     need_libraries()
     from witting.study.sweeps.code import Code

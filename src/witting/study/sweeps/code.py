@@ -36,6 +36,21 @@ class Code(NamedTuple):
             found, _read_measures(measures, found), model, None if budget is None else Budget.of(budget)
         )
 
+    @property
+    def most_calls(self) -> int | None:
+        return None if self.budget is None else self.budget.most_calls
+
+    def shared_among(self, runs: int) -> Self:
+        """With one run's share of the calls. Equal shares keep a row from depending on the other runs."""
+        if self.budget is None or not self.most_calls:
+            return self
+        if self.most_calls < runs:
+            raise WittingError(
+                f"the limit on model calls is for the whole sweep, and {self.most_calls:,} is less than one "
+                f"for each of its {runs:,} runs"
+            )
+        return self._replace(budget=self.budget.but(most_calls=self.most_calls // runs))
+
     def describe_model(self) -> dict[str, Any] | None:
         """What about the model bears on the rows. Its address does not, and is not kept."""
         if self.model is None and self.budget is None:

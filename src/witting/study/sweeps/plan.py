@@ -33,7 +33,7 @@ class Plan:
 
     def __init__(self, what: Any, seeds: Any, vary: Any, ticks: Any, overrides: Any, code: Code) -> None:
         is_file = isinstance(what, str | os.PathLike) and os.path.isfile(what)
-        self.what, self.code = os.path.abspath(what) if is_file else what, code
+        self.what = os.path.abspath(what) if is_file else what
         self.origin = origin_of(self.what, code.plugins)
         self.ticks = None if ticks is None else checks.whole(ticks, "ticks", 0)
         self.fixed = {key: _plain(key, value) for key, value in _keyed(overrides, "overrides").items()}
@@ -43,6 +43,7 @@ class Plan:
         count = math.prod(map(len, self.vary.values())) * len(self.seeds)
         if count > MOST_RUNS:
             raise WittingError(f"this sweep has {count:,} runs, and the limit is {MOST_RUNS:,}")
+        self.code = code.shared_among(count)
         chosen = (dict(zip(self.vary, values, strict=True)) for values in product(*self.vary.values()))
         self.settings = [json.dumps(self.fixed | each) for each in chosen]
         self.runs = [Run(settings, seed) for settings in self.settings for seed in self.seeds]
@@ -85,6 +86,7 @@ class Plan:
             "overrides": self.fixed,
             "vary": self.vary,
             "measures": list(self.code.measures),
+            "calls_per_run": self.code.most_calls,
             "model": self.code.describe_model(),
             "sources": sources(origin, files) | texts,
         }

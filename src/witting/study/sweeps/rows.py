@@ -23,7 +23,7 @@ _LOCK = ".lock"
 _KEY = b"witting"
 #: The seconds between writes of the file, and the seconds more for each row, so that writing stays cheap.
 _EVERY, _EACH = 1.0, 0.001
-_MUST_MATCH = ("version", "ticks", "overrides", "measures", "model")
+_MUST_MATCH = ("version", "ticks", "overrides", "measures", "calls_per_run", "model")
 
 
 @contextmanager
