@@ -12,10 +12,11 @@ A declaration has the shape of what it describes:
 """
 
 import math
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from functools import cache
-from types import FunctionType
+from itertools import cycle
+from types import FunctionType, UnionType
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,10 @@ class Scope:
 
 @dataclass(frozen=True, eq=False)
 class Holding:
-    """``test(scope, values)`` gives a mask of the values that are ``what``."""
+    """``test(scope, values)`` gives a mask of those that are ``what``. ``whole`` asks for integers.
+
+    Of fields that are tested together, each is an argument, and ``whole`` is said of the first.
+    """
 
     what: str
     test: Callable[..., Any]
@@ -74,12 +78,16 @@ class Holding:
         return Holding(f"{self.what}, or none", test, self.whole)
 
 
+def _between(least: float, most: float) -> Callable[..., Any]:
+    return lambda _, values: (least <= values) & (values <= most)
+
+
 def whole(least: int, most: int) -> Holding:
-    return Holding(f"from {least} to {most}", lambda _, values: (least <= values) & (values <= most))
+    return Holding(f"from {least} to {most}", _between(least, most))
 
 
-def number(least: float, most: float = math.inf, what: str = "") -> Holding:
-    return Holding(what or f"a number from {least:g} to {most:g}", whole(least, most).test, False)  # type: ignore[arg-type]
+def number(least: float, most: float = math.inf) -> Holding:
+    return Holding(f"a number from {least:g} to {most:g}", _between(least, most), whole=False)
 
 
 def one_of(choices: Sized) -> Holding:
@@ -144,15 +152,15 @@ def is_claim(scope: Scope, predicates: Array, forms: Array, values: Array) -> An
 
 #: For masks, hashes, random streams and other numbers of which any will do.
 BITS = Holding("anything", lambda _, values: True)
-COUNT = Holding("a count", whole(0, 2**62).test)
-TIME = Holding("a time", whole(NEVER, -NEVER).test)
+COUNT = Holding("a count", _between(0, 2**62))
+TIME = Holding("a time", _between(NEVER, -NEVER))
 PAST = Holding("a time that has passed", lambda scope, times: (times >= NEVER) & (times <= scope.now))
 ENTITY = Holding("the id of a name", row_of("names").test)
 PREDICATE = Holding("a predicate", row_of("predicates").test)
 INTENT_KIND = Holding("a kind of intent", row_of("agenda.kinds").test)
 SPOT = Holding("a spot on the map", _is_spot)
-FINITE = Holding("a finite number", lambda _, values: abs(values) < math.inf, False)
-AMOUNT = Holding("a finite number from 0", lambda _, values: (values >= 0) & (values < math.inf), False)
+FINITE = Holding("a finite number", lambda _, values: abs(values) < math.inf, whole=False)
+AMOUNT = Holding("a finite number from 0", lambda _, values: (values >= 0) & (values < math.inf), whole=False)
 SHARE = number(0, 1)
 TEXT = symbol("text", lambda value: value is None or isinstance(value, str))
 TAGS = symbol(
@@ -180,20 +188,28 @@ def check(scope: Scope | None, value: Any, declared: Any, path: str = "") -> Non
     """Refuse a value that is not as declared. ``path`` names it."""
     if isinstance(declared, Holding):
         _check_numbers(scope, declared, path, value)
-    elif isinstance(declared, dict | FunctionType):
+    elif isinstance(declared, (dict, FunctionType)):
         for key, its, fields in parts(value, declared, path):
-            where = f"{path}.{key}".lstrip(".")
+            where = f"{path}.{key}" if path else key
             if len(fields) == 1:
                 check(scope, fields[0], its, where)
             else:
                 _check_numbers(scope, its, where, *fields)
-    elif isinstance(declared, list | tuple):
-        if not isinstance(value, list) or (isinstance(declared, tuple) and len(value) != len(declared)):
-            raise _wrong(path, value, "a list" + f" of {len(declared)}" * isinstance(declared, tuple))
-        for index, item in enumerate(value):
-            check(scope, item, declared[index % len(declared)], path)
+    elif isinstance(declared, (list, tuple)):
+        _check_list(scope, value, declared, path)
     elif not isinstance(value, declared):
         raise _wrong(path, value, getattr(declared, "__name__", str(declared)))
+
+
+def _check_list(scope: Scope | None, value: Any, declared: Sequence[Any], path: str) -> None:
+    fixed = isinstance(declared, tuple)
+    if not isinstance(value, list) or (fixed and len(value) != len(declared)):
+        raise _wrong(path, value, f"a list of {len(declared)}" if fixed else "a list")
+    if not fixed and isinstance(declared[0], (type, UnionType)):
+        # One of each type will do, and there may be a million names.
+        value = dict(zip(map(type, value), value, strict=True)).values()
+    for item, its in zip(value, cycle(declared)):
+        check(scope, item, its, path)
 
 
 def parts(value: Any, declared: Any, path: str) -> Iterator[tuple[str, Any, list[Any]]]:
