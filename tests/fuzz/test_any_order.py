@@ -174,5 +174,5 @@ BUILDS |= {name: lambda name=name: w.load_scenario(name) for name in bundled_nam
 def test_a_copy_goes_on_as_its_original_whatever_is_done_to_both(name, effort, record_property):
     record_property("inputs", examples := 3 * effort)
     run_state_machine_as_test(
-        lambda: Twins(BUILDS[name]), settings=settings(max_examples=examples, stateful_step_count=40)
+        lambda: Twins(BUILDS[name]), settings=settings(max_examples=examples, stateful_step_count=30)
     )

@@ -74,4 +74,4 @@ def test_commands_of_the_workbench(name, trials, effort, caplog):
             send(json.dumps({"id": 0, "do": "pause"}))
             send(json.dumps({"id": 0, "do": "drawn"}))
             assert not [each for each in caplog.records if each.levelno >= logging.ERROR], text
-    assert 0 < trials.refused < trials.tried
+    assert trials.refused

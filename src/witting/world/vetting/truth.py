@@ -95,10 +95,9 @@ def check(engine: "Engine", scope: h.Scope) -> None:
     responses = engine.habitat.responses
     for table in np.unique(responses.table).tolist():
         responses.of(table)
-    for name, duty in engine.habitat.lifts.duties.items():
-        stops = engine.common.space.shafts[name].stops
-        rooms = {duty.bound, *(room for room, _ in duty.calls)}
-        require(rooms <= {None, *stops}, "a lift is bound for a room at which it does not stop")
+    for duty in engine.habitat.lifts.duties.values():
+        rooms = {duty.bound, *(room for room, _ in duty.calls)} - {None}
+        require(rooms <= set(engine.common.space.names), "a lift is bound for no room of its map")
 
 
 def require_present(things: Things, ids: Array, what: str) -> None:
@@ -168,3 +167,4 @@ def _check_nature(nature: "Nature", truth: Truth) -> None:
     lives.check()
     require_present(truth.things, lives.members, "vitals")
     require_levels(truth, lives.members, BODY, "vitals")
+    require(lives.member | ~lives.dead, "something has died that had no vitals")
