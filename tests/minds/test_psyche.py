@@ -351,3 +351,14 @@ def test_bad_input_is_refused_and_changes_nothing(call, words):
     with pytest.raises(w.WittingError, match=words):
         call(world)
     assert world.digest() == digest
+
+
+def test_a_storyteller_cannot_tell_that_its_listener_is_deaf():
+    def evening(senses):
+        world = w.World(w.Grid.from_text("..."), dt=1)
+        world.add("ann", at=(0, 0), mind=w.Storyteller(interval=1)).remember("the flood")
+        bob = world.add("bob", at=(2, 0), senses=senses)
+        return [repr(world.step()["ann"]) for _ in range(6)], len(bob.beliefs())
+
+    (told, learnt), (told_in_vain, not_learnt) = evening([w.Hearing()]), evening([w.Sight()])
+    assert told == told_in_vain and (learnt, not_learnt) == (1, 0)
