@@ -28,6 +28,7 @@ class SmellSense(SenseSystem):
 
     def survey(self, awake: Array) -> None:
         self._lists, self._list_of = np.unique(self.roster.settings["channels"], return_inverse=True)
+        self._stands = np.empty(len(awake), _STAND)
         self._noses = np.zeros((0, 0), np.bool_)
 
     def blank(self, ids: Ids) -> None:
@@ -51,7 +52,7 @@ class SmellSense(SenseSystem):
         inputs = awake, truth.things.look, self.roster.settings, self._list_of, self._noses
         air = fields.current(), fields.squashed, fields.ways
         if space.dims == 2:
-            _sniff_cells(*inputs, *air, np.empty(len(awake), _STAND), scents.whiff)
+            _sniff_cells(*inputs, *air, self._stands, scents.whiff)
         else:
             # A level's cells are too small to walk by, so there a smell is followed for about a metre.
             _sniff_nodes(*inputs, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)

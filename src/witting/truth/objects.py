@@ -141,6 +141,7 @@ class Objects(Columns):
             columns.fit(count)
         self._listed, sorts = things.revision, self.sorts
         self._bodied = np.flatnonzero(bodies.has.any(axis=1))
+        self._harms = np.empty(len(self._bodied), _HARM)
         self._radiant, self._stocked, self._noisy, self.movable = (
             np.flatnonzero(mask[self.sort])
             for mask in (sorts["radiant"], sorts["stock"], sorts["cue"][:, NOISE], sorts["movable"])
@@ -181,7 +182,7 @@ class Objects(Columns):
             truth.things.settle()
             sources = self._radiant, self.sort, self.sorts, *self._chains
             pace, impacts = pace_of(space) * bool(space.dims), self._encounters.impact
-            harms, look = np.empty(len(self._bodied), _HARM), truth.things.look
+            harms, look = self._harms, truth.things.look
             count = _radiate(
                 self._bodied, dead, *sources, look, pace, float(seconds), self.flesh, impacts, harms
             )

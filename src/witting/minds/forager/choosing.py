@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from witting.core.compile import Array, inline, kernel, steady, wide
 from witting.core.intents import CONSUME, GO, INSPECT, REST, SOUND, UNDER_WAY, WAIT
+from witting.core.machine import fetch
 from witting.memory.ledger import Ledger
 from witting.minds.advice import (
     AVOID,
@@ -122,9 +123,11 @@ def decide(
             feel(me, lore, all_.levels[who], wide(all_.own[who].spot))
             fetch_ways(land, wide(me.mood.spot))
             me.mood.listed = gather(ledger, lore, who, now, desk)
-            fetch_facts(ledger, wide(ids[min(n + 1, stop - 1)]))
+            following = wide(ids[min(n + 1, stop - 1)])
+            fetch_facts(ledger, following)
             learn(me, lore, desk, all_.impacts[who], all_.addresses[who], wide(notes.outcome))
             _take_stock(me, lore, desk)
+            _fetch_rows(all_, following)
             note_visit(me, all_.visits[who])
             _choose(me, lore, land, desk, all_, who)
             _stride(me, land, dt)
@@ -140,6 +143,17 @@ def hear(heard: Array, members: Array, notes: Array, words: Array) -> None:
     for sound in heard:
         if members[sound.listener] and sound.kind != words[_CHIRP] and sound.kind != words[_WHIMPER]:
             notes[sound.listener].noise = sound.spot
+
+
+@inline
+def _fetch_rows(all_: Foragers, who: int) -> None:
+    """Start to bring into the cache the rows for which a decision would wait longest."""
+    for motive in range(NO_MOTIVE):
+        fetch(all_.options[who], motive)
+    for how in range(all_.impacts.shape[1]):
+        fetch(all_.impacts[who], how)
+    fetch(all_.notes, who)
+    fetch(all_.shunned, who)
 
 
 @inline

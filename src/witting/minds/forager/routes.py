@@ -102,6 +102,35 @@ def _mark_risks(desk: Desk, pages: Array, snags: int, here: int, goal: int, on: 
             desk.risk[unsigned(middle + _ROUND[n])] += on * int(10 * peak * _DETOURS[n])
 
 
+@inline
+def _beeline(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: int) -> tuple[int, int]:
+    """What ``_search`` would find if each step can be nearer and safe, as is usual; else no steps."""
+    spot, node, path = start, wide(_MIDDLE), 0
+    for steps in range(0 if len(land.cost) else _LONGEST + 1):
+        dx, dy = (goal & 0xFFFF) - (spot & 0xFFFF), (goal >> 16) - (spot >> 16)
+        if abs(dx) + abs(dy) <= reach:
+            return path, steps
+        across, down = 2 * (dx < 0), 1 + 2 * (dy < 0)
+        level = (dx != 0) & _is_safe(desk, land, spot, node, across, barred)
+        upright = (dy != 0) & _is_safe(desk, land, spot, node, down, barred)
+        if not (level | upright):
+            break
+        side = across if level & ((not upright) | (2 * abs(dx) + (across < down) > 2 * abs(dy))) else down
+        spot, node, path = beside(spot, side), _next_node(node, side), path | side << 2 * steps
+    return 0, 0
+
+
+@inline
+def _next_node(node: int, side: int) -> int:
+    return node + STEP_Y[unsigned(2 * side)] * WINDOW + STEP_X[unsigned(2 * side)]  # type: ignore[no-any-return]
+
+
+@inline
+def _is_safe(desk: Desk, land: Land, spot: int, node: int, side: int, barred: int) -> bool:
+    calm = desk.risk[unsigned(_next_node(node, side))] == 0
+    return bool(can_step(land, spot, side) & calm & (beside(spot, side) != barred))
+
+
 @kernel
 def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: int) -> tuple[int, int]:
     """The first steps of a good way to within ``reach`` of a goal, and how many; none with no way.
@@ -124,7 +153,7 @@ def _search(desk: Desk, land: Land, start: int, goal: int, reach: int, barred: i
         exits = 0 if edge else land.exits[unsigned(cell_at(land, spot))]
         for side in range(4):
             if exits >> 2 * side & 1:
-                near, ahead = node + STEP_Y[2 * side] * WINDOW + STEP_X[2 * side], beside(spot, side)
+                near, ahead = _next_node(node, side), beside(spot, side)
                 cost = (
                     frontier.cost[unsigned(node)]
                     + desk.risk[unsigned(near)] * 0.1
@@ -158,7 +187,9 @@ def step_towards(me: Self, lore: Lore, land: Land, desk: Desk, goal: int, reach:
     if not (notes.steps and holds and can_step(land, here, notes.path & 3)):
         barred, snags = wide(notes.barred if me.now < notes.barred_until else -1), list_snags(me, desk)
         _mark_risks(desk, lore.pages, snags, here, goal, 1)
-        notes.path, notes.steps = _search(desk, land, here, goal, reach, barred)
+        notes.path, notes.steps = _beeline(desk, land, here, goal, reach, barred)
+        if not notes.steps:
+            notes.path, notes.steps = _search(desk, land, here, goal, reach, barred)
         _mark_risks(desk, lore.pages, snags, here, goal, -1)
         notes.origin, notes.bound_for, notes.dread = here, goal, dread
     return notes.path & 3 if notes.steps else -1
