@@ -120,6 +120,8 @@ class Arbiter:
             walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.uint8)
             reach = act.reach * space.cell_size if space.dims else math.inf
             _check_reach(ids, agenda.intent, truth.things.look, walls, reach, agenda.outcome)
+        else:
+            return ids
         return ids.compress(agenda.outcome[ids] == UNDER_WAY)
 
 

@@ -65,7 +65,7 @@ class Episodes:
         """
         if not len(ids):
             return
-        symbols, rows = self._common.symbols, np.full(len(ids), _NO_EPISODE)
+        symbols, rows = self._common.symbols, _NO_EPISODE.repeat(len(ids))
         rows["event"] = symbols.enter(event) if isinstance(event, str) else event
         rows["source"], rows["motif"] = map(symbols.enter, (source, motif))
         rows["value"], rows["salience"] = value, salience

@@ -29,6 +29,7 @@ REGION = 4
 CATCH = record(listener="u4", sound="u4")
 #: The way to one ear is quicker to find than the ways to all, so this many get a search of their own.
 _FEW_EARS = 3
+_ANYONE = np.array(-1, np.int32)
 _EDGE = 1 + 1e-12
 
 
@@ -92,7 +93,7 @@ class HearingSense(SenseSystem):
         ``only`` has for each sound the one id that may hear it, or -1 for all. ``ears`` is from ``gather``.
         """
         awake, truth, ears = self.awake, self.truth, ears or self.gather()
-        only = np.full(len(sounds), -1, np.int32) if only is None else only.astype(np.int32)
+        only = _ANYONE.repeat(len(sounds)) if only is None else only.astype(np.int32)
         space, ranges = truth.common.space, self._ranges
         (carry, inputs), pieces = self._carrier(sounds, ears), []
 
@@ -106,7 +107,8 @@ class HearingSense(SenseSystem):
             return 0
 
         share(job, len(sounds), 20_000 if space.dims else 500, truth.common.threads)
-        caught = np.sort(np.concatenate(pieces))
+        caught = np.concatenate(pieces)
+        caught.sort()
         catches = np.empty(len(caught), CATCH)
         catches["listener"], catches["sound"] = caught >> 32, caught & 0xFFFFFFFF
         return catches

@@ -86,6 +86,9 @@ class Perception:
         truth, facts, wanted = self._truth, self._knowledge.facts, self._truth.events.wanted
         before = self._knowledge.sensed.pairs() if "noticed" in wanted or "lost" in wanted else None
         truth.things.settle()
+        # First, while the air is still in the cache; and so that facts still are when minds read them.
+        if isinstance(smell := self.senses.get(Smell.keyword), SmellSense) and on[Smell.keyword]:
+            smell.sniff()
         passes = []
         for channel, (name, sense) in enumerate(list(self._viewing.items())):
             if on[name] and len(due := sense.due()):
@@ -101,8 +104,6 @@ class Perception:
                 sense.find_absences(percepts, expected)
         if Hearing.keyword in self.senses and on[Hearing.keyword]:
             self._hear(sounds, on["memory"])
-        if isinstance(smell := self.senses.get(Smell.keyword), SmellSense) and on[Smell.keyword]:
-            smell.sniff()
         if facts.air and on["memory"]:
             self._talk.share(facts.speech())
         if before is not None:
