@@ -5,8 +5,18 @@ from typing import Any
 
 from witting.core.compile import Array, inline, kernel, unsigned, wide
 from witting.core.guide import COLD, DANGER_SMELL, FOOD_SMELL, GLOW, HEAT, HOME_SMELL, NOISE, WATER_SMELL
+from witting.memory.ledger import Ledger
 from witting.minds.advice import COMFORT, COMPANY, CURIOSITY, HUNGER, REST, SAFETY, THIRST
-from witting.minds.forager.attending import BARE, BLOCKING, HOLDS_FOOD, HOLDS_WATER, find, opinion
+from witting.minds.forager.attending import (
+    BARE,
+    BLOCKING,
+    HOLDS_FOOD,
+    HOLDS_WATER,
+    attend,
+    find,
+    gather,
+    opinion,
+)
 from witting.minds.forager.records import (
     BASK,
     DRINK,
@@ -66,6 +76,18 @@ def feel(me: Self, lore: Lore, levels: Array, spot: int) -> None:
 
 
 @kernel
+def appraise_all(
+    ledger: Ledger, lore: Lore, who: int, now: int, mood: Any, desk: Desk, subjects: Array
+) -> None:
+    """Appraise everything that it knows the place of, for people to read. ``subjects`` is scratch."""
+    mood.listed = listed = gather(ledger, lore, who, now, desk)
+    for index in range(listed):
+        subjects[index] = desk.entries[index].subject
+    mood.known = attend(lore, desk, listed, wide(mood.spot), subjects[:listed], 0) if mood.spot >= 0 else 0
+    appraise(mood, lore, desk)
+
+
+@inline
 def appraise(mood: Any, lore: Lore, desk: Desk) -> None:
     """Appraise all that it heeds, and find the menace."""
     worst = 0.0

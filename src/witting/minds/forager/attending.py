@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from witting.core.clock import NEVER, SECOND
-from witting.core.compile import Array, inline, kernel, unsigned, wide
+from witting.core.compile import Array, inline, unsigned, wide
 from witting.core.fetching import fetch_block
 from witting.core.percepts import GONE, IN_VIEW
 from witting.core.predicates import SYMBOL
@@ -80,7 +80,7 @@ def fetch_facts(ledger: Ledger, who: int) -> None:
     fetch_block(details.value, rows)
 
 
-@kernel
+@inline
 def gather(ledger: Ledger, lore: Lore, who: int, now: int, desk: Desk) -> int:
     """Make an entry for each subject of its facts, and return how many. Its own beat its faction's."""
     slots, details, count = ledger.slots, ledger.details, wide(0)
@@ -144,7 +144,7 @@ def _heed(desk: Desk, index: int, count: int) -> int:
     return count + 1
 
 
-@kernel
+@inline
 def attend(lore: Lore, desk: Desk, listed: int, here: int, in_mind: Array, shunned: int) -> int:
     """Fill ``desk.known``, and return how many it heeds. The first ``shunned`` in mind rank last.
 

@@ -158,6 +158,7 @@ def _fetch_rows(all_: Foragers, who: int) -> None:
 
 @inline
 def _take_stock(me: Self, lore: Lore, desk: Desk) -> None:
+    """Appraise the nearest of each sort, and whatever it has in mind."""
     in_mind, shunned = desk.in_mind, wide(0)
     for entry in me.shunned:
         in_mind[shunned] = entry.subject

@@ -13,8 +13,8 @@ from witting.core.predicates import MOST_PREDICATES
 from witting.core.scents import WHIFF
 from witting.core.threads import share
 from witting.minds.forager import choosing, status
-from witting.minds.forager.appraising import appraise
-from witting.minds.forager.attending import SORTS, attend, gather
+from witting.minds.forager.appraising import appraise_all
+from witting.minds.forager.attending import SORTS
 from witting.minds.forager.learning import MOST_NEW
 from witting.minds.forager.records import (
     BLANKS,
@@ -161,13 +161,9 @@ class ForagerMinds(MindSystem):
     def appraisals(self, who: int) -> tuple[Array, Array]:
         """One's ``ENTRY`` records, and a ``KNOWN`` for each with a place, in its last decision's mood."""
         facts, mood, lore = self.knowledge.facts, self.roster.mood[who : who + 1].copy()[0], self.lore
-        desk, here = self._desk(0, len(facts.room_to_recall(who))), int(mood["spot"])
-        mood["listed"] = listed = gather(facts.ledger, lore, who, self.knowledge.common.clock.now, desk)
-        mood["known"] = known = (
-            attend(lore, desk, listed, here, desk.entries["subject"][:listed].copy(), 0) if here >= 0 else 0
-        )
-        appraise(mood, lore, desk)
-        return desk.entries[:listed].copy(), desk.known[:known].copy()
+        desk, now = self._desk(0, len(facts.room_to_recall(who))), self.knowledge.common.clock.now
+        appraise_all(facts.ledger, lore, who, now, mood, desk, np.zeros(len(desk.entries), np.int32))
+        return desk.entries[: mood["listed"]].copy(), desk.known[: mood["known"]].copy()
 
     def status(self, who: int) -> status.ForagerStatus:
         return status.Reader(self, who).status()
