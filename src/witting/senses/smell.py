@@ -1,6 +1,6 @@
 """Smell. It tells how strong each channel is and which way that grows, but not what gives it off."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,16 +20,26 @@ _AHEAD = 8
 _STAND = record(threshold="f8", sides=("i4", 4), node="i4", spot="i4", nose="i4")
 
 
+class _Noses(NamedTuple):
+    """``attuned[list_of[id], channel]`` is whether one of these ``ids`` reads a channel."""
+
+    ids: Array
+    look: Array
+    settings: Array
+    list_of: Array
+    attuned: Array
+
+
 class SmellSense(SenseSystem):
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth, Smell)
         self.scents = Scents()
-        self._noses = np.zeros((0, 0), np.bool_)
+        self._attuned = np.zeros((0, 0), np.bool_)
 
     def survey(self, awake: Array) -> None:
         self._lists, self._list_of = np.unique(self.roster.settings["channels"], return_inverse=True)
         self._stands = np.empty(len(awake), _STAND)
-        self._noses = np.zeros((0, 0), np.bool_)
+        self._attuned = np.zeros((0, 0), np.bool_)
 
     def blank(self, ids: Ids) -> None:
         self.scents.fit(len(self.truth.common.names))
@@ -41,21 +51,21 @@ class SmellSense(SenseSystem):
         if not (truth.fields and len(awake)):
             return
         fields, space = truth.fields, truth.common.space
-        if self._noses.shape != (len(self._lists), len(fields.names)):
+        if self._attuned.shape != (len(self._lists), len(fields.names)):
             lists = [truth.common.symbols[symbol] for symbol in self._lists.tolist()]
-            self._noses = np.array(
+            self._attuned = np.array(
                 [[each is None or name in each for name in fields.names] for each in lists], bool
             )
             scents.names = list(fields.names)
             scents.fit(len(truth.common.names))
             scents.widen("whiff", len(fields.names))
-        inputs = awake, truth.things.look, self.roster.settings, self._list_of, self._noses
+        noses = _Noses(awake, truth.things.look, self.roster.settings, self._list_of, self._attuned)
         air = fields.current(), fields.squashed, fields.ways
         if space.dims == 2:
-            _sniff_cells(*inputs, *air, self._stands, scents.whiff)
+            _sniff_cells(noses, *air, self._stands, scents.whiff)
         else:
             # A level's cells are too small to walk by, so there a smell is followed for about a metre.
-            _sniff_nodes(*inputs, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)
+            _sniff_nodes(noses, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)
 
     def state(self, count: int) -> State:
         return super().state(count) | {"scents": self.scents.state(count), "names": list(self.scents.names)}
@@ -74,21 +84,13 @@ def _felt(value: float, squashed: bool) -> float:
 @steady
 @kernel
 def _sniff_cells(
-    ids: Array,
-    look: Array,
-    settings: Array,
-    list_of: Array,
-    noses: Array,
-    values: Array,
-    squashed: Array,
-    ways: Ways,
-    stands: Array,
-    whiffs: Array,
+    noses: _Noses, values: Array, squashed: Array, ways: Ways, stands: Array, whiffs: Array
 ) -> None:
     """Gradients come from the raw values, so they lead on where a level is cut off at 1.
 
     It takes a channel at a time, since one cell's values in several would evict each other from the cache.
     """
+    ids, look, settings, list_of, attuned = noses
     width, last = ways.toll.shape[1], len(ids) - 1
     for n in range(len(ids)):
         _fetch_round(ways.toll[0], node_of(ways, wide(look[ids[min(n + _AHEAD, last)]].spot)), width)
@@ -103,7 +105,7 @@ def _sniff_cells(
         for n in range(len(ids)):
             _fetch_round(field, wide(stands[min(n + _AHEAD, last)].node), width)
             stand = stands[n]
-            _read_cells(whiffs[ids[n], channel], field, squash, stand, noses[unsigned(stand.nose), channel])
+            _read_cells(whiffs[ids[n], channel], field, squash, stand, attuned[unsigned(stand.nose), channel])
 
 
 @inline
@@ -128,24 +130,16 @@ def _read_cells(whiff: Any, field: Array, squashed: bool, stand: Any, attuned: b
 @steady
 @kernel
 def _sniff_nodes(
-    ids: Array,
-    look: Array,
-    settings: Array,
-    list_of: Array,
-    noses: Array,
-    values: Array,
-    squashed: Array,
-    ways: Ways,
-    steps: int,
-    whiffs: Array,
+    noses: _Noses, values: Array, squashed: Array, ways: Ways, steps: int, whiffs: Array
 ) -> None:
+    ids, look, settings, list_of, attuned = noses
     for who in ids:
         node = wide(look[who].spot)
         for channel in range(len(values)):
             whiff, field = whiffs[who, channel], values[channel]
             here = _felt(field[node], squashed[channel])
             whiff.here, whiff.towards, whiff.away = 0.0, 0, 0
-            if here > 0.0 and here >= settings[who].threshold and noses[list_of[who], channel]:
+            if here > 0.0 and here >= settings[who].threshold and attuned[list_of[who], channel]:
                 whiff.here, whiff.towards = here, _climb(ways, field, node, steps, 1.0)
                 whiff.away = _climb(ways, field, node, steps, -1.0)
 
@@ -153,7 +147,7 @@ def _sniff_nodes(
 @inline
 def _pick(first: bool, one: int, other: int) -> int:
     """A choice with no branch, for no processor could guess which way a smell grows."""
-    return other ^ (one ^ other) & -wide(first)
+    return other ^ (one ^ other) & -int(first)
 
 
 @inline

@@ -1,14 +1,13 @@
-"""Objects: things with a ``Description``, and what they do to the bodies that come near them."""
+"""Objects: things with a ``Description``, and the attributes, smells and sounds that follow from it."""
 
-import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from witting.core.clock import SECOND
-from witting.core.columns import Columns, State, record
-from witting.core.compile import Array, inline, kernel, steady, unsigned
-from witting.core.encounters import BEAT, CONSUMING, HEALTH, NEARING, RESOURCES, Encounters
+from witting.core.columns import Columns, State
+from witting.core.compile import Array, kernel, steady
+from witting.core.encounters import NEARING, RESOURCES, Encounters
 from witting.core.guide import CUES, FOOD_SMELL, LOOKS_LIKE, NOISE, WATER_SMELL
 from witting.core.predicates import (
     ABSENT,
@@ -25,35 +24,13 @@ from witting.core.predicates import (
 )
 from witting.space.points import WHERE, pace_of
 from witting.truth.descriptions import Description
+from witting.truth.effects import HARM, SORT, Flesh, affect_bodies, radiate_to_bodies
 from witting.truth.truth import SOUND, Truth
 
-#: A description as kernels read it. ``change[how]`` is for ``CONSUMING``, ``INSPECTING``, ``NEARING``, and
-#: then for standing in it. ``stock`` is the predicate that counts its portions, or zero.
-SORT = record(
-    change=("f8", (4, len(RESOURCES))),
-    cue=("f8", len(CUES)),
-    familiarity="f8",
-    looks="i4",
-    stock="u1",
-    telling="?",
-    radiant="?",
-    movable="?",
-    inspectable="?",
-)
-_STANDING = 3
-_HARM = record(who="i8", by="i8")
 #: The portions that an object has, and the seconds in which one grows back; and the same for terrain.
 _PORTIONS, _PLENTY = (3, 40), (1000, 40)
 #: How many cells an object's light reaches, and the microseconds between its sounds.
 _GLOW, _HUM = 6, 4 * SECOND
-
-
-class Flesh(NamedTuple):
-    """The bodies' columns. ``column[resource]`` is where a resource is in them, or -1."""
-
-    level: Array
-    has: Array
-    column: Array
 
 
 class Objects(Columns):
@@ -141,7 +118,7 @@ class Objects(Columns):
             columns.fit(count)
         self._listed, sorts = things.revision, self.sorts
         self._bodied = np.flatnonzero(bodies.has.any(axis=1))
-        self._harms = np.empty(len(self._bodied), _HARM)
+        self._harms = np.empty(len(self._bodied), HARM)
         self._radiant, self._stocked, self._noisy, self.movable = (
             np.flatnonzero(mask[self.sort])
             for mask in (sorts["radiant"], sorts["stock"], sorts["cue"][:, NOISE], sorts["movable"])
@@ -183,7 +160,7 @@ class Objects(Columns):
             sources = self._radiant, self.sort, self.sorts, *self._chains
             pace, impacts = pace_of(space) * bool(space.dims), self._encounters.impact
             harms, look = self._harms, truth.things.look
-            count = _radiate(
+            count = radiate_to_bodies(
                 self._bodied, dead, *sources, look, pace, float(seconds), self.flesh, impacts, harms
             )
             self._announce(harms[:count])
@@ -191,9 +168,11 @@ class Objects(Columns):
     def affect(self, ids: Array, objects: Array, how: int, amounts: Array) -> None:
         """Have each consume so many portions of its object, or inspect it."""
         self.survey()
-        harms, impacts = np.empty(len(ids), _HARM), self._encounters.impact
+        harms, impacts = np.empty(len(ids), HARM), self._encounters.impact
         helpings = ids.astype(np.int64), objects.astype(np.int64), amounts.astype(np.float64)
-        self._announce(harms[: _affect(*helpings, how, self.sort, self.sorts, self.flesh, impacts, harms)])
+        self._announce(
+            harms[: affect_bodies(*helpings, how, self.sort, self.sorts, self.flesh, impacts, harms)]
+        )
 
     def _announce(self, harms: Array) -> None:
         if len(harms):
@@ -227,101 +206,3 @@ def _ripen(
             if row >= 0 and emission[who, row] != strength:
                 emission[who, row] = strength
                 edition[who] += 1
-
-
-@inline
-def shift(flesh: Flesh, who: int, resource: int, change: float) -> float:
-    """Change one resource of a body that has it, within 0 to 1, and return by how much it moved."""
-    column = flesh.column[resource]
-    if column < 0 or not flesh.has[who, column]:
-        return 0.0
-    before: float = flesh.level[who, column]
-    flesh.level[who, column] = after = min(max(before + change, 0.0), 1.0)
-    return after - before
-
-
-@steady
-@kernel
-def _affect(
-    ids: Array,
-    objects: Array,
-    amounts: Array,
-    how: int,
-    sort: Array,
-    sorts: Array,
-    flesh: Flesh,
-    impacts: Array,
-    harms: Array,
-) -> int:
-    """Returns how many ``harms`` there are."""
-    count = 0
-    for i in range(len(ids)):
-        who, its, impact = ids[i], sorts[sort[objects[i]]], impacts[ids[i], how]
-        if its.stock or how != CONSUMING:
-            for resource in range(len(RESOURCES)):
-                impact.change[resource] = shift(flesh, who, resource, its.change[how, resource] * amounts[i])
-            impact.subject, impact.looks, impact.familiarity = objects[i], its.looks, its.familiarity
-            poison = max(-its.change[CONSUMING, HEALTH], 0.0) + 0.0
-            impact.poison = poison if how == CONSUMING or its.telling else math.nan
-            harms[count].who, harms[count].by = who, objects[i]
-            count += impact.change[HEALTH] < 0
-    return count
-
-
-@inline
-def _bucket(thing: Any, pace: float, dx: int, dy: int, buckets: int) -> Any:
-    """Neighbouring squares of a pace never share a bucket. Among places, ``pace`` is zero."""
-    square = (
-        math.floor(thing.x / pace) + dx + (math.floor(thing.y / pace) + dy) * 0x9E35 if pace else thing.spot
-    )
-    return unsigned(square & (buckets - 1))
-
-
-@steady
-@kernel
-def _radiate(
-    ids: Array,
-    dead: Array,
-    sources: Array,
-    sort: Array,
-    sorts: Array,
-    first: Array,
-    following: Array,
-    look: Array,
-    pace: float,
-    seconds: float,
-    flesh: Flesh,
-    impacts: Array,
-    harms: Array,
-) -> int:
-    """A body's impact is of the object that harmed it most. Returns how many ``harms`` there are."""
-    count = 0
-    for bucket in range(len(first)):
-        first[bucket] = -1
-    for n in range(len(sources)):
-        bucket = _bucket(look[sources[n]], pace, 0, 0, len(first))
-        following[n], first[bucket] = first[bucket], n
-    for who in ids:
-        own, worst = look[who], 0.0
-        for square in range(0 if dead[who] else 9 if pace else 1):
-            n = first[_bucket(own, pace, square % 3 - 1, square // 3 - 1, len(first))]
-            while n >= 0:
-                source, thing, n = sources[n], look[sources[n]], following[n]
-                away = (thing.x - own.x) ** 2 + (thing.y - own.y) ** 2 + (thing.z - own.z) ** 2
-                if (
-                    source == who
-                    or not thing.shows
-                    or (away > pace * pace if pace else thing.spot != own.spot)
-                ):
-                    continue
-                its, inside = sorts[sort[source]], thing.spot == own.spot or 4 * away < pace * pace
-                for resource in range(len(RESOURCES)):
-                    rate = (its.change[NEARING, resource] + its.change[_STANDING, resource] * inside) / BEAT
-                    moved = shift(flesh, who, resource, rate * seconds) if rate else 0.0
-                    if resource == HEALTH and moved < worst:
-                        worst, impact = moved, impacts[who, NEARING]
-                        harms[count].who, harms[count].by = who, source
-                        impact.subject, impact.looks, impact.rate = source, its.looks, -rate
-                        impact.change[HEALTH] += moved
-        count += worst < 0
-    return count

@@ -13,7 +13,8 @@ from witting.core.roster import Roster
 from witting.core.settings import Lifetime, Number, Settings
 from witting.space.points import pace_of
 from witting.space.ways import Ways, node_of
-from witting.truth.objects import Flesh, Objects, shift
+from witting.truth.effects import Flesh, shift
+from witting.truth.objects import Objects
 from witting.truth.truth import Truth
 
 #: The levels that come with ``Vitals``. Where ``fear`` comes to rest is the creature's temperament.

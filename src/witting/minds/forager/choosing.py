@@ -1,9 +1,9 @@
 """A forager's decision: its best option becomes a primitive, unless the safety arbiter vetoes it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from witting.core.compile import Array, inline, kernel, steady, wide
-from witting.core.intents import CONSUME, GO, INSPECT, REST, SOUND, UNDER_WAY, WAIT
+from witting.core.intents import UNDER_WAY
 from witting.core.machine import fetch
 from witting.memory.ledger import Ledger
 from witting.minds.advice import (
@@ -20,6 +20,7 @@ from witting.minds.advice import (
 from witting.minds.forager.appraising import appraise, feel
 from witting.minds.forager.attending import attend, fetch_facts, gather, heeded
 from witting.minds.forager.conflicts import feel_conflicts, lose_nerve
+from witting.minds.forager.intending import intend, stride
 from witting.minds.forager.learning import ANSWER_TIME, learn, notice
 from witting.minds.forager.motives import resolve_directive, weigh
 from witting.minds.forager.records import (
@@ -31,9 +32,7 @@ from witting.minds.forager.records import (
     EXPLORE,
     FLEE,
     HESITATE,
-    INSPECTS,
     NO_MOTIVE,
-    RESTS,
     SHELTER,
     VOCALIZES,
     VOICE,
@@ -43,11 +42,10 @@ from witting.minds.forager.records import (
     Lore,
     Self,
     after,
-    beside,
     shun,
     steps_between,
 )
-from witting.minds.forager.routes import can_step, fetch_ways, note_visit, pick_goal, step_away, step_towards
+from witting.minds.forager.routes import fetch_ways, note_visit, pick_goal, step_away, step_towards
 from witting.minds.forager.safety import log_veto, objection
 from witting.minds.forager.tidings import (
     ANSWERED,
@@ -58,12 +56,7 @@ from witting.minds.forager.tidings import (
     announce,
     recount,
 )
-from witting.space.cells import centre_of
 
-#: The symbols that its intents use.
-WORDS = ("food", "water", "chirp", "whimper")
-_CHIRP, _WHIMPER = 2, 3
-_LOUDNESS = 0.3
 #: By how much a pause outscores what it holds up.
 _HALT = 0.01
 
@@ -130,19 +123,10 @@ def decide(
             _fetch_rows(all_, following)
             note_visit(me, all_.visits[who])
             _choose(me, lore, land, desk, all_, who)
-            _stride(me, land, dt)
+            stride(me, land, dt)
             told += tally.told
-        _intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
+        intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
     return told
-
-
-@steady
-@kernel
-def hear(heard: Array, members: Array, notes: Array, words: Array) -> None:
-    """A sound that is no creature's cry tempts it to explore that way."""
-    for sound in heard:
-        if members[sound.listener] and sound.kind != words[_CHIRP] and sound.kind != words[_WHIMPER]:
-            notes[sound.listener].noise = sound.spot
 
 
 @inline
@@ -283,37 +267,3 @@ def _report(me: Self, chosen: int, action: int, subject: int) -> None:
         if action == VOCALIZES:
             notes.call_until = 0
             recount(me, ANSWERED, subject, 0.2)
-
-
-@inline
-def _stride(me: Self, land: Land, dt: int) -> None:
-    """Set when it next decides, and where it walks to: in a long step, on while its path is straight."""
-    notes, interval = me.notes, after(0, me.settings.interval)
-    notes.next_at = interval + (
-        notes.next_at if notes.next_at > 0 and me.now < notes.next_at + interval else me.now
-    )
-    notes.to = beside(wide(me.mood.spot), wide(notes.action)) if notes.action < WAITS else -1
-    for step in range(
-        1, min(dt // interval, notes.steps) if notes.action < WAITS and notes.chosen != FLEE else 0
-    ):
-        if notes.path >> 2 * step & 3 != notes.action or not can_step(
-            land, wide(notes.to), wide(notes.action)
-        ):
-            break
-        notes.to = beside(wide(notes.to), wide(notes.action))
-
-
-@inline
-def _intend(intent: Any, own: Any, notes: Any, mood: Any, land: Land, words: Array, fresh: bool) -> None:
-    """Walking and resting go on until the next decision. All else is done once."""
-    intent.kind = REST if notes.action == RESTS else WAIT
-    if notes.action < WAITS and notes.outcome == UNDER_WAY:
-        intent.kind, intent.to, intent.speed = GO, notes.to, land.cell_size / own.interval
-        intent.x, intent.y = centre_of(wide(notes.to), land.cell_size, land.offset)
-    elif fresh and notes.action == VOCALIZES:
-        upset = max(mood.fear, mood.hunger - 0.3, mood.thirst - 0.3) > 0.45
-        intent.kind, intent.what, intent.amount = SOUND, words[_WHIMPER if upset else _CHIRP], _LOUDNESS
-    elif fresh and notes.action in (INSPECTS, CONSUMES):
-        intent.kind, intent.target = INSPECT if notes.action == INSPECTS else CONSUME, notes.subject
-        if notes.action == CONSUMES and notes.plain:
-            intent.what = words[notes.motive - EAT]

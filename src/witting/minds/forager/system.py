@@ -12,7 +12,7 @@ from witting.core.guide import CUES, LOOKS_LIKE
 from witting.core.predicates import MOST_PREDICATES
 from witting.core.scents import WHIFF
 from witting.core.threads import share
-from witting.minds.forager import choosing, status
+from witting.minds.forager import choosing, intending, status
 from witting.minds.forager.appraising import appraise_all
 from witting.minds.forager.attending import SORTS
 from witting.minds.forager.learning import MOST_NEW
@@ -60,7 +60,7 @@ class ForagerMinds(MindSystem):
                     name, {"decay_time": math.inf, "sensed_by": (), "holds": "number", "opinion": True}
                 )
                 knowledge.facts.predicates_changed()
-        self._words = np.array([common.symbols.enter(word) for word in choosing.WORDS])
+        self._words = np.array([common.symbols.enter(word) for word in intending.WORDS])
         self._clerk = Clerk(knowledge)
         self._mapped: tuple[Any, Land] | None = None
         self._learnt: tuple[Any, Lore] | None = None
@@ -121,7 +121,7 @@ class ForagerMinds(MindSystem):
             knowledge.facts.make_room(ids[roster.notes["decided_at"][ids] == NEVER].repeat(_USUAL_FACTS))
         known = knowledge.facts.ledger, self.lore, self._land
         if len(knowledge.sensed.heard):
-            choosing.hear(knowledge.sensed.heard, roster.member, roster.notes, self._words)
+            intending.hear(knowledge.sensed.heard, roster.member, roster.notes, self._words)
         room, clock, told = len(knowledge.facts.room_to_recall(ids)), common.clock, {}
 
         def job(lane: int, first: int, stop: int) -> int:
