@@ -138,3 +138,10 @@ def test_a_lower_priority_puts_a_need_off():
     world.advise("ann", "none", priorities={"hunger": 0.5})
     world.run(ticks=3), control.run(ticks=3)
     assert world["tree"].food_value == 99 > control["tree"].food_value
+
+
+def test_a_name_given_as_a_position_is_pointed_to_target():
+    world = w.World(w.Grid.from_text(".."))
+    world.add("ann", at=(0, 0))
+    with pytest.raises(w.WittingError, match="write target='player'"):
+        world.order("ann", w.Intent("go", to="player"))

@@ -47,12 +47,15 @@ class Thinking:
         self._actors: Array | None = None
         #: The real time until which nobody who waits can be put through.
         self._quiet_until = -math.inf
+        #: Whether anyone has had a Thinker. Until then it holds only a model, and is no part of the state.
+        self._used = False
 
     def equip(self, ids: Array, thinker: Thinker | None) -> None:
         if thinker is None:
             self.dismiss(ids)
             return
         self.thinkers.enrol(ids, thinker.habits)
+        self._used = True
         for who in ids.tolist():
             self.switchboard.own.pop(who, None)
         if thinker.model is not None:
@@ -72,6 +75,8 @@ class Thinking:
         self._actors = None
 
     def run(self) -> None:
+        if not self._used:
+            return
         due, tape = self._review(), self._engine.tape
         if tape is not None and tape.playing:
             self._play(tape.inputs.get(self._clock.ticks, []), due)
@@ -239,10 +244,11 @@ class Thinking:
         found |= {f"directives_{fate}": count for fate, count in fates}
         return found | {"model_calls": self.switchboard.calls}
 
-    def state(self, count: int) -> State:
-        return self.thinkers.state(count) | {"history": self.switchboard.state()}
+    def state(self, count: int) -> State | None:
+        return self.thinkers.state(count) | {"history": self.switchboard.state()} if self._used else None
 
     def restore(self, state: State, count: int) -> None:
+        self._used = True
         self.thinkers.restore(state, count)
         self.switchboard.restore(state["history"], self._engine.plugins.functions)
 

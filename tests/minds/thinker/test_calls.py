@@ -202,3 +202,17 @@ def test_the_audit_takes_replies_for_inputs_and_asks_for_them_once(model):
     assert report.ok, report
     assert report.compared["ann"] > 20
     assert fickle.calls - before <= 8
+
+
+def test_naming_a_model_changes_nothing_in_a_world_with_no_thinker(tmp_path):
+    plain, named = (w.World(w.Grid.from_text("....")) for _ in range(2))
+    named.use_model(lambda prompt: {"directive": "rest"}, wait=True)
+    for world in (plain, named):
+        world.add("ann", at=(0, 0), mind="wander")
+        world.run(ticks=3)
+    named.save(tmp_path / "save")
+    twin = named.fork()
+    assert plain.digest() == named.digest() == twin.digest() == w.World.load(tmp_path / "save").digest()
+    twin.set("ann", thinker={"every": 1})
+    twin.run(seconds=2)
+    assert twin["ann"].thinker.notebook[0].model == "<lambda>"

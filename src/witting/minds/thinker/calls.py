@@ -138,7 +138,7 @@ class Switchboard:
     def share_with(self, twin: "Switchboard") -> None:
         """Give a fork the same models."""
         twin.model, twin.own, twin.wait = self.model, dict(self.own), self.wait
-        twin._troubles = dict(self._troubles)
+        twin.budget, twin._troubles = self.budget, dict(self._troubles)
 
     def state(self) -> State:
         """What a save keeps: no model, but the name of each that is a plain function."""
