@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -107,6 +108,55 @@ def test_faction_facts_lie_outside_the_cap_and_yield_to_newer_observation():
         (9, "faction"),
         (9, "faction"),
     ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_all_facts_together_are_those_that_come_one_by_one(seed):
+    rng = np.random.default_rng(seed)
+    world = w.World(w.Grid.from_text("." * 40), dt=1)
+    things = world.add_many("t", at=[(x, 0) for x in rng.integers(40, size=60)], food_value=1).names
+    for name in ("bob", "ann"):
+        world.add(name, at=(0, 0), senses=[w.Sight(range=4)], memory=w.Memory(capacity=10 * seed + 1))
+    world.crowd(["ann"]).set(faction="f")
+    world.crowd(["bob"]).set(faction="f")
+    for _ in range(12):
+        for name in rng.choice(things, 5).tolist():
+            world.faction("f").learn(name, "location", (rng.integers(40), 0), age=rng.integers(3))
+            world.faction("f").learn(str(rng.choice(things)), "food_value", 2)
+        world.faction("f").forget(str(rng.choice(things)))
+        world.place("ann", (rng.integers(40), 0))
+        world.step()
+        ann, names = world["ann"], world.names
+        each = [ann.knows(name, predicate) for name in names for predicate in ("location", "food_value")]
+        assert ann.facts() == [fact for fact in each if fact] == world.fork()["ann"].facts()
+    assert any(fact.provenance == "faction" and fact.gone_at for fact in ann.facts())
+
+
+def test_a_faction_talks_nobody_out_of_what_it_is_looking_at():
+    world = w.World(w.Grid.from_text("." * 30), dt=1)
+    ann = world.add("ann", at=(0, 0), senses=[w.Sight()], memory=w.Memory(refresh="1h"), faction="f")
+    world.add("bush", at=(3, 0), food_value=18)
+    world.run(ticks=2)
+    world.faction("f").learn("bush", "food_value", 0)
+    world.faction("f").learn("bush", "location", (20, 0))
+    world.step()
+    assert [(fact.value, fact.position) for fact in ann.facts()] == [((3, 0), (3, 0)), (18, (3, 0))]
+
+
+def test_a_faction_that_knows_much_costs_nothing_for_each_thing_in_the_world():
+    def grown(things):
+        world = w.World(w.Grid.from_text("..."))
+        world.add("ann", at=(0, 0), senses=[w.Sight()], faction="f")
+        names = world.add_many("t", at=[(1, 0)] * things).names
+        tracemalloc.start()
+        for name in names[:100]:
+            world.faction("f").learn(name, "food_value", 1)
+        size, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return size
+
+    grown(100)
+    assert grown(5000) < 2_000_000
 
 
 def test_only_the_member_who_looks_finds_a_factions_spot_empty():

@@ -68,7 +68,8 @@ class Percepts(NamedTuple):
 class Expected(NamedTuple):
     """Where characters believe that things are: ``source[who]`` owns the slots, and is -1 for none.
 
-    A character's own finds go in ``flags`` and ``gone``. Those against its faction's facts go in ``missed``.
+    A character's own finds go in ``flags`` and ``gone``. Those against its faction's facts go in ``missed``,
+    in the row that ``seats`` gives.
     """
 
     source: Array
@@ -80,6 +81,7 @@ class Expected(NamedTuple):
     holder: Array
     gone: Array
     missed: Array
+    seats: Array
 
 
 class Views:
@@ -183,7 +185,8 @@ def find_absent(expected: Expected, percepts: Percepts, look: Array, who: int, s
     at = head.start + slot
     view = percepts.heads[percepts.owner[who]]
     seen = percepts.subject[view.start : view.start + view.count]
-    if source != who and (expected.missed[who, slot] or position_of(seen, expected.subject[at]) >= 0):
+    seat = expected.seats[who]
+    if source != who and (expected.missed[seat, slot] or position_of(seen, expected.subject[at]) >= 0):
         return
     # What was last inside something is not missed while that stands there closed.
     holder = expected.holder[at] - 1 if len(expected.holder) else -1
@@ -200,4 +203,4 @@ def find_absent(expected: Expected, percepts: Percepts, look: Array, who: int, s
         expected.flags[at] |= GONE
         expected.gone[at] = now
     else:
-        expected.missed[who, slot] = now + 1
+        expected.missed[seat, slot] = now + 1

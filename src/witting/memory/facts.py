@@ -7,12 +7,14 @@ from witting.core.clock import NEVER, SECOND
 from witting.core.columns import Blocks, Columns, Ids, State, blank, stored
 from witting.core.common import Common
 from witting.core.compile import Array, kernel, steady, unsigned
+from witting.core.errors import SaveError
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
 from witting.core.predicates import BELIEF, LOCATION, LOCKED, MOST_PREDICATES, SYMBOL, signed
 from witting.memory.eviction import choose_surplus
 from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
-from witting.memory.recall import most_known, poll, recall
+from witting.memory.misses import MISS, Misses
+from witting.memory.recall import most_room, poll, recall
 from witting.memory.settings import OTHERS, Memory
 from witting.memory.sparing import Cares
 from witting.memory.speech import SPEECH
@@ -54,12 +56,8 @@ class Facts:
         self.details = Blocks(
             0.2, slot=np.uint32(0), predicate=np.uint8(0), form=np.uint8(0), value=0.0, observed=np.int64(0)
         )
-        self.owners = Columns(
-            keeper=blank(KEEPER, faction=-1),
-            own=np.int32(-1),
-            missed=np.zeros(0, np.int64),
-            episodes=np.int32(0),
-        )
+        self.owners = Columns(keeper=blank(KEEPER, faction=-1), own=np.int32(-1), episodes=np.int32(0))
+        self.misses = Misses()
         #: The row of ``common.guises`` that each hunts. Minds set it, and so it is no part of the state.
         self._hunters = Columns(quarry=np.int32(-1))
         self.stories = Stories()
@@ -76,7 +74,7 @@ class Facts:
 
     def fit(self) -> None:
         """Make room for every name."""
-        for part in (self.slots, self.details, self.owners, self._hunters):
+        for part in (self.slots, self.details, self.owners, self.misses, self._hunters):
             part.fit(len(self._common.names))
         self._ledger = None
 
@@ -128,12 +126,16 @@ class Facts:
         self.slots.release(ids)
         self.details.release(ids)
         self.owners.clear(ids)
+        self.misses.clear(ids)
 
     def join(self, ids: Ids, faction: int) -> None:
         """Let these characters read a faction's facts, or with -1 none."""
         self.fit()
         self.owners.keeper["faction"][ids] = faction
-        self.owners.missed[ids] = 0
+        self.misses.clear(ids)
+        if faction >= 0:
+            self.misses.seat(ids)
+            self.misses.cover(int(self.slots.heads["count"][faction]))
 
     def hunt(self, ids: Ids, tag: str | None) -> None:
         """Have these characters always find room for whatever shows a tag; with ``None``, no longer."""
@@ -200,12 +202,12 @@ class Facts:
         lazy = {"holder": _UNUSED, "story": _UNUSED}
         slots = Slots(self.slots.heads, **lazy | self.slots.columns)
         details = Details(self.details.heads, **{"story": _UNUSED} | self.details.columns)
-        owners = self.owners
-        self._ledger = Ledger(slots, details, owners.keeper, self._rates, self.stories.rows, owners.missed)
+        owners, missed, seats = self.owners, self.misses.times, self.misses.seats
+        self._ledger = Ledger(slots, details, owners.keeper, self._rates, self.stories.rows, missed, seats)
         where = slots.heads, slots.subject, slots.flags, slots.spot, slots.coords, slots.holder, slots.gone
-        self._expected = [Expected(owners.own, *where, _NOTHING_MISSED)]
-        if owners.missed.shape[1]:
-            self._expected.append(Expected(owners.keeper["faction"].copy(), *where, owners.missed))
+        self._expected = [Expected(owners.own, *where, _NOTHING_MISSED, seats)]
+        if missed.size:
+            self._expected.append(Expected(owners.keeper["faction"].copy(), *where, missed, seats))
         return self._ledger
 
     def _find_rates(self) -> Array:
@@ -280,13 +282,13 @@ class Facts:
         """
         span = self.slots.span(faction)
         subjects, observed = self.slots.columns["subject"][span], self.slots.columns["observed"][span]
-        if len(subjects) > self.owners.missed.shape[1]:
-            self.owners.widen("missed", len(subjects) + len(subjects) // 2)
+        if self.misses.cover(len(subjects)):
             self._ledger = None
         if len(moved) or len(confirmed):
             slots = np.flatnonzero(np.isin(subjects, np.concatenate([moved, confirmed])))
-            finds, missed = np.ix_(self._members(faction), slots), self.owners.missed
-            missed[finds] *= (missed[finds] > observed[slots] + 1) & ~np.isin(subjects[slots], moved)
+            self.misses.outdate(
+                self._members(faction), slots, observed[slots], np.isin(subjects[slots], moved)
+            )
 
     def speech(self) -> Array:
         """All that is in the air, as one array that stays there."""
@@ -334,15 +336,13 @@ class Facts:
         owner = self.details.columns["slot"]
         self.details.keep(who, kept[owner[self.details.span(who)]])
         owner[self.details.span(who)] = (np.cumsum(kept) - 1)[owner[self.details.span(who)]]
-        if self.owners.missed.shape[1] and len(members := self._members(who)):
-            missed = self.owners.missed[members, : len(kept)][:, kept]
-            self.owners.missed[members] = 0
-            self.owners.missed[members, : missed.shape[1]] = missed
+        if self.misses.times.size and len(members := self._members(who)):
+            self.misses.keep(members, kept)
 
     def room_to_recall(self, ids: Ids) -> Array:
         """An array that holds all the facts of any one of these characters."""
         ids = np.array(ids, np.int64, ndmin=1)
-        most = most_known(self.slots.heads, self.details.heads, self.owners.keeper, ids)
+        most = most_room(self.slots.heads, self.details.heads, self.owners.keeper, ids)
         if most > len(self._recalled):
             self._recalled = np.zeros(2 * most, FACT)
         return self._recalled
@@ -375,6 +375,7 @@ class Facts:
             indexes[:] = renumbered[indexes]
         state = {"slots": slots, "details": details, "owners": self.owners.state(count)}
         return state | {
+            "misses": self.misses.records(),
             "stories": stories,
             "air": air,
             "written": self.written,
@@ -389,10 +390,20 @@ class Facts:
         self.slots.restore(state["slots"], count)
         self.details.restore(state["details"], count)
         self.owners.restore(state["owners"], count)
-        self._hunters.fit(count)
+        self._restore_misses(stored(state, "misses", np.zeros(0, MISS)))
         self.stories.restore(state)
         self.air = [np.array(air, SPEECH)] if len(air := stored(state, "air", _SILENCE)) else []
         self.written = int(state["written"])
         self.slots.heads["most"][:count] = self.owners.keeper["capacity"]
         self._profiles = [Memory(decay_time=times).decay_time for times in state["profiles"]]
         self._rates, self._ledger = np.zeros((0, 0)), None
+
+    def _restore_misses(self, found: Array) -> None:
+        self.fit()
+        factions = self.owners.keeper["faction"]
+        shared = np.where(factions >= 0, self.slots.heads["count"][factions], 0)
+        if (found["slot"] >= shared[found["who"]]).any():
+            raise SaveError("a character has missed something that its faction does not know of")
+        self.misses.seat(np.flatnonzero(factions >= 0))
+        self.misses.cover(int(shared.max(initial=0)))
+        self.misses.put(found)

@@ -64,7 +64,7 @@ class Details(NamedTuple):
 class Ledger(NamedTuple):
     """``rates[profile, predicate]`` is one over the decay time, in microseconds.
 
-    ``missed[who, slot]`` is when a character found a faction's spot empty, plus one, or zero.
+    ``missed[seats[who], slot]`` is when a character found a faction's spot empty, plus one, or zero.
     """
 
     slots: Slots
@@ -73,6 +73,7 @@ class Ledger(NamedTuple):
     rates: Array
     stories: Array
     missed: Array
+    seats: Array
 
 
 class Scratch(NamedTuple):

@@ -166,7 +166,7 @@ class Perception:
         new = (slots.flags[rows] & GONE != 0) & (slots.gone[rows] == now)
         owners = np.repeat(keepers, slots.heads["count"][keepers])
         found = set(zip(owners[new].tolist(), slots.subject[rows[new]].tolist(), strict=True))
-        for who, slot in np.argwhere(facts.owners.missed == now + 1).tolist():
+        for _, who, slot in facts.misses.records(at=now).tolist():
             subject = int(slots.subject[slots.heads[facts.owners.keeper[who]["faction"]]["start"] + slot])
             if facts.recall(who, subject, 1 << LOCATION)["gone"][0] != NEVER:
                 found.add((who, subject))

@@ -15,7 +15,7 @@ from witting.core.maths import direction, exp
 from witting.core.percepts import GONE, IN_VIEW
 from witting.core.predicates import LOCATION, SYMBOL
 from witting.memory.ledger import Ledger
-from witting.memory.recall import ANY, recall
+from witting.memory.recall import ANY, recall, room_needed
 
 #: A subject that an observation shows. A lower ``rank`` comes first, and ``subject`` is -1 for none.
 PICK = record(rank="f8", subject="i4", slot="i4")
@@ -163,7 +163,7 @@ def _pick(
     slots, faction = ledger.slots, ledger.keepers[who].faction
     head = slots.heads[who]
     if faction >= 0 and slots.heads[faction].count:
-        if len(found) < head.count + slots.heads[faction].count:
+        if len(found) < room_needed(slots.heads, ledger.details.heads, ledger.keepers, who):
             return False
         for index in range(recall(ledger, who, wide(ANY), wide(1 << LOCATION), now, found)):
             fact = found[index]

@@ -96,7 +96,7 @@ def gather(ledger: Ledger, lore: Lore, who: int, now: int, desk: Desk) -> int:
             if keeper != who:
                 if find(desk, own, subject) >= 0:
                     continue
-                gone |= ledger.missed[who, slot] != 0
+                gone |= ledger.missed[ledger.seats[who], slot] != 0
             enlist(desk, count, subject)
             entry, count = desk.entries[unsigned(count)], count + 1
             old = (not seen) & (observed < now - _STALE)

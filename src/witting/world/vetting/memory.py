@@ -64,8 +64,9 @@ FACTS = {
             "faction": ENTITY.or_none,
         },
         "own": ENTITY.or_none,
-        "missed episodes": COUNT,
+        "episodes": COUNT,
     },
+    "misses": {"time": PAST, "who": ENTITY, "slot": COUNT},
     "stories": {
         **_CLAIM,
         **h.point(field="at", prefix="at_"),
@@ -115,17 +116,13 @@ def check_facts(facts: Facts, scope: h.Scope) -> None:
 
 
 def _check_owners(facts: Facts, scope: h.Scope) -> None:
-    own, keepers, missed = facts.owners.own, facts.owners.keeper, facts.owners.missed
+    own, keepers = facts.owners.own, facts.owners.keeper
     counts, factions = facts.slots.heads["count"][: len(own)], keepers["faction"]
     require((own < 0) | (own == np.arange(len(own))), "a character has another's memory")
     require(counts <= keepers["capacity"], "a memory holds more than its capacity")
     joined = np.unique(factions[factions >= 0]).tolist()
     named = all(str(scope.state["names"][faction]).startswith(FACTION) for faction in joined)
     require(named, "a character belongs to something that is no faction")
-    shared = np.where(factions >= 0, counts[factions], 0)
-    require(shared <= missed.shape[1], "a faction has more facts than its members have room for")
-    finders, slots = np.nonzero(missed)
-    require(slots < shared[finders], "a character has missed something that its faction does not know of")
 
 
 def _check_slots(facts: Facts, scope: h.Scope) -> None:
