@@ -91,3 +91,13 @@ def test_a_walker_in_a_crowd_goes_round_a_door_that_it_found_locked():
     ann = world.add("ann", at=(3, 0), senses=SEEING, mind=lambda me: w.Intent("go", to=(5, 0)))
     world.run(seconds=8)
     assert ann.position == (5, 0)
+
+
+@pytest.mark.parametrize("fov", [360, 90])
+def test_a_walker_in_a_crowd_goes_round_a_row_of_crates_that_it_bumped_into(fov):
+    world, crowd = crowded("\n".join(["........"] * 7))
+    crowd.place(np.full((250, 2), (7, 0)))
+    world.add_many("crate", at=[(4, y) for y in range(6)], blocks_movement=True)
+    ann = world.add("ann", at=(2, 0), senses=[w.Sight(fov=fov)], mind=lambda me: w.Intent("go", to=(6, 0)))
+    world.run(seconds=20)
+    assert ann.position == (6, 0)

@@ -35,10 +35,11 @@ HEARD = record(
     **dict.fromkeys(("spot", "kind", "speaker", "to", "subject", "predicate"), "i4"),
 )
 
-#: A remembered subject's flags. The low bits, one a sense, say which senses perceive it now.
-MOST_SENSES = 13
+#: A remembered subject's flags. The low bits, one a sense, say which senses perceive it now. ``FELT``
+#: marks a blocker that was bumped into.
+MOST_SENSES = 12
 IN_VIEW = (1 << MOST_SENSES) - 1
-GONE, VAGUE, DETAILED = (1 << bit for bit in range(MOST_SENSES, 16))
+FELT, GONE, VAGUE, DETAILED = (1 << bit for bit in range(MOST_SENSES, 16))
 #: With none of these set, a subject is expected at an exact spot, and is not in view.
 SETTLED = IN_VIEW | GONE | VAGUE
 

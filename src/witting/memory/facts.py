@@ -9,7 +9,7 @@ from witting.core.common import Common
 from witting.core.compile import Array, kernel, steady, unsigned
 from witting.core.errors import SaveError
 from witting.core.percepts import GONE, IN_VIEW, VAGUE, Expected, Looks, Percepts
-from witting.core.predicates import BELIEF, LOCATION, LOCKED, MOST_PREDICATES, SYMBOL, signed
+from witting.core.predicates import BELIEF, BLOCKS, LOCATION, LOCKED, MOST_PREDICATES, SYMBOL, signed
 from witting.memory.eviction import choose_surplus
 from witting.memory.hearsay import ROWS_EACH, new_scales, weigh
 from witting.memory.ledger import CHECK, FACT, KEEPER, Details, Ledger, Scratch, Slots, scratch
@@ -143,7 +143,9 @@ class Facts:
         self._hunters.quarry[ids] = -1 if tag is None else self._common.guises.row(tag)
 
     def _cares(self) -> Cares:
-        spared = self.written & (1 << LOCKED | 1 << self._common.predicates.id(BELIEF))
+        spared = self.written & 1 << self._common.predicates.id(BELIEF)
+        if self.written & (1 << LOCKED | 1 << BLOCKS):
+            spared |= 1 << LOCKED
         return Cares(spared, self._hunters.quarry, self._common.guises.table)
 
     def predicates_changed(self) -> None:

@@ -1,4 +1,4 @@
-"""What a full memory spares from passers-by: beliefs, locks that were tried, and what a hunter hunts.
+"""What a full memory spares from passers-by: beliefs, what has stopped a walk, and what a hunter hunts.
 
 These take at most half of a memory, so that they never leave it blind. Past that, the faintest of them
 take their chance with the rest.
@@ -11,8 +11,8 @@ import numpy as np
 
 from witting.core.clock import NEVER
 from witting.core.compile import Array, inline, kernel, unsigned, wide
-from witting.core.percepts import IN_VIEW
-from witting.core.predicates import FLAG, HELD, LOCATION
+from witting.core.percepts import FELT, IN_VIEW
+from witting.core.predicates import BLOCKS, FLAG, HELD, LOCATION, LOCKED
 from witting.core.select import narrow
 from witting.memory.ledger import Ledger, Scratch
 
@@ -23,6 +23,7 @@ _FAINTEST_HELD = -math.log(HELD)
 
 class Cares(NamedTuple):
     """``predicates`` is a mask of those whose facts are spared, while they are held and not false.
+    A blocker that was bumped into counts as a lock.
 
     ``hunted[quarry[who], guise]`` marks what a character hunts; its ``quarry`` is -1 if it hunts nothing.
     """
@@ -49,9 +50,15 @@ def _faded(ledger: Ledger, who: int, predicate: int, age: int, story: int) -> fl
 
 
 @inline
+def is_bump(fact: Any) -> bool:
+    """Whether a ``FACT`` that is being written tells of a blocker at first hand, and so not from sight."""
+    return bool(fact.predicate == BLOCKS and fact.story == 0)
+
+
+@inline
 def is_urgent(ledger: Ledger, cares: Cares, fact: Any, now: int) -> bool:
     """Whether a ``FACT`` is of a kind that is spared, and so may displace a subject in view."""
-    who, predicate = wide(fact.keeper), wide(fact.predicate)
+    who, predicate = wide(fact.keeper), LOCKED if is_bump(fact) else wide(fact.predicate)
     faded = _faded(ledger, who, predicate, now - fact.observed, fact.story)
     return hunts(cares, who, fact.guise) or _is_dear(cares, predicate, fact.form, fact.value, faded)
 
@@ -84,6 +91,8 @@ def _list_spared(ledger: Ledger, cares: Cares, who: int, now: int, scratch: Scra
             fade[slot] = _faded(ledger, who, LOCATION, age, story)
     for row in range(rows.start, rows.start + rows.count):
         at, predicate = unsigned(row), wide(details.predicate[unsigned(row)])
+        if predicate == BLOCKS and slots.flags[head.start + details.slot[at]] & FELT:
+            predicate = LOCKED
         if cares.predicates >> predicate & 1:
             age, story = now - details.observed[at], details.story[at] if told else 0
             faded = _faded(ledger, who, predicate, age, story)

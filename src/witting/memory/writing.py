@@ -11,6 +11,7 @@ from witting.core.machine import fetch
 from witting.core.percepts import (
     DETAILED,
     DOOR,
+    FELT,
     GONE,
     IN_VIEW,
     PLACE,
@@ -22,7 +23,7 @@ from witting.core.percepts import (
 from witting.core.predicates import LOCATION, NUMBER
 from witting.memory.eviction import choose_faintest, contest
 from witting.memory.ledger import COARSE, Details, Ledger, Scratch, Slots
-from witting.memory.sparing import IDLE, PERCEIVED, Cares, is_urgent, rank_slots
+from witting.memory.sparing import IDLE, PERCEIVED, Cares, is_bump, is_urgent, rank_slots
 
 #: What becomes of a slot's details in this pass. A slot that changes hands can be both.
 _REVISED, _EVICTED = 1, 2
@@ -392,7 +393,7 @@ def note(ledger: Ledger, cares: Cares, facts: Array, now: int, scratch: Scratch)
             _detail(
                 details, unsigned(row), slot, fact.predicate, fact.form, fact.value, fact.observed, fact.story
             )
-            slots.flags[at] |= DETAILED
+            slots.flags[at] |= DETAILED | FELT * is_bump(fact)
         slots.check[at].due = 0
         keeper.writes += 1
         kept += 1

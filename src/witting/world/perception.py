@@ -141,11 +141,10 @@ class Perception:
                 fact, look = NO_FACT.copy(), things.look[subject]
                 fact["keeper"], fact["subject"], fact["observed"] = who, subject, self._truth.common.clock.now
                 fact[WHERE], fact["guise"] = look[WHERE].item(), look["guise"]
-                if predicate == BLOCKS:
-                    noted.append(fact.copy())
+                location = fact.copy()
                 fact["predicate"] = predicate
                 fact["value"], fact["form"] = self._truth.common.predicates.encode(value or False)
-                noted.append(fact)
+                noted += [fact, location] if predicate == BLOCKS else [fact]
         if noted:
             facts.write(np.stack(noted, dtype=NO_FACT.dtype))
 
