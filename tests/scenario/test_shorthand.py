@@ -17,6 +17,10 @@ SHORT_AND_FULL = [
     ('space: {text: ["..#", "..."]}', 'space: {text: "..#\\n..."}'),
     ("space: {places: [a, 2], links: [[a, 2]]}", "space: {places: {a: , 2: }, links: [{between: [a, 2]}]}"),
     ("space: {rooms: [a, b], doors: [[a, b]]}", "space: {rooms: {a: , b: }, doors: [{between: [a, b]}]}"),
+    (
+        "cast: {a: {at: [1, 1], faction: 1, squad: 2}}\nfactions: {1: {knows: {a: {location: [2,2]}}}}",
+        "cast: {a: {at: [1, 1], faction: '1', squad: '2'}}\nfactions: {'1': {knows: {a: {location: [2,2]}}}}",
+    ),
     ("dt: 1/4", "dt: 0.25"),
     ("predicates: [hat]\nfactions: [watch]", "predicates: {hat: }\nfactions: {watch: }"),
     (ANN + "script: [{time: 1, remove: ann}]", ANN + "script: [{time: 1, remove: {name: ann}}]"),

@@ -70,7 +70,7 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
         elif key == "awake":
             changes.traits[key] = _flags(value, key, count)
         elif key in _LABELS:
-            reader = read_words if key in ("tags", "appears") else checks.word
+            reader = read_words if key in ("tags", "appears") else read_group
             changes.labels[key] = None if value is None else reader(value, key)
         elif key == "senses":
             changes.parts[key] = read_senses(engine, value, changes.functions)
@@ -153,6 +153,12 @@ def read_position(engine: "Engine", at: Any, count: int | None) -> tuple[Array, 
         return spots, coords
     spot, *point = pinpoint(space, at, "the position")
     return np.full(count or 1, spot, np.int32), np.array([point[: space.axes]] * (count or 1))
+
+
+def read_group(name: Any, what: str) -> str:
+    """The name of a faction or a squad. A whole number stands for its text."""
+    is_number = isinstance(name, int | np.integer) and not isinstance(name, bool)
+    return str(name) if is_number else checks.word(name, what)
 
 
 def read_facing(facing: Any, count: int | None) -> Any:

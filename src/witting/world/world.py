@@ -192,9 +192,9 @@ class World:
             raise WittingError("a crowd names each thing once, and holds no place or door")
         return Crowd(self._engine, ids)
 
-    def faction(self, name: str) -> Faction:
+    def faction(self, name: Name) -> Faction:
         """The facts that a faction's members share."""
-        return Faction(self._engine, checks.word(name, "a faction"))
+        return Faction(self._engine, keywords.read_group(name, "a faction"))
 
     def near(self, position: Any, radius: float = 0) -> list[Name]:
         """What is truly within ``radius`` of a position or a named thing, walls or not, nearest first."""
