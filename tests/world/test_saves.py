@@ -156,3 +156,15 @@ def test_an_empty_world_saves(space, tmp_path):
     loaded = w.World.load(tmp_path / "empty")
     world.step(), loaded.step()
     assert loaded.digest() == world.digest()
+
+
+def test_a_location_that_gossip_has_moved_to_the_edge_is_still_on_the_map(tmp_path):
+    for seed in range(8):
+        world = w.World(w.Grid.from_text(".....", cell_size=0.1), seed=seed)
+        world.add("coin", at=(0.3, 0.05))
+        gossip = w.Gossip(interval=0, distortion=1, topics=["location"], to="anyone")
+        world.add("ann", at=(0, 0), senses=[w.Sight()], gossip=gossip)
+        world.add_many("v", at=[(0, 0)] * 3, senses=[w.Hearing()], gossip=gossip)
+        world.run(ticks=12)
+        world.save(tmp_path / "a")
+        assert w.World.load(tmp_path / "a").digest() == world.digest()

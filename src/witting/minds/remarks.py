@@ -12,6 +12,7 @@ from witting.memory.hearsay import same_value
 from witting.memory.ledger import Ledger
 from witting.memory.recall import ANY, recall
 from witting.memory.speech import BELIEVED, NOBODY, SOMEONE, relate
+from witting.space.cells import centre_of as centre_of_cell
 from witting.space.level.geometry import Geometry
 from witting.space.level.surface import centre_of
 
@@ -230,7 +231,8 @@ def _distort(said: Any, exaggeration: float, around: Surroundings, luck: float) 
         height, width = around.walkable.shape
         if 0 <= column < width and 0 <= row < height and around.walkable[row, column]:
             said.spot, said.holder = row << 16 | column, -1
-            said.x, said.y = said.x + across * around.cell_size, said.y + down * around.cell_size
+            # The same point of another cell could be rounded off the map's edge.
+            said.x, said.y = centre_of_cell(wide(said.spot), around.cell_size, 0.5 * (around.cell_size == 1))
     else:
         first, stop = around.first[said.spot], around.first[said.spot + 1]
         if first < stop:
