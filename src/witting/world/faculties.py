@@ -114,7 +114,7 @@ def read_mind(engine: "Engine", given: Any) -> Any:
             f"only built-in minds take settings, and {brief(mind)} is not one of {', '.join(MINDS)}"
         )
     if isinstance(mind, Mind):
-        _check_home(mind, engine.common.space.dims)
+        check_home(type(mind), engine.common.space.dims)
         return mind
     return None if mind is None else _function(engine, "mind", mind, MINDS)
 
@@ -136,8 +136,9 @@ def _check_unshared(engine: "Engine", given: Any) -> None:
         )
 
 
-def _check_home(mind: Mind, dims: int) -> None:
-    kind = type(mind).__name__
+def check_home(mind: type[Mind], dims: int) -> None:
+    """Refuse a kind of mind that cannot live in a space of so many dimensions."""
+    kind = mind.__name__
     if mind.needs_places and dims:
         raise WittingError(f"{kind} lives among places, and this world is a grid or a level")
     if mind.needs_grid and dims != 2:

@@ -11,6 +11,7 @@ from witting.core.predicates import ABSENT, LOCATION, SYMBOL
 from witting.minds import weighing
 from witting.minds.advice import DIRECTIVES, FATES, VETOES
 from witting.minds.catalog import MINDS
+from witting.world.faculties import check_home
 from witting.world.vetting import holdings as h
 from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME, require
 from witting.world.vetting.truth import require_present
@@ -155,10 +156,12 @@ def check(engine: "Engine", scope: h.Scope) -> None:
     _check_walks(engine.arbiter.plans.walk, engine.arbiter.plans.route.shape[1], space)
     minds = np.zeros(len(things.traits), np.int64)
     for keyword, system in engine.decision.minds.items():
-        require(keyword not in MINDS or _suits(MINDS[keyword], space), f"a {keyword} cannot live on its map")
-        for settings in system.roster.check():
-            if keyword in MINDS and isinstance(settings, MINDS[keyword]):
-                settings.equipment(space)
+        groups = system.roster.check()
+        if keyword in MINDS:
+            check_home(MINDS[keyword], space.dims)
+        for settings in groups:
+            # It refuses settings that do not suit the space, such as a stop that is off the map.
+            settings.equipment(space)
         require_present(things, system.roster.members, "a mind")
         minds += system.roster.member
         if keyword in _LARGE:
@@ -171,12 +174,6 @@ def check(engine: "Engine", scope: h.Scope) -> None:
     if psyches := engine.knowledge.psyches:
         require_present(things, psyches.members, "a psyche")
         _check_psyches(psyches, scope)
-
-
-def _suits(mind: Any, space: Any) -> bool:
-    return not (mind.needs_places if space.dims else mind.needs_floor) and (
-        space.dims == 2 or not mind.needs_grid
-    )
 
 
 def _check_walks(walks: Array, waypoints: int, space: Any) -> None:
