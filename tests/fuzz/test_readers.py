@@ -96,3 +96,8 @@ def test_recordings(fuzz, tmp_path):
     world.run(ticks=5)
     recording.save(tmp_path / "a.recording")
     fuzz(tmp_path / "a.recording", lambda path: w.Recording.load(path).at(4), cases=5)
+
+
+def test_a_nested_setting_whose_name_is_not_text_is_refused():
+    with pytest.raises(w.SettingError, match="stands for a setting's name"):
+        w.Culture(beliefs={"a": {1: 2}})

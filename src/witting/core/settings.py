@@ -50,6 +50,13 @@ class Settings(BaseModel):
             super().__init__(**settings)
         except ValidationError as error:
             raise _plain_error(owner, error) from None
+        except TypeError as error:
+            # Pydantic hands a nested group its mapping as keywords.
+            if "keywords must be strings" not in str(error):
+                raise
+            raise SettingError(
+                f"somewhere in {owner.__name__}, a number, true, false or null stands for a setting's name"
+            ) from None
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise SettingError(
