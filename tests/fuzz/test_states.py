@@ -11,7 +11,7 @@ from tests.fuzz.forgeries import BUILDS, forged, meddle
 from tests.world.busy import PLUGINS
 from witting.minds.catalog import MINDS
 from witting.world import saves
-from witting.world.vetting import holdings
+from witting.world.vetting import checker
 from witting.world.vetting.world import FIELDS, VOCABULARY
 
 #: Faults pile up while they load, since some do harm only together; after this many, a later state is taken.
@@ -105,7 +105,7 @@ def _declared(value, declared, path):
     if not (isinstance(declared, dict) or (callable(declared) and not isinstance(declared, type))):
         yield from (leaf for leaf, _ in _leaves(value, path))
         return
-    for key, its, fields in holdings.parts(value, declared, path):
+    for key, its, fields in checker.parts(value, declared, path):
         for name, field in zip(key.split(", "), fields, strict=True):
             yield from _declared(field, its, f"{path}.{name}")
 

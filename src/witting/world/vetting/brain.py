@@ -11,8 +11,9 @@ from witting.minds.brain.breed import Breed
 from witting.minds.brain.inputs import ADVICE_BITS
 from witting.minds.brain.system import Brains
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME, require
+from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME
 from witting.world.vetting.memory import ENTITY_PLUS_ONE
+from witting.world.vetting.rules import owners_of, require
 from witting.world.vetting.truth import require_levels
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ FIELDS = {
 def check(engine: "Engine", scope: h.Scope) -> None:
     brains = engine.decision.minds["brain"]
     assert isinstance(brains, Brains)
-    roster, owners = brains.roster, h.owners_of(brains.dendrites)
+    roster, owners = brains.roster, owners_of(brains.dendrites)
     require(len(brains.breeds) == scope.length("minds.brain.genomes"), "it has a genome twice")
     require(roster.member[owners], "something that has no brain has weights")
     for breed, ids in brains.by_breed(roster.members):

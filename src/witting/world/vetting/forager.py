@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from witting.minds.advice import VETOES
 from witting.minds.forager import records as r
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME, require
+from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME
+from witting.world.vetting.rules import require
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine

@@ -8,8 +8,9 @@ from witting.core.columns import State
 from witting.core.compile import Array
 from witting.minds.guard import records as r
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, PAST, SPOT, TIME, require
+from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, PAST, SPOT, TIME
 from witting.world.vetting.memory import SPEECH, check_speech
+from witting.world.vetting.rules import require
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine

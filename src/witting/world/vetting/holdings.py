@@ -1,4 +1,4 @@
-"""What a stored value may hold, and the one checker of such declarations.
+"""What a stored value may hold: the words in which each part declares its fields.
 
 A declaration has the shape of what it describes:
 
@@ -12,20 +12,15 @@ A declaration has the shape of what it describes:
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
-from functools import cache
-from itertools import cycle
-from types import FunctionType, UnionType
 from typing import Any
 
 import numpy as np
-from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from witting.core.clock import NEVER
-from witting.core.columns import Blocks, State
+from witting.core.columns import State
 from witting.core.compile import Array
-from witting.core.errors import SaveError, brief
 from witting.core.names import Symbols
 from witting.core.predicates import ABSENT, BELIEF, SYMBOL
 
@@ -182,106 +177,3 @@ ROSTER = {"settings": RESTORED, "stream": STREAM}
 def point(spot: Holding = SPOT, field: str = "spot", prefix: str = "") -> dict[Any, Holding]:
     """The fields of a record that hold a spot and, if there is one, its coordinates."""
     return {field: spot, (field, f"{prefix}x", f"{prefix}y", f"{prefix}z"): _POINT}
-
-
-def check(scope: Scope | None, value: Any, declared: Any, path: str = "") -> None:
-    """Refuse a value that is not as declared. ``path`` names it."""
-    if isinstance(declared, Holding):
-        _check_numbers(scope, declared, path, value)
-    elif isinstance(declared, (dict, FunctionType)):
-        for key, its, fields in parts(value, declared, path):
-            where = f"{path}.{key}" if path else key
-            if len(fields) == 1:
-                check(scope, fields[0], its, where)
-            else:
-                _check_numbers(scope, its, where, *fields)
-    elif isinstance(declared, (list, tuple)):
-        _check_list(scope, value, declared, path)
-    elif not isinstance(value, declared):
-        raise _wrong(path, value, getattr(declared, "__name__", str(declared)))
-
-
-def _check_list(scope: Scope | None, value: Any, declared: Sequence[Any], path: str) -> None:
-    fixed = isinstance(declared, tuple)
-    if not isinstance(value, list) or (fixed and len(value) != len(declared)):
-        raise _wrong(path, value, f"a list of {len(declared)}" if fixed else "a list")
-    if not fixed and isinstance(declared[0], (type, UnionType)):
-        # One of each type will do, and there may be a million names.
-        value = dict(zip(map(type, value), value, strict=True)).values()
-    for item, its in zip(value, cycle(declared)):
-        check(scope, item, its, path)
-
-
-def parts(value: Any, declared: Any, path: str) -> Iterator[tuple[str, Any, list[Any]]]:
-    """The declared keys or fields that a value has, each with its declaration and what it holds."""
-    if value is None:
-        return
-    keys = value if isinstance(value, dict) else getattr(getattr(value, "dtype", None), "names", None)
-    if keys is None:
-        raise _wrong(path, value, "a table")
-    others = dict.fromkeys(keys)
-    for key, its in (declared() if callable(declared) else declared).items():
-        if isinstance(key, tuple):
-            yield ", ".join(key), its, [value[name] for name in key]
-            continue
-        for name in list(others) if key == OTHERS else key.split():
-            if name in keys:
-                others.pop(name, None)
-                yield name, its, [value[name]]
-
-
-def _check_numbers(scope: Scope | None, holding: Holding, path: str, *fields: Any) -> None:
-    first = fields[0]
-    if not isinstance(first, np.ndarray):
-        if type(first) not in ((int,) if holding.whole else (int, float)) or not holding.test(scope, first):
-            raise _wrong(path, first, holding.what)
-    elif first.dtype.kind not in ("iu" if holding.whole else "f"):
-        raise SaveError(f"its array {path} has the wrong type")
-    elif first.size and not _all(fit := holding.test(scope, *fields)):
-        wrong = [field[~fit].item(0) for field in fields]
-        raise _wrong(path, wrong[0] if len(wrong) == 1 else tuple(wrong), holding.what)
-
-
-def _all(mask: Any) -> bool:
-    """Several times quicker than ``np.all`` on the small arrays that most are."""
-    return bool(np.count_nonzero(mask) == mask.size if isinstance(mask, np.ndarray) else mask)
-
-
-def _wrong(path: str, value: Any, what: str) -> SaveError:
-    return SaveError(f"{path} holds {brief(value)}, which is not {what}")
-
-
-def require(holds: Any, otherwise: str) -> None:
-    """Refuse the state unless a rule holds, in every row of a mask."""
-    if not _all(holds):
-        raise SaveError(otherwise)
-
-
-def owners_of(blocks: Blocks) -> Array:
-    """The owner of each row of blocks that have just been restored, and so have no gaps."""
-    return np.repeat(np.arange(len(blocks.heads)), blocks.heads["count"])
-
-
-def is_distinct(owners: Array, values: Array) -> Any:
-    """Whether no owner has a value twice."""
-    return np.diff(np.sort(owners << 32 | values)).all()
-
-
-def type_fault(value: Any, kind: Any) -> str | None:
-    """What is wrong with an object that was made from JSON, going by the annotations of its class."""
-    try:
-        _adapter(kind).validate_python([value])
-    except ValidationError as error:
-        fault = error.errors()[0]
-        return f"{'.'.join(map(str, fault['loc'][1:]))} holds {brief(fault['input'])}"
-    return None
-
-
-def require_type(value: Any, kind: Any, what: str) -> None:
-    if fault := type_fault(value, kind):
-        raise SaveError(f"in {what}, {fault}")
-
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(list[kind], config=ConfigDict(strict=True, revalidate_instances="always"))

@@ -11,7 +11,8 @@ from witting.memory.facts import Facts
 from witting.memory.speech import OWN_FACTION
 from witting.memory.stories import MOST_HOPS, MOST_WITNESSES, PROVENANCES
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import COUNT, ENTITY, PAST, require
+from witting.world.vetting.holdings import COUNT, ENTITY, PAST
+from witting.world.vetting.rules import is_distinct, owners_of, require
 
 #: An entity's id plus one, so that zero is none.
 ENTITY_PLUS_ONE = h.row_of("names", extra=1)
@@ -127,17 +128,17 @@ def _check_owners(facts: Facts, scope: h.Scope) -> None:
 
 def _check_slots(facts: Facts, scope: h.Scope) -> None:
     slots = facts.slots.columns
-    require(h.is_distinct(h.owners_of(facts.slots), slots["subject"]), "a memory holds a subject twice")
+    require(is_distinct(owners_of(facts.slots), slots["subject"]), "a memory holds a subject twice")
     unplaced = (slots["flags"] & SETTLED != 0) & (slots["observed"] == NEVER)
     on_map = h.is_on_map(scope.space, *slots["coords"].T)
     require(np.where(slots["spot"] < 0, unplaced, on_map), "a remembered location is not on the map")
 
 
 def _check_details(facts: Facts) -> None:
-    details, heads = facts.details.columns, facts.slots.heads.take(h.owners_of(facts.details))
+    details, heads = facts.details.columns, facts.slots.heads.take(owners_of(facts.details))
     require(details["slot"] < heads["count"], "a fact has no subject")
     rows = heads["start"] + details["slot"]
-    require(h.is_distinct(rows, details["predicate"]), "a memory holds a fact twice")
+    require(is_distinct(rows, details["predicate"]), "a memory holds a fact twice")
     flagged = facts.slots.columns["flags"][rows] & DETAILED != 0
     require(flagged & (details["predicate"] != LOCATION), "a fact is not filed under its subject")
 
@@ -178,7 +179,7 @@ def check_episodes(scope: h.Scope) -> None:
     if state := scope.state["inner"]["episodes"]:
         rows, counts = state["blocks"]["row"], state["blocks"]["count"]
         owners, rich = np.repeat(np.arange(len(counts)), counts), rows["rich"]
-        require(h.is_distinct(owners, rows["number"]), "two of a character's episodes have one number")
+        require(is_distinct(owners, rows["number"]), "two of a character's episodes have one number")
         marked = set(zip(owners[rich].tolist(), rows["number"][rich].tolist(), strict=True))
         require(marked == {(who, each["number"]) for who, each in state["rich"]}, "an episode has no words")
         plain = rows[~rich]

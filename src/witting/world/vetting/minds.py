@@ -13,7 +13,8 @@ from witting.minds.advice import DIRECTIVES, FATES, VETOES
 from witting.minds.catalog import MINDS
 from witting.world.faculties import check_home
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME, require
+from witting.world.vetting.holdings import BITS, COUNT, ENTITY, FINITE, SPOT, TIME
+from witting.world.vetting.rules import require, require_type
 from witting.world.vetting.truth import require_present
 
 if TYPE_CHECKING:
@@ -191,7 +192,7 @@ def _check_thinkers(engine: "Engine", scope: h.Scope) -> None:
     require_present(engine.truth.things, thinkers.roster.members, "a Thinker")
     require(engine.knowledge.advice.used or not len(thinkers.roster.members), "its Thinkers have no advice")
     for who, _ in scope.state["notebooks"]:
-        h.require_type(thinkers.notebook(who), list[Thought], "a Thinker's notebook")
+        require_type(thinkers.notebook(who), list[Thought], "a Thinker's notebook")
 
 
 def _check_psyches(psyches: "Psyches", scope: h.Scope) -> None:
@@ -203,4 +204,4 @@ def _check_psyches(psyches: "Psyches", scope: h.Scope) -> None:
         psyches.settings_of(who)
         require(psyches.emotion(who) in psyches.culture.emotions, "a psyche feels what is no emotion")
     for who, *_ in state["notes"]:
-        h.require_type(psyches.receptions(who), list[Reception], "what a psyche has heard")
+        require_type(psyches.receptions(who), list[Reception], "what a psyche has heard")

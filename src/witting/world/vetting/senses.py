@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import COUNT, ENTITY, FINITE, PAST, SPOT, require
+from witting.world.vetting.holdings import COUNT, ENTITY, FINITE, PAST, SPOT
 from witting.world.vetting.memory import LISTENER
+from witting.world.vetting.rules import require
 from witting.world.vetting.truth import require_present
 
 if TYPE_CHECKING:

@@ -14,7 +14,8 @@ from witting.truth.fields import MOST_EMISSION
 from witting.truth.things import MOST_SALIENCE, Things
 from witting.truth.truth import Truth
 from witting.world.vetting import holdings as h
-from witting.world.vetting.holdings import ENTITY, FINITE, TEXT, require
+from witting.world.vetting.holdings import ENTITY, FINITE, TEXT
+from witting.world.vetting.rules import require
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -108,7 +109,7 @@ def require_present(things: Things, ids: Array, what: str) -> None:
 def require_levels(truth: Truth, ids: Array, levels: Collection[str], what: str) -> None:
     """Some parts bring levels of the body with them, and read those without asking."""
     columns = [index for index, name in enumerate(truth.bodies.names) if name in levels]
-    held = truth.bodies.has[np.ix_(ids, columns)].sum(axis=1)
+    held = truth.bodies.has[np.ix_(ids, np.array(columns, int))].sum(axis=1)
     require(held == len(levels), f"the body of something that has {what} lacks a level")
 
 

@@ -13,7 +13,9 @@ from witting.minds.history import Deliberation
 from witting.world.engine import SYSTEMS
 from witting.world.vetting import holdings as h
 from witting.world.vetting import memory, minds, senses, truth
-from witting.world.vetting.holdings import ENTITY, RESTORED, require
+from witting.world.vetting.checker import check
+from witting.world.vetting.holdings import ENTITY, RESTORED
+from witting.world.vetting.rules import require, require_type, type_fault
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -83,7 +85,7 @@ _BUILT_IN = _holds(Predicates(Symbols()).state())
 
 def check_fields(state: State, space: Any) -> h.Scope:
     """Refuse a state in which any value is not as declared."""
-    h.check(None, state, VOCABULARY)
+    check(None, state, VOCABULARY)
     scope = h.Scope(state, space)
     require(len(set(state["names"])) == len(state["names"]), "it has a name twice")
     require(state["symbols"][0][:1] == ["null"], "its first symbol is not null")
@@ -91,7 +93,7 @@ def check_fields(state: State, space: Any) -> h.Scope:
     require(saved[: len(_BUILT_IN)] == _BUILT_IN, "its built-in predicates are not this Witting's")
     require(len(dict(saved)) == len(saved), "it has a predicate twice")
     with np.errstate(all="ignore"):
-        h.check(scope, state, FIELDS)
+        check(scope, state, FIELDS)
     return scope
 
 
@@ -122,13 +124,13 @@ def _check_functions(engine: "Engine", scope: h.Scope) -> None:
     members = system.roster.members.tolist() if system else []
     require([who for who, _ in scope.state["functions"]] == members, "a character's mind has no function")
     # A user's mind can weigh anything at all. What does not come back whole only leaves a gap in ``why``.
-    for who in [who for who, thought in thoughts.items() if h.type_fault(thought, Deliberation)]:
+    for who in [who for who, thought in thoughts.items() if type_fault(thought, Deliberation)]:
         del thoughts[who]
 
 
 def _check_saga(director: Any) -> None:
     progress = director.progress
-    h.require_type(progress, type(progress), "its saga")
+    require_type(progress, type(progress), "its saga")
     beats = director.saga.scenes.get(progress.scene, ())
     offered = beats[progress.beat - 1].choose if 0 < progress.beat <= len(beats) else ()
     keys = {offer.key for offer in progress.offers}
