@@ -197,6 +197,13 @@ def test_check_gives_json_with_nothing_that_a_plugin_prints(witting):
     assert len(found["warnings"]) == 1 and [each["held"] for each in found["expectations"]] == [False]
 
 
+def test_what_a_plugin_s_own_program_prints_stays_out_of_the_json(witting):
+    Path("loud.py").write_text("import os\nos.system('echo hello')")
+    command = [sys.executable, "-m", "witting", "check", "hall.yaml", "--plugin", "loud.py", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert json.loads(done.stdout)["ok"] and "hello" in done.stderr
+
+
 def test_the_help_lists_the_commands(witting):
     result = witting("--help")
     assert result.status == 0

@@ -362,3 +362,14 @@ def test_a_storyteller_cannot_tell_that_its_listener_is_deaf():
 
     (told, learnt), (told_in_vain, not_learnt) = evening([w.Hearing()]), evening([w.Sight()])
     assert told == told_in_vain and (learnt, not_learnt) == (1, 0)
+
+
+def test_why_passes_over_a_belief_that_is_told_of_a_numbered_thing():
+    world = w.World(w.Grid.from_text(".."))
+    world.add(7, at=(0, 0), senses=[w.Hearing()], psyche=True)
+    bob = world.add("bob", at=(0, 0), senses=[w.Hearing()])
+    bob.believe("Town.Faith.Ghost", "The mill is haunted.")
+    world.tell(7, "bob", 7, "belief", "hello")
+    world.step()
+    assert [each.identifier for each in bob.beliefs()] == ["Town.Faith.Ghost"]
+    assert world.why("bob").beliefs == []

@@ -2,9 +2,11 @@
 
 import json
 import logging
+import os
 import re
 import sys
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from typing import Any, TextIO
 
 from witting.explain.words import as_json
@@ -30,7 +32,22 @@ def say_json(data: Any) -> None:
 
 def printing_aside(wanted: bool = True) -> AbstractContextManager[object]:
     """Send what users' code prints to standard error, so that standard output holds only the result."""
-    return redirect_stdout(sys.stderr) if wanted else nullcontext()
+    return _output_to_error() if wanted else nullcontext()
+
+
+@contextmanager
+def _output_to_error() -> Iterator[None]:
+    """The descriptor too, since a program that a plugin starts writes straight to that."""
+    sys.stdout.flush()
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def counted(count: int, noun: str) -> str:

@@ -119,8 +119,9 @@ class Beliefs:
 
     def of(self, who: int, identifier: str | None = None) -> list[Belief]:
         """All that a character believes or knows of, the strongest first; or just the one named."""
-        records = self._records(who, identifier)
-        found = [self._read(who, fact) for fact in to_facts(self._common, self._facts, who, records)]
+        facts = to_facts(self._common, self._facts, who, self._records(who, identifier))
+        # An identifier is text. What is told of a thing that has a number for its name is a plain fact.
+        found = [self._read(who, fact) for fact in facts if isinstance(fact.subject, str)]
         return sorted(found, key=_strongest_first)
 
     def held_by(self, who: int) -> list[Conviction]:
