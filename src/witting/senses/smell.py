@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from witting.core.clock import SECOND
 from witting.core.columns import Ids, State, record
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.machine import fetch
@@ -62,10 +63,18 @@ class SmellSense(SenseSystem):
         noses = _Noses(awake, truth.things.look, self.roster.settings, self._list_of, self._attuned)
         air = fields.current(), fields.squashed, fields.ways
         if space.dims == 2:
-            _sniff_cells(noses, *air, self._stands, scents.whiff)
+            _sniff_cells(noses, self._strides(), *air, self._stands, scents.whiff)
         else:
-            # A level's cells are too small to walk by, so there a smell is followed for about a metre.
-            _sniff_nodes(noses, *air, max(round(1 / space.cell_size), 1) if space.dims else 1, scents.whiff)
+            _sniff_nodes(noses, self._strides(), *air, scents.whiff)
+
+    def _strides(self) -> Array:
+        """For how many spots each who is awake follows a smell: as far as it can walk in this step."""
+        space, seconds = self.truth.common.space, self.truth.common.clock.dt / SECOND
+        if not space.dims:
+            return np.ones(len(self.awake))
+        cells: Array = self.truth.things.traits["speed"][self.awake] * (seconds / space.cell_size)
+        # A level's cells are too small to walk by, so there it is at least about a metre.
+        return cells if space.dims == 2 else np.maximum(cells, max(round(1 / space.cell_size), 1))
 
     def state(self, count: int) -> State:
         return super().state(count) | {"scents": self.scents.state(count), "names": list(self.scents.names)}
@@ -84,7 +93,7 @@ def _felt(value: float, squashed: bool) -> float:
 @steady
 @kernel
 def _sniff_cells(
-    noses: _Noses, values: Array, squashed: Array, ways: Ways, stands: Array, whiffs: Array
+    noses: _Noses, strides: Array, values: Array, squashed: Array, ways: Ways, stands: Array, whiffs: Array
 ) -> None:
     """Gradients come from the raw values, so they lead on where a level is cut off at 1.
 
@@ -106,6 +115,12 @@ def _sniff_cells(
             _fetch_round(field, wide(stands[min(n + _AHEAD, last)].node), width)
             stand = stands[n]
             _read_cells(whiffs[ids[n], channel], field, squash, stand, attuned[unsigned(stand.nose), channel])
+    for n in range(len(ids)):
+        for channel in range(len(values) if strides[n] > 1 else 0):
+            whiff, spot = whiffs[ids[n], channel], wide(stands[n].spot)
+            if whiff.here > 0:
+                whiff.towards = _climb_cells(ways, values[channel], spot, strides[n], 1.0)
+                whiff.away = _climb_cells(ways, values[channel], spot, strides[n], -1.0)
 
 
 @inline
@@ -130,11 +145,11 @@ def _read_cells(whiff: Any, field: Array, squashed: bool, stand: Any, attuned: b
 @steady
 @kernel
 def _sniff_nodes(
-    noses: _Noses, values: Array, squashed: Array, ways: Ways, steps: int, whiffs: Array
+    noses: _Noses, strides: Array, values: Array, squashed: Array, ways: Ways, whiffs: Array
 ) -> None:
     ids, look, settings, list_of, attuned = noses
-    for who in ids:
-        node = wide(look[who].spot)
+    for n in range(len(ids)):
+        who, steps, node = ids[n], strides[n], wide(look[ids[n]].spot)
         for channel in range(len(values)):
             whiff, field = whiffs[who, channel], values[channel]
             here = _felt(field[node], squashed[channel])
@@ -162,11 +177,25 @@ def _exits(ways: Ways, spot: int) -> int:
 
 
 @inline
-def _climb(ways: Ways, field: Array, start: int, steps: int, sign: float) -> int:
+def _climb(ways: Ways, field: Array, start: int, steps: float, sign: float) -> int:
     """Where some steps lead, each to the greatest value, or with a negative ``sign`` the least; else -1."""
-    node = start
-    for _ in range(steps):
-        for step in range(ways.first[node], ways.first[node + 1]):
+    node, last = start, -1
+    while steps > 0 and node != last:
+        last, steps = node, steps - 1
+        for step in range(ways.first[last], ways.first[last + 1]):
             if sign * field[ways.to[step]] > sign * field[node]:
                 node = wide(ways.to[step])
     return -1 if node == start else node
+
+
+@inline
+def _climb_cells(ways: Ways, field: Array, start: int, steps: float, sign: float) -> int:
+    """As ``_climb``, from a grid's spot through the sides of its cells."""
+    spot, last = start, -1
+    while steps > 0 and spot != last:
+        last, steps, exits = spot, steps - 1, _exits(ways, spot)
+        for side in range(4):
+            near = last + (STEP_Y[2 * side] << 16) + STEP_X[2 * side]
+            if exits >> side & 1 and sign * field[node_of(ways, near)] > sign * field[node_of(ways, spot)]:
+                spot = near
+    return -1 if spot == start else spot

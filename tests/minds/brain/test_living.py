@@ -64,6 +64,19 @@ def test_it_follows_a_smell_picks_up_the_food_and_eats(genes, space, dt):
     assert ("bun" in world, world["pip"].body["hunger"], kinds[-1]) == (False, 0.5, "use")
 
 
+@pytest.mark.parametrize("space", ["grid", "pixels", "level"])
+def test_a_long_step_does_not_slow_it_along_a_smell(genes, space):
+    def way_left(dt):
+        world = hunt(space, genes({"eat food": {"hunger": -0.4}}), dt)
+        world.set("pip", senses=[w.Smell()], mind=world["pip"].mind.but(speak_every=None))
+        start = world["pip"].position
+        world.run(4)
+        here, bun = world["pip"].position, world["bun"].position
+        return world.space.route(here, bun).length / world.space.route(start, bun).length
+
+    assert way_left(2) <= way_left(0.1) + 0.05 < 0.9
+
+
 @pytest.mark.parametrize("space", SPACES)
 def test_every_verb_is_carried_out_in_every_space(space):
     standard, done = w.Genome.standard(), set()
