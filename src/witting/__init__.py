@@ -32,7 +32,8 @@ from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.rooms import Rooms
 from witting.truth.heat import Heat
-from witting.world.handles import Crowd, Entity, Faction, Intents
+from witting.world.crowds import Crowd, Intents
+from witting.world.handles import Entity, Faction
 from witting.world.plugins import act, sense
 from witting.world.recording import Recording
 from witting.world.world import World

@@ -18,8 +18,8 @@ from witting.memory.reading import Fact, Telling, to_tellings
 from witting.memory.stories import PROVENANCES
 from witting.space.points import pinpoint
 from witting.world.accuracy import Accuracy, assess, located_rightly, valued_rightly
+from witting.world.crowds import Crowd
 from witting.world.engine import Engine
-from witting.world.handles import Crowd
 from witting.world.world import World
 
 __all__ = ["Accuracy", "RumourTree", "accuracy", "believers", "is_true", "rumour_tree"]

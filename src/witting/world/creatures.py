@@ -12,7 +12,8 @@ from witting.core.threads import share
 from witting.minds.brain.records import NO_ACTION, NO_CONDUCT, VERB_BITS, VERB_MASK
 from witting.minds.brain.settings import Brain
 from witting.minds.brain.weights import find_winners
-from witting.world.handles import Crowd, Entity
+from witting.world.crowds import Crowd
+from witting.world.handles import Entity
 from witting.world.living import Living
 
 if TYPE_CHECKING:

@@ -20,9 +20,9 @@ from witting.truth.regrowth import Regrowth
 from witting.truth.truth import Truth
 from witting.world import cast, inner
 from witting.world.adapters import FunctionAct
+from witting.world.crowds import Intents
 from witting.world.decision import Decision
 from witting.world.habitat import Habitat
-from witting.world.handles import Intents
 from witting.world.journal import Tape
 from witting.world.perception import Perception
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
@@ -203,7 +203,7 @@ class Engine:
     def change(self, ids: Array, given: dict[str, Any], count: int | None) -> None:
         cast.change(self, ids, given, count)
 
-    def place(self, ids: Array, at: Any, facing: Any, count: int) -> None:
+    def place(self, ids: Array, at: Any, facing: Any) -> None:
         cast.place_crowd(self, ids, at, facing)
 
     @property

@@ -18,7 +18,7 @@ from witting.core.errors import UserCodeError, WittingError, brief
 from witting.core.intents import Intent
 
 if TYPE_CHECKING:
-    from witting.world.handles import Crowd, Intents
+    from witting.world.crowds import Crowd, Intents
     from witting.world.recording import Recording
     from witting.world.world import World
 
@@ -70,7 +70,7 @@ class _Method:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function, self.signature = function, inspect.signature(function)
-        self.of_world = function.__qualname__.startswith("World.")
+        self.of_world = function.__qualname__.startswith(("World.", "Directing.", "Staging."))
         kinds = {each.kind: key for key, each in self.signature.parameters.items()}
         #: Where an argument has to go by position, its name is free for ``**keywords``, so those stay nested.
         self._nested = inspect.Parameter.POSITIONAL_ONLY in kinds or inspect.Parameter.VAR_POSITIONAL in kinds

@@ -132,7 +132,7 @@ class Lifts:
         at, riders = rooms.stop_of(rooms.shafts[name], duty.bound), self._things.inside(lift)
         engine.change(np.array([lift], np.uint32), {"at": at, "closed": False, "appears": None}, None)
         if len(riders):
-            engine.place(riders, [at] * len(riders), None, len(riders))
+            engine.place(riders, [at] * len(riders), None)
         callers = [who for room, who in duty.calls if room == duty.bound]
         self._keep_waiting([*duty.riders, *callers], False)
         duty.calls = [call for call in duty.calls if call[0] != duty.bound]

@@ -77,7 +77,7 @@ class _Handling(Act):
             sounds["kind"] = truth.common.symbols.enter(response.sound)
             truth.sounds.append(sounds)
         if response.leads_to is not None:
-            self._engine.place(ids, [response.leads_to] * len(ids), None, len(ids))
+            self._engine.place(ids, [response.leads_to] * len(ids), None)
         if response.used_up:
             # Out of all hands at once, which spares each removal a search for what is held.
             self._let_go(targets.astype(ids.dtype))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from witting.core.common import DEFAULT_HISTORY, Common
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.events import EVENTS, Event
-from witting.core.intents import BLOCKED, Intent
 from witting.core.names import Name, new_name
 from witting.core.percepts import THING
 from witting.core.senses import Lighting
@@ -21,18 +20,18 @@ from witting.core.spelling import check_call, suggesting
 from witting.core.threads import default_threads
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
-from witting.minds.thinker.settings import Model
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
 from witting.space.points import pinpoint
 from witting.truth.heat import Heat
 from witting.truth.truth import SOUND
-from witting.world import advising, cast, describing, explaining, inner, keywords, layout, saves, snapshot
-from witting.world.adapters import outcome_number
+from witting.world import advising, cast, explaining, keywords, layout, saves, snapshot
 from witting.world.channels import FieldsView
+from witting.world.crowds import Crowd, Intents
+from witting.world.directing import Directing
 from witting.world.engine import Engine
-from witting.world.handles import Crowd, Entity, Faction, Intents
+from witting.world.handles import Entity, Faction
 from witting.world.journal import Journal, journalled
 from witting.world.lifts import furnish
 from witting.world.metrics import metrics
@@ -40,18 +39,14 @@ from witting.world.plugins import Plugins
 from witting.world.recording import EVERY, MEGABYTES, Recording
 from witting.world.rehearsal import rehearse
 from witting.world.script import Cue, as_data
-
-if TYPE_CHECKING:
-    from witting.minds.psyche.settings import Culture
-    from witting.world.game.playing import Match
-    from witting.world.saga.playing import Play
+from witting.world.staging import Staging
 
 _MOST_THREADS = 1024
 _MOST_HISTORY = 1000
 
 
 @suggesting
-class World:
+class World(Directing, Staging):
     """Characters and things in a space. It never changes the space that it is given.
 
     ``dt`` is the default step in seconds. With ``move=False`` the host moves and turns everyone.
@@ -117,9 +112,6 @@ class World:
 
     # Reading
 
-    def __getitem__(self, name: Name) -> Entity:
-        return Entity(self._engine, self._engine.truth.things.id(name))
-
     def __contains__(self, name: object) -> bool:
         return self._engine.truth.things.exists(self._engine.common.names.find(name))
 
@@ -162,25 +154,6 @@ class World:
     def systems(self) -> Mapping[str, bool]:
         """Each system that can be switched, and whether it is on."""
         return MappingProxyType(self._engine.on)
-
-    @property
-    def culture(self) -> "Culture | None":
-        """What its characters can feel and believe, once any has a psyche or a culture is set."""
-        return psyches.culture if (psyches := self._engine.knowledge.psyches) else None
-
-    @property
-    def saga(self) -> "Play | None":
-        """The story that is being played in it, if any."""
-        return self._engine.saga.play() if self._engine.saga else None
-
-    @property
-    def game(self) -> "Match | None":
-        """The game that is being played in it, if any."""
-        if self._engine.game is None:
-            return None
-        from witting.world.game.playing import Match
-
-        return Match(self._engine.game)
 
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
@@ -279,91 +252,9 @@ class World:
         self._engine.truth.with_fields().declare(checks.word(name, "a channel's name"), by, settings)
 
     @journalled
-    def set_culture(self, culture: Any) -> None:
-        """Give the world its emotions, beliefs, recall rules and voices: a ``Culture``, or its keywords."""
-        inner.set_culture(self._engine, culture)
-
-    @journalled
-    def begin_saga(self, saga: Any) -> None:
-        """Begin a story of scenes and choices, from a ``Saga`` or its keywords. ``world.saga`` plays it."""
-        from witting.world.saga.beginning import begin
-
-        begin(self._engine, saga)
-
-    @journalled
-    def choose(self, key: str) -> None:
-        """Make one of the choices that the saga has open."""
-        if self._engine.saga is None:
-            raise WittingError("this world has no saga, and so nothing to choose")
-        self._engine.saga.choose(key)
-
-    @journalled
-    def begin_game(self, game: Any) -> None:
-        """Give a character moves, and rules by which it wins and loses: the keywords of a ``game``."""
-        from witting.world.game.playing import begin
-
-        begin(self._engine, game)
-
-    @journalled
-    def make_move(self, move: str, at: Any = None) -> None:
-        """Make one of the game's moves. One that has a ``reach`` is aimed ``at`` a position."""
-        if self._engine.game is None:
-            raise WittingError("this world has no game, and so no moves")
-        self._engine.game.make_move(move, at)
-
-    @journalled
     def use(self, *plugins: Any) -> None:
         """Take in modules or functions: acts, and minds and senses to be named in data."""
         self._engine.use(plugins)
-
-    def learn(
-        self,
-        name: Name,
-        subject: Name,
-        predicate: str,
-        value: Any,
-        *,
-        strength: float = 1,
-        age: Any = 0,
-        tags: Any = None,
-    ) -> bool:
-        """As ``world[name].learn``."""
-        return self[name].learn(subject, predicate, value, strength=strength, age=age, tags=tags)
-
-    def forget(self, name: Name, subject: Name, predicate: str | None = None) -> None:
-        """As ``world[name].forget``."""
-        self[name].forget(subject, predicate)
-
-    def tell(
-        self,
-        name: Name,
-        listener: Name | None,
-        subject: Name,
-        predicate: str = "location",
-        value: Any = None,
-        *,
-        gone: bool = False,
-        tags: Any = None,
-        loudness: float = 1.0,
-        private: bool = False,
-    ) -> bool:
-        """As ``world[name].tell``."""
-        return self[name].tell(
-            listener, subject, predicate, value, gone=gone, tags=tags, loudness=loudness, private=private
-        )
-
-    def share(
-        self,
-        name: Name,
-        subject: Name,
-        predicate: str = "location",
-        value: Any = None,
-        *,
-        gone: bool = False,
-        tags: Any = None,
-    ) -> bool:
-        """As ``world[name].share``."""
-        return self[name].share(subject, predicate, value, gone=gone, tags=tags)
 
     @journalled
     def sound(self, at: Any, loudness: float = 1.0, kind: str = "noise") -> None:
@@ -376,31 +267,6 @@ class World:
         if loudness:
             sound = x, y, z, loudness, spot, self._engine.common.symbols.enter(kind), -1
             self._engine.truth.sounds.append(np.array([sound], SOUND))
-
-    @journalled
-    def stimulate(self, name: Name, changes: dict[str, float]) -> str | None:
-        """Change a creature's levels, and teach its Brain that its action did so. Returns that action."""
-        from witting.world.creatures import stimulate
-
-        return stimulate(self._engine, name, changes)
-
-    def tickle(self, name: Name) -> str | None:
-        """Reward a creature for what it is doing, or has just done. Returns that action."""
-        return self.stimulate(name, {"reward": 1})
-
-    def slap(self, name: Name) -> str | None:
-        """Punish a creature for what it is doing, or has just done. Returns that action."""
-        return self.stimulate(name, {"punishment": 1})
-
-    @journalled
-    def say(self, name: Name, text: str, loudness: float = 1.0, tone: str | None = None) -> None:
-        """Have someone say any words aloud. They set the ``tone``, unless it is given."""
-        describing.say(self._engine, name, text, loudness, tone)
-
-    @journalled
-    def gesture(self, name: Name, kind: str) -> None:
-        """Have someone beckon, pet, shoo or wave, for those who see it in the next step."""
-        describing.gesture(self._engine, name, kind)
 
     @journalled
     def set_door(self, at: Any, open: bool | None = None, locked: bool | None = None) -> None:
@@ -451,50 +317,6 @@ class World:
         check_call(getattr(self, action), action, (), settings)
         advising.check_scheduled(settings)
         self._engine.script.add(Cue(when, action, as_data(settings, self._engine.plugins)))
-
-    @journalled
-    def order(self, name: Name, intent: Intent | None) -> None:
-        """Have something hold an intent until it ends, in place of its mind's. ``None`` lifts the order."""
-        engine, who = self._engine, self._engine.truth.things.id(name)
-        if engine.truth.things.traits[who]["kind"] != THING:
-            raise WittingError(f"{brief(name)} is part of the layout, and cannot act")
-        engine.decision.order(who, engine.knowledge.agenda.encode(intent))
-
-    @journalled
-    def advise(
-        self,
-        name: Name,
-        directive: str,
-        target: Name | None = None,
-        *,
-        strength: float = 1.0,
-        seconds: float | str | None = None,
-        priorities: Mapping[str, float] | None = None,
-    ) -> None:
-        """Lean on a character's mind for a while, as a ``Thinker`` does. The mind may still refuse."""
-        advising.advise(self._engine, name, directive, target, strength, seconds, priorities)
-
-    def use_model(self, model: Model | None = None, *, wait: bool = False, budget: Any = None) -> None:
-        """Name the model of each Thinker that has none of its own; with ``None`` those go by rules.
-
-        With ``wait``, a step waits for its replies. A ``Budget`` stands until another is given.
-        """
-        advising.use_model(self._engine, model, wait, budget)
-
-    @journalled
-    def report(self, intent: Intent, outcome: str) -> None:
-        """Tell a character that one of its intents is ``"done"``, ``"blocked"`` or ``"failed"``."""
-        if not isinstance(intent, Intent) or intent.character is None:
-            raise WittingError(f"report takes an intent that a step returned, not {brief(intent)}")
-        engine, number = self._engine, outcome_number(outcome)
-        who = engine.truth.things.id(intent.character)
-        if number:
-            agenda = engine.knowledge.agenda
-            agenda.fit(len(engine.common.names))
-            agenda.outcome[who] = number
-            engine.arbiter.announce(who)
-        if number == BLOCKED:
-            engine.arbiter.plans.drop(who)
 
     # Running
 

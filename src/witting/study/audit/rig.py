@@ -16,7 +16,7 @@ from witting.minds.functions import FunctionMinds
 from witting.minds.system import MindSystem
 from witting.world import World
 from witting.world.adapters import FunctionAct, FunctionSense
-from witting.world.handles import Intents
+from witting.world.crowds import Intents
 from witting.world.journal import Tape
 
 Host = Callable[[World, Intents], object]
