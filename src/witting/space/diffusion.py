@@ -117,23 +117,30 @@ def _mixed(rows: tuple[Array, ...], x: Any, left: Any, right: Any, rate: float, 
     return mixed
 
 
+@inline
+def step_row(
+    west: Array, north: Array, plane: Array, y: int, emitted: Array, rate: float, loss: float, row: Array
+) -> None:
+    """``west[y, x]`` is the permeability to the left, and ``north[y, x]`` upwards; the map's edge has 0."""
+    height, width = plane.shape
+    above, below = plane[max(y - 1, 0)], plane[min(y + 1, height - 1)]
+    rows = above, plane[y], below, west[y], north[y], north[y + 1], emitted
+    first, last = unsigned(0), unsigned(width - 1)
+    # The ends are done apart, which leaves a loop that the compiler can vectorise.
+    row[first] = _mixed(rows, first, first, unsigned(min(1, width - 1)), rate, loss)
+    row[last] = _mixed(rows, last, unsigned(max(width - 2, 0)), last, rate, loss)
+    for x in range(width - 2):
+        row[unsigned(x + 1)] = _mixed(rows, unsigned(x + 1), unsigned(x), unsigned(x + 2), rate, loss)
+
+
 @kernel
 def step_cells(west: Array, north: Array, values: Array, channels: Channels, out: Array) -> None:
-    """``west[y, x]`` is the permeability to the left, and ``north[y, x]`` upwards; the map's edge has 0."""
-    count, height, width = values.shape
-    emission, first, last = channels.emission, unsigned(0), unsigned(width - 1)
-    for channel in range(count):
-        for y in range(height):
-            plane, row = values[channel], out[channel, y]
-            rate, loss = channels.rate[channel], channels.loss[channel]
+    emission = channels.emission
+    for channel in range(len(values)):
+        rate, loss = channels.rate[channel], channels.loss[channel]
+        for y in range(values.shape[1]):
             emitted = emission[channel % emission.shape[0], y % emission.shape[1]]
-            above, below = plane[max(y - 1, 0)], plane[min(y + 1, height - 1)]
-            rows = above, plane[y], below, west[y], north[y], north[y + 1], emitted
-            # The ends are done apart, which leaves a loop that the compiler can vectorise.
-            row[first] = _mixed(rows, first, first, unsigned(min(1, width - 1)), rate, loss)
-            row[last] = _mixed(rows, last, unsigned(max(width - 2, 0)), last, rate, loss)
-            for x in range(width - 2):
-                row[unsigned(x + 1)] = _mixed(rows, unsigned(x + 1), unsigned(x), unsigned(x + 2), rate, loss)
+            step_row(west, north, values[channel], y, emitted, rate, loss, out[channel, y])
 
 
 @kernel

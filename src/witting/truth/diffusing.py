@@ -7,10 +7,10 @@ from pydantic import Field
 
 from witting.core.clock import SECOND
 from witting.core.columns import State, stored
-from witting.core.compile import Array, inline, kernel, steady
+from witting.core.compile import Array, inline, kernel, steady, unsigned
 from witting.core.errors import SettingError
 from witting.core.settings import Number, Seconds, Settings
-from witting.space.diffusion import Channels, cell_mixing, step_cells, step_links
+from witting.space.diffusion import Channels, cell_mixing, step_links, step_row
 from witting.space.ways import node_shape
 from witting.truth.fields import Carrier, Fields
 
@@ -164,21 +164,28 @@ def _updates(plan: Plan, index: int, now: int, dt: int) -> int:
 def _seep_cells(
     west: Array, north: Array, planes: Planes, values: Array, plan: Plan, sources: Sources, now: int, dt: int
 ) -> None:
-    look = sources.look
+    look, width, haze = sources.look, north.shape[1], plan.haze[0, 0]
     for index in range(len(plan.row)):
         row, updates, pair = plan.row[index], _updates(plan, index, now, dt), planes.pairs[index]
-        channel = Channels(plan.rate[index:], plan.loss[index:], plan.haze)
-        for _ in range(updates):
-            mixed = pair[1 - planes.latest[index]]
-            step_cells(west, north, pair[planes.latest[index]], channel, mixed)
+        for update in range(updates):
+            plane, mixed = pair[planes.latest[index], 0], pair[1 - planes.latest[index], 0]
+            for y in range(len(west)):
+                line, cells = mixed[y], values[row][y * width :]
+                step_row(west, north, plane, y, haze, plan.rate[index], plan.loss[index], line)
+                # The last update is copied out row by row, while each is still in the cache.
+                for x in range(width if update == updates - 1 else 0):
+                    cells[unsigned(x)] = _smelt(line[unsigned(x)])
             planes.latest[index] ^= 1
             for who in sources.ids:
                 if look[who].shows:
-                    mixed[0, look[who].spot >> 16, look[who].spot & 0xFFFF] += sources.emission[who, row]
-        for y in range(len(west) if updates else 0):
-            copy, cells = pair[planes.latest[index], 0, y], values[row][y * north.shape[1] :]
-            for x in range(len(copy)):
-                cells[x] = copy[x] if copy[x] > _TRACE else _NONE
+                    y, x = look[who].spot >> 16, look[who].spot & 0xFFFF
+                    mixed[y, x] += sources.emission[who, row]
+                    values[row, y * width + x] = _smelt(mixed[y, x])
+
+
+@inline
+def _smelt(value: Any) -> Any:
+    return value if value > _TRACE else _NONE
 
 
 @steady
