@@ -3,7 +3,7 @@ from importlib.metadata import packages_distributions, requires
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 
 def needed_by(name, extras):
@@ -22,7 +22,7 @@ unserved = ("witting.workbench", "witting.study.sweeps", "witting.bridges.learni
 found = Analysis(
     ["launcher.py"],
     hiddenimports=collect_submodules("witting", lambda name: not name.startswith(unserved)),
-    datas=collect_data_files("witting", excludes=["**/__pycache__", "workbench"]) + copy_metadata("witting"),
+    datas=collect_data_files("witting", excludes=["**/__pycache__", "workbench"]),
     excludes=[*unserved, *others, "tkinter"],
     # Numba keeps a kernel beside its source file, and checks it against that file.
     module_collection_mode={"witting": "py"},

@@ -8,6 +8,7 @@ from witting.core.events import Event
 from witting.core.genome import Genome
 from witting.core.intents import Intent
 from witting.core.senses import Hearing, Lighting, Nearby, Sight, Smell
+from witting.core.version import VERSION
 from witting.explain.why import Why
 from witting.explain.why_not import WhyNot
 from witting.memory.episode import Episode
@@ -58,6 +59,8 @@ if TYPE_CHECKING:
     from witting.workbench import watch
     from witting.world.creatures import export_creature, weigh_actions
     from witting.world.saga.settings import Saga
+
+__version__ = VERSION
 
 #: The modules that are imported on first use, and their names.
 _LAZY = {

@@ -337,6 +337,6 @@ def test_a_recording_from_another_release_loads_with_a_warning(tmp_path, monkeyp
     w.World(w.Grid.from_text("..")).record().save(tmp_path / "a")
     w.Recording.load(tmp_path / "a")
     assert "may rebuild" not in caplog.text
-    monkeypatch.setattr("witting.world.saves._release", lambda: "9.0")
+    monkeypatch.setattr("witting.world.saves.VERSION", "9.0")
     assert w.Recording.load(tmp_path / "a").last == 0
     assert "this is 9.0, which may rebuild" in caplog.text

@@ -14,6 +14,7 @@ from witting.cli.running import check_outputs, run_and_report
 from witting.cli.terminal import printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.listening import LOOPBACK
+from witting.core.version import VERSION
 from witting.scenario import scenario_schema
 from witting.study.origins import is_save
 
@@ -30,9 +31,7 @@ def _witting(
 ) -> None:
     """Characters who know only what they have sensed. With no command, it opens the workbench."""
     if version:
-        from importlib.metadata import version as installed
-
-        say(f"witting {installed('witting')}")
+        say(f"witting {VERSION}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         app(["open"], prog_name="witting")

@@ -10,7 +10,6 @@ import logging
 import os
 import zipfile
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from witting.core.columns import State, packed, padded
 from witting.core.compile import Array
 from witting.core.errors import SaveError, brief
 from witting.core.files import replacing
+from witting.core.version import VERSION
 
 FORMAT = 1
 #: A save that would unpack to more bytes than this is refused.
@@ -60,13 +60,6 @@ def _checksum(state: State) -> str:
     return digest(state, frozenset())
 
 
-@cache
-def _release() -> str:
-    from importlib.metadata import version
-
-    return version("witting")
-
-
 def _with_arrays(state: State, convert: Callable[[Any], Any], is_array: Callable[[Any], bool]) -> State:
     def converted(value: Any) -> Any:
         if is_array(value):
@@ -85,7 +78,7 @@ def write(state: State, path: Any, kind: str = SAVE) -> None:
         return {"$array": len(arrays) - 1}
 
     plain = _with_arrays(state, set_aside, lambda value: isinstance(value, np.ndarray))
-    index = {"format": FORMAT, "witting": _release(), "checksum": _checksum(state), "state": plain}
+    index = {"format": FORMAT, "witting": VERSION, "checksum": _checksum(state), "state": plain}
     target = Path(os.path.realpath(_path(path, kind)))
     try:
         if target.exists() and not target.is_file():
@@ -147,10 +140,10 @@ def _index(archive: zipfile.ZipFile, path: Any, kind: str) -> Any:
             f"{path} was saved by a newer Witting, in format {brief(index['format'])}; "
             f"this one reads up to {FORMAT}, so upgrade it"
         )
-    if kind == RECORDING and index["witting"] != _release():
+    if kind == RECORDING and index["witting"] != VERSION:
         logging.getLogger("witting").warning(
             "%s was recorded by Witting %s; this is %s, which may rebuild its ticks differently.",
-            *(path, brief(index["witting"]), _release()),
+            *(path, brief(index["witting"]), VERSION),
         )
     return index
 

@@ -3,7 +3,6 @@
 import secrets
 import threading
 from collections.abc import Callable
-from importlib.metadata import version
 from time import monotonic
 from typing import Any
 
@@ -13,6 +12,7 @@ from witting.bridges.serving.frames import Frames, poses_of, words_of
 from witting.bridges.serving.opening import Stock
 from witting.bridges.serving.protocol import Message, Refusal, fields
 from witting.core.errors import WittingError, unknown
+from witting.core.version import VERSION
 from witting.world.world import World
 
 #: Called with each new world. It may return a workbench, which is closed along with the world.
@@ -43,7 +43,7 @@ class Session:
 
 class Sessions:
     def __init__(self, stock: Stock, adopt: Adopt | None) -> None:
-        self.stock, self.adopt, self.version = stock, adopt, version("witting")
+        self.stock, self.adopt = stock, adopt
         self._open: dict[str, Session] = {}
         self._lock = threading.Lock()
 
@@ -153,7 +153,7 @@ class Client:
             return {
                 "type": "opened",
                 "protocol": protocol.VERSION,
-                "version": self._sessions.version,
+                "version": VERSION,
                 "world": session.id,
                 "frame": session.frame,
                 "time": world.time,

@@ -5,12 +5,12 @@ import json
 import math
 import os
 from collections.abc import Iterable, Mapping
-from importlib.metadata import version
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief
+from witting.core.version import VERSION
 from witting.scenario import Scenario
 from witting.study.origins import Moment, Origin, origin_of
 from witting.study.sweeps.code import Code
@@ -80,7 +80,7 @@ class Plan:
         files = origin.document.files.paths if isinstance(origin, Scenario) else ()
         texts = {f"the function {name}": _hashed(text) for name, text in self.code.texts(origin).items()}
         return {
-            "version": version("witting"),
+            "version": VERSION,
             "scenario": os.fspath(what) if isinstance(what, str | os.PathLike) else IN_PYTHON,
             "ticks": self.ticks,
             "overrides": self.fixed,

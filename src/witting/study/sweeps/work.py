@@ -9,7 +9,6 @@ import tempfile
 import threading
 from collections.abc import Callable, Generator, Mapping
 from functools import cache, lru_cache
-from importlib.metadata import version
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +18,7 @@ from filelock import FileLock
 from numba.core import event
 
 from witting.core.errors import WittingError, brief
+from witting.core.version import VERSION
 from witting.scenario import Scenario
 from witting.study.sweeps.code import Code
 from witting.study.sweeps.plan import Plan, Run
@@ -120,7 +120,7 @@ def _scenario(pickled: bytes) -> Scenario:
 @cache
 def _versions() -> str:
     """A function that is sent whole runs only on the Python that compiled it."""
-    return f"Witting {version('witting')} on Python {'.'.join(platform.python_version_tuple()[:2])}"
+    return f"Witting {VERSION} on Python {'.'.join(platform.python_version_tuple()[:2])}"
 
 
 class _TakingTurns(event.Listener):  # type: ignore[misc]
