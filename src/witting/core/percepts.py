@@ -176,32 +176,3 @@ def position_of(items: Array, wanted: Any) -> int:
     for i in range(len(items)):
         found |= np.int32(i + 1) if items[i] == wanted else np.int32(0)
     return found - 1  # type: ignore[return-value]
-
-
-@inline
-def find_absent(expected: Expected, percepts: Percepts, look: Array, who: int, slot: int, now: int) -> None:
-    """Mark a subject gone, given that the sense which gave these percepts covers its remembered spot."""
-    source = expected.source[who]
-    head = expected.heads[source]
-    at = head.start + slot
-    view = percepts.heads[percepts.owner[who]]
-    seen = percepts.subject[view.start : view.start + view.count]
-    seat = expected.seats[who]
-    if source != who and (expected.missed[seat, slot] or position_of(seen, expected.subject[at]) >= 0):
-        return
-    # What was last inside something is not missed while that stands there closed.
-    holder = expected.holder[at] - 1 if len(expected.holder) else -1
-    for _ in range(head.count):
-        if holder < 0:
-            break
-        if holder == who or position_of(seen, holder) >= 0:
-            if look[holder].shut and look[holder].spot == expected.spot[at]:
-                return
-            break
-        outer = position_of(expected.subject[head.start : head.start + head.count], holder)
-        holder = expected.holder[head.start + outer] - 1 if outer >= 0 else -1
-    if source == who:
-        expected.flags[at] |= GONE
-        expected.gone[at] = now
-    else:
-        expected.missed[seat, slot] = now + 1

@@ -8,9 +8,10 @@ import numpy as np
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
 from witting.core.machine import Marks, list_marked, new_marks
-from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
+from witting.core.percepts import SETTLED, Expected, Percepts
 from witting.core.predicates import OPAQUE
 from witting.core.threads import Scratch, share
+from witting.senses.absences import Search, mark_absent, new_search
 from witting.senses.eyes import Murk, faces_feet, is_dawning, makes_out, open_eye
 from witting.senses.levellines import (
     POSE,
@@ -53,6 +54,7 @@ class LevelSight(Seeing):
     def __init__(self, truth: Truth) -> None:
         super().__init__(truth)
         self._scene, self._work = new_scene(truth.common.space), Scratch(_new_work)
+        self._search = Scratch(new_search)
 
     def survey(self, awake: Array) -> None:
         super().survey(awake)
@@ -79,7 +81,8 @@ class LevelSight(Seeing):
         inputs = self.roster.eye, self._scene, self.noticing.murk, self.truth.things.look, common.clock.now
 
         def job(lane: int, first: int, stop: int) -> int:
-            return _find_absences(percepts, expected, *inputs, first, stop)
+            search = self._search.of(lane, len(common.names))
+            return _find_absences(percepts, expected, *inputs, search, first, stop)
 
         share(job, len(percepts.due), 1000, common.threads)
 
@@ -213,11 +216,13 @@ def _find_absences(
     murk: Murk,
     look: Array,
     now: int,
+    search: Search,
     first: int,
     stop: int,
 ) -> int:
+    empty = search.marks.slots
     for i in range(first, stop):
-        who = percepts.due[i]
+        who, count = percepts.due[i], 0
         if expected.source[who] < 0:
             continue
         head, eye, coords = expected.heads[expected.source[who]], eyes[who], expected.coords
@@ -229,9 +234,10 @@ def _find_absences(
                 (expected.spot[at], coords[at, 0], coords[at, 1], coords[at, 2]),
                 expected.subject[at],
             )
-            empty = _shows_empty(scene, murk, who, wide(subject), eye, where)
-            if empty and not is_dawning(murk, who, subject):
-                find_absent(expected, percepts, look, who, slot, now)
+            shown = _shows_empty(scene, murk, who, wide(subject), eye, where)
+            if shown and not is_dawning(murk, who, subject):
+                empty[unsigned(count)], count = slot, count + 1
+        mark_absent(expected, percepts, look, who, empty[:count], now, search)
     return 0
 
 

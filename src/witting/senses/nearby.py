@@ -7,12 +7,13 @@ import numpy as np
 
 from witting.core.columns import Blocks, Ids, blank, record
 from witting.core.compile import Array, kernel, steady, unsigned, wide
-from witting.core.machine import Marks, list_marked, new_marks
+from witting.core.machine import list_marked
 from witting.core.meters import MeteredViews
-from witting.core.percepts import SETTLED, Expected, Percepts, find_absent
+from witting.core.percepts import SETTLED, Expected, Percepts
 from witting.core.predicates import DANGER, TEMPERATURE
 from witting.core.senses import Nearby, Sense, Sight
 from witting.core.threads import Scratch, share
+from witting.senses.absences import Search, mark_absent, new_search
 from witting.senses.eyes import CLEAR_AIR, NO_EYES, Murk, clarity_of_place, cover_at, is_dawning
 from witting.senses.noticing import COLUMNS, Noticing, light_levels
 from witting.senses.system import ViewingSense
@@ -47,7 +48,7 @@ class PlacesSense(ViewingSense):
 
     def __init__(self, truth: Truth, kind: type[Sense], **columns: Any) -> None:
         super().__init__(truth, kind, **columns)
-        self._marks, self._covered = Scratch(new_marks), Scratch(lambda size: np.zeros(size, np.bool_))
+        self._search, self._covered = Scratch(new_search), Scratch(lambda size: np.zeros(size, np.bool_))
         self._surveyed: Any = None
 
     @abstractmethod
@@ -121,9 +122,9 @@ class PlacesSense(ViewingSense):
 
         def job(lane: int, first: int, stop: int) -> int:
             covered = self._covered.of(lane, len(truth.places))[: len(truth.places)]
-            marks = self._marks.of(lane, len(truth.common.names))
+            search = self._search.of(lane, len(truth.common.names))
             return _find_absences(
-                percepts, expected, reach, kind, self.murk, look, covered, marks, now, first, stop
+                percepts, expected, reach, kind, self.murk, look, covered, search, now, first, stop
             )
 
         share(job, len(percepts.due), 200, truth.common.threads)
@@ -302,12 +303,13 @@ def _find_absences(
     murk: Murk,
     look: Array,
     covered: Array,
-    marks: Marks,
+    search: Search,
     now: int,
     first: int,
     stop: int,
 ) -> int:
     """``covered`` is by spot, and is all false before and after."""
+    marks = search.marks
     for i in range(first, stop):
         who = percepts.due[i]
         if expected.source[who] < 0:
@@ -324,12 +326,14 @@ def _find_absences(
             )
         for slot in range(head.count):
             marks.flags[slot] = flags[slot] & SETTLED == 0
+        empty = 0
         for n in range(list_marked(marks, head.count)):
             slot = marks.slots[n]
             if covered[unsigned(spots[slot])] and not is_dawning(
                 murk, who, expected.subject[head.start + slot]
             ):
-                find_absent(expected, percepts, look, who, slot, now)
+                marks.slots[unsigned(empty)], empty = slot, empty + 1
+        mark_absent(expected, percepts, look, who, marks.slots[:empty], now, search)
         for spot in reached:
             covered[spot] = False
     return 0

@@ -7,9 +7,10 @@ import numpy as np
 
 from witting.core.compile import Array, inline, kernel, steady, unsigned, wide
 from witting.core.gaze import Watched, note_pass
-from witting.core.machine import Marks, fetch, list_marked, new_marks
-from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts, find_absent
+from witting.core.machine import Marks, fetch, list_marked
+from witting.core.percepts import DOOR, SETTLED, THING, Expected, Percepts
 from witting.core.threads import Scratch, share
+from witting.senses.absences import Search, mark_absent, new_search
 from witting.senses.eyes import (
     Murk,
     faces,
@@ -34,11 +35,11 @@ class _Work(NamedTuple):
     items: Array
     spots: Array
     lines: Array
-    marks: Marks
+    search: Search
 
 
 def _new_work(size: int) -> _Work:
-    return _Work(np.zeros(size, np.uint32), np.zeros(size, np.int32), line_scratch(), new_marks(size))
+    return _Work(np.zeros(size, np.uint32), np.zeros(size, np.int32), line_scratch(), new_search(size))
 
 
 class GridSight(Seeing):
@@ -174,12 +175,12 @@ def _find_absences(
     stop: int,
 ) -> int:
     """Each character's suspects are listed a turn early, so that their coordinates have time to arrive."""
-    listed = 0
+    listed, marks = 0, work.search.marks
     for i in range(first - 1, stop):
         near = listed
         for n in range(near):
-            work.items[n] = work.marks.slots[n]
-        listed = _suspect(expected, eyes, wide(percepts.due[i + 1]), work.marks) if i + 1 < stop else 0
+            work.items[n] = marks.slots[n]
+        listed = _suspect(expected, eyes, wide(percepts.due[i + 1]), marks) if i + 1 < stop else 0
         if listed > FEW:
             fetch_lines(lines, look[percepts.due[i + 1]].spot)
         if not near:
@@ -192,16 +193,19 @@ def _find_absences(
             work.items[unsigned(count)], work.spots[unsigned(count)] = slot, spots[slot]
             at = unsigned(head.start + slot)
             count += faces(eye, expected.coords[at, 0], expected.coords[at, 1])
-        if count:
-            for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
-                slot = work.items[n]
-                if len(murk.keen):
-                    at = head.start + slot
-                    if is_dawning(murk, who, expected.subject[at]) or not makes_out(
-                        murk, who, eye, expected.coords[at, 0], expected.coords[at, 1], 0.0, spots[slot]
-                    ):
-                        continue
-                find_absent(expected, percepts, look, who, slot, now)
+        if not count:
+            continue
+        empty = 0
+        for n in range(keep_clear(lines, wide(eye.spot), work.spots, work.items, count, work.lines)):
+            slot = work.items[unsigned(empty)] = work.items[n]
+            at = head.start + slot
+            empty += not len(murk.keen) or (
+                not is_dawning(murk, who, expected.subject[at])
+                and makes_out(
+                    murk, who, eye, expected.coords[at, 0], expected.coords[at, 1], 0.0, spots[slot]
+                )
+            )
+        mark_absent(expected, percepts, look, who, work.items[:empty], now, work.search)
     return 0
 
 
