@@ -165,6 +165,7 @@ def test_the_world_panel_does_by_keyboard_what_the_pointer_does(tab):
         tab.page.get_by_role("switch", name=switch).press("Space")
     tab.page.get_by_label("Position").fill("1, 5")
     tab.page.get_by_label("Thing to move").select_option("thief")
+    expect(tab.button("Move there")).to_be_enabled()
     tab.button("Move there").press("Enter")
     tab.step(2)
     assert tab.cell_of("thief") == (1, 5) and not tab.read(SHUT)

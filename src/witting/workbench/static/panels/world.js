@@ -30,7 +30,7 @@ function toggle(words, on, onclick) {
 }
 
 function byHand(names, layout) {
-  const name = names.includes(form.name) ? form.name : names[0];
+  const name = () => (names.includes(form.name) ? form.name : names[0]);
   const oninput = ({ target }) => {
     form.at = target.value;
     changed();
@@ -44,8 +44,8 @@ function byHand(names, layout) {
     h("div.hand", {},
       h("input", { "aria-label": "Position", placeholder: { grid: "A position: x, y", level: "A position: x, y, z", places: "A place’s name" }[layout.kind], value: form.at, oninput }),
       h("button", { disabled, onclick: () => tell("sound", { at: form.at }) }, "Sound there"),
-      choice("Thing to move", nameOptions(names, name), name, choose),
-      h("button", { disabled: disabled || name == null, onclick: () => tell("place", { name, at: form.at }) }, "Move there")),
+      choice("Thing to move", nameOptions(names, name()), name(), choose),
+      h("button", { disabled: disabled || !names.length, onclick: () => tell("place", { name: name(), at: form.at }) }, "Move there")),
     hint("Or drag things on the left-hand map."),
   ];
 }
