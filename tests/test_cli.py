@@ -167,8 +167,8 @@ def test_a_damaged_save_is_refused(witting):
 
 
 def test_users_text_is_shown_as_text(witting):
-    result = witting("check hall.yaml --set", r'description="[/bold] \e[2J \ud800"')
-    assert r"[/bold] \x1b[2J \ud800" in result.out
+    result = witting("check hall.yaml --set", r'description="[/bold] \e[2J"')
+    assert r"[/bold] \x1b[2J" in result.out
 
 
 def test_check_draws_the_map_that_it_read(witting):

@@ -1,6 +1,7 @@
 import pytest
 
-from witting.scenario.document import MOST_BYTES, MOST_DEPTH, Document, ScenarioError
+from witting.scenario.document import MOST_BYTES, Document, ScenarioError
+from witting.scenario.notation import MOST_DEPTH
 
 TEXT = "cast:\n  zoë: {at: [1, 2]}\n"
 DATA = {"cast": {"zoë": {"at": [1, 2]}}}
@@ -32,6 +33,16 @@ def test_words_and_dates_stay_text():
     assert parse("[no, on, 2024-13-01, 10:30, =]") == ["no", "on", "2024-13-01", "10:30", "="]
 
 
+def test_numbers_are_read_as_in_yaml_1_2():
+    data = parse("[010, 0o10, 0x10, 1_000, -3, 1e3, 1., -.5, .inf, 1.2.3, ., _, True, ~, <<]")
+    assert data == [10, 8, 16, 1000, -3, 1000, 1, -0.5, float("inf"), "1.2.3", ".", "_", True, None, "<<"]
+    assert [type(each) for each in data[4:6]] == [int, float]
+
+
+def test_tabs_may_follow_a_colon_or_a_value():
+    assert parse("a:\t1\t\nb: two\t# a remark\n") == {"a": 1, "b": "two"}
+
+
 def test_anchors_and_merges_work():
     data = parse("a: &base {x: 1, y: 2}\nb: {<<: *base, y: 3}")
     assert data["b"] == {"x": 1, "y": 3}
@@ -42,6 +53,9 @@ def test_anchors_and_merges_work():
     [
         ("a: 1\nb: 2\na: 3", "line 3: duplicate key 'a', first given on line 1"),
         ("a: &a {x: 1}\nb:\n  <<: *a\n  y: 1\n  y: 2", "line 5: duplicate key 'y'"),
+        ("1: a\n01: b", "line 2: duplicate key '01'"),
+        ("a: 1\nb: @home", "line 2: put text in quotes"),
+        ("a:\n  b: 1\n\tc: 2", "line 3: YAML is indented with spaces"),
         ("a:\n\tb: 1", "line 2: YAML is indented with spaces"),
         ("a: 1\n  b: 2", "line 2: unexpected ':'; check the indentation"),
         ("a: [1, 2\nb: 3\nc: 4", "from line 1"),
@@ -50,6 +64,9 @@ def test_anchors_and_merges_work():
         ("a: 1\n---\nb: 2", "line 2"),
         ("a:\xa0one\nb: 2", "line 1: this line has a no-break space"),
         ("a: 0x" + "f" * 200, "line 1: a whole number may have at most 100 digits"),
+        ("a: !!int [1]", "line 1: a scenario is plain data"),
+        ("!!map a: 1", "line 1: a scenario is plain data"),
+        (r'a: "\ud83d\ude42"', "line 1: YAML has no surrogate escapes"),
         ("a: !!int many", "cannot be read"),
         ("a: !!python/name:os.getcwd", "line 1: a scenario is plain data"),
     ],

@@ -236,9 +236,9 @@ def _laid_over(base: dict[str, Any], given: dict[str, Any], path: tuple[str, ...
 
 @cache
 def _standard_data() -> dict[str, Any]:
-    from ruamel.yaml import YAML
+    import yaml
 
-    data: dict[str, Any] = YAML(typ="safe", pure=True).load(STANDARD_FILE)
+    data: dict[str, Any] = yaml.load(STANDARD_FILE.read_bytes(), yaml.CSafeLoader)
     return data
 
 

@@ -10,9 +10,10 @@ from witting.core.checks import whole, word
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.streams import draw_bits, streams
-from witting.scenario.document import MOST_DEPTH, Document, Keys
+from witting.scenario.document import Document, Keys
 from witting.scenario.merging import merged
 from witting.scenario.mindfiles import with_mind_files
+from witting.scenario.notation import MOST_DEPTH
 from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.space.grid import Grid

@@ -1,12 +1,9 @@
 """Genome files and creature files."""
 
-import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
-
-from ruamel.yaml import YAML
 
 from witting.core.errors import SaveError, SettingError, WittingError, brief
 from witting.core.files import replacing
@@ -15,6 +12,7 @@ from witting.core.settings import Settings
 from witting.core.spelling import suggesting
 from witting.minds.brain.settings import Brain
 from witting.scenario.document import Document
+from witting.scenario.notation import as_yaml
 from witting.scenario.shapes import mapping
 from witting.world.handles import Entity
 
@@ -65,11 +63,9 @@ def save_creature(creature: Entity, path: Any) -> None:
     """Write what ``export_creature`` gives to a YAML file, whose keys are the keywords of ``Brain``."""
     from witting.world.creatures import export_creature
 
-    yaml, text = YAML(typ="safe", pure=True), io.BytesIO()
-    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.dump(export_creature(creature).model_dump(mode="json", exclude_defaults=True), text)
+    text = as_yaml(export_creature(creature).model_dump(mode="json", exclude_defaults=True))
     try:
         with replacing(_path(path)) as file:
-            file.write(text.getvalue())
+            file.write(text.encode())
     except (OSError, ValueError) as error:
         raise SaveError(f"cannot save to {path}: {getattr(error, 'strerror', error)}") from None

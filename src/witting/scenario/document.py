@@ -1,4 +1,4 @@
-"""YAML as plain data, with limits on its size and a way back from any value to its line."""
+"""A YAML file's data, with a way back from any value to its line."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,30 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ruamel.yaml import YAML
-from ruamel.yaml.composer import Composer
-from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
-from ruamel.yaml.reader import ReaderError
+from yaml import MappingNode, MarkedYAMLError, SequenceNode
+from yaml.reader import ReaderError
 
-from witting.core.errors import SettingError, UnknownNameError, WittingError, brief
+from witting.core.errors import SettingError, UnknownNameError, WittingError
+from witting.scenario.notation import Reader, syntax_fault
 from witting.scenario.shapes import mapping, sequence
 from witting.space.sources import Files
 
 MOST_BYTES = 1_000_000
-MOST_DEPTH = 32
-#: The most characters that a document may hold once every alias is written out.
-MOST_EXPANDED = 4_000_000
-_MOST_DIGITS = 100
 
 #: The keys and list indices that lead to a value.
 Keys: TypeAlias = tuple[Any, ...]
-
-_TOO_DEEP = f"lists and mappings may be nested at most {MOST_DEPTH} deep"
-#: Numbers in round brackets or in none. Inside ``{}`` or ``[]``, YAML cuts them off at the first comma.
-_TUPLE = re.compile(r"\( *-?[\d.]+((, *-?[\d.]+){1,2} *\))?|-?[\d.]+(, -?[\d.]+){1,2}")
-_TAG = "tag:yaml.org,2002:"
-_PLAIN_TAGS = {_TAG + name for name in ("null", "bool", "int", "float", "str", "seq", "map", "merge")}
 
 
 class ScenarioError(WittingError):
@@ -58,23 +46,19 @@ class Document:
 
     @classmethod
     def parse(cls, source: str, content: bytes) -> "Document":
-        yaml = YAML(typ="safe", pure=True)
-        yaml.Composer = _ShallowComposer
-        yaml.composer.warn_double_anchors = False
+        reader = Reader(content)
         try:
-            root = yaml.compose(content)
-            if root is None:
+            if (root := reader.nodes()) is None:
                 return cls(source)
-            _measure(root, 0, {})
-            return cls(source, yaml.constructor.construct_document(root), root, content)
+            return cls(source, reader.construct_document(root), root, content)
         except ReaderError as error:
             line = len(content[: error.position + 1].splitlines())
             raise _error(source, line, "this is not plain text; save the file as UTF-8") from None
         except MarkedYAMLError as error:
-            raise _error(source, *_syntax_fault(error, content)) from None
-        except (ValueError, OverflowError, LookupError, AssertionError) as error:
-            # ruamel lets these out on such as `!!int x` and `%YAML 1.9`.
-            raise _error(source, None, f"a value or directive cannot be read: {error}") from None
+            raise _error(source, *syntax_fault(error, content)) from None
+        except (ValueError, LookupError) as error:
+            # PyYAML lets these out on such as `!!int x`.
+            raise _error(source, None, f"a value cannot be read: {error}") from None
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -193,76 +177,3 @@ def _walk(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
         for key, item in (held.items() if isinstance(held, dict) else enumerate(held))
     ]:
         yield from level
-
-
-def _fault(mark: Any, message: str) -> MarkedYAMLError:
-    return MarkedYAMLError(problem=message, problem_mark=mark)
-
-
-def _syntax_fault(error: MarkedYAMLError, content: bytes) -> tuple[int, str]:
-    """The line and the cause, in plain words where a common slip explains it."""
-    line = error.problem_mark.line + 1
-    for number, text in enumerate(content.splitlines()[:line], 1):
-        if number >= line - 1 and "\N{NO-BREAK SPACE}".encode() in text:
-            return number, "this line has a no-break space where YAML needs an ordinary one"
-    if "'`'" in error.problem:
-        return line, "YAML cannot start anything with `; delete the fence round a pasted example"
-    if "'\\t'" in error.problem:
-        return line, "YAML is indented with spaces, and this line has a tab"
-    if error.problem == "mapping values are not allowed here":
-        return line, "unexpected ':'; check the indentation, or put the text in quotes"
-    if re.search(rb"\w:[\[{]", b"".join(content.splitlines()[line - 1 : line])):
-        return line, "YAML needs a space after each colon, as in `at: [3, 1]`"
-    if error.context and error.context_mark:
-        return line, f"{error.problem} ({error.context}, from line {error.context_mark.line + 1})"
-    return line, str(error.problem)
-
-
-class _ShallowComposer(Composer):
-    """Refuses deep nesting as it is met, before the recursion can run away."""
-
-    _nesting = 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        if self._nesting > MOST_DEPTH:
-            raise _fault(self.parser.peek_event().start_mark, _TOO_DEEP)
-        self._nesting += 1
-        node = super().compose_node(parent, index)
-        self._nesting -= 1
-        return node
-
-
-def _measure(node: Any, depth: int, sizes: dict[tuple[int, int], int]) -> int:
-    """Check a node, and return its size with aliases written out, without writing them out."""
-    if depth > MOST_DEPTH:
-        raise _fault(node.start_mark, _TOO_DEEP)
-    if (id(node), depth) in sizes:
-        return sizes[id(node), depth]
-    if node.tag in (_TAG + "timestamp", _TAG + "value"):
-        node.tag = _TAG + "str"
-    if node.tag not in _PLAIN_TAGS:
-        raise _fault(node.start_mark, f"a scenario is plain data, and cannot hold {brief(str(node.tag))}")
-    if node.tag == _TAG + "int" and len(node.value) > _MOST_DIGITS:
-        raise _fault(node.start_mark, f"a whole number may have at most {_MOST_DIGITS} digits")
-    if isinstance(node, ScalarNode):
-        if not node.style and _TUPLE.fullmatch(node.value):
-            raise _fault(node.start_mark, "write a position as [3, 1], or put this text in quotes")
-        return len(node.value) + 1
-    children = node.value
-    if isinstance(node, MappingNode):
-        _check_keys([key for key, _ in node.value])
-        children = [part for pair in node.value for part in pair]
-    size = sizes[id(node), depth] = 1 + sum(_measure(child, depth + 1, sizes) for child in children)
-    if size > MOST_EXPANDED:
-        raise _fault(node.start_mark, f"aliases may expand to at most {MOST_EXPANDED:,} characters")
-    return size
-
-
-def _check_keys(keys: list[Any]) -> None:
-    firsts: dict[str, Any] = {}
-    for key in keys:
-        if not isinstance(key, ScalarNode):
-            raise _fault(key.start_mark, "a key must be a word or a number")
-        if (first := firsts.setdefault(key.value, key)) is not key:
-            message = f"duplicate key {brief(key.value)}, first given on line {first.start_mark.line + 1}"
-            raise _fault(key.start_mark, message)

@@ -11,7 +11,7 @@ from witting.memory.rules.rulebook import Rulebook
 from witting.scenario.document import Document, ScenarioError
 from witting.scenario.extending import SUFFIXES
 
-#: YAML takes a hundred times as long to read as JSON.
+#: YAML takes tens of times as long to read as JSON.
 _MOST_JSON_BYTES, _MOST_YAML_BYTES = 64_000_000, 6_000_000
 #: A shift written with an arrow after a quoted word, which is neither JSON nor YAML.
 _ARROW = re.compile(

@@ -1,79 +1,146 @@
-"""A scenario as YAML again, with its overrides written in and its comments kept."""
+"""A scenario as YAML again: the text of its own file, edited only where it is overridden."""
 
+import codecs
 import io
 import re
-from typing import Any
+import textwrap
+from collections.abc import Iterator
+from copy import copy
+from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
-from ruamel.yaml.anchor import Anchor
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import LiteralScalarString
+from yaml import CollectionNode, MappingNode, ScalarNode
 
 from witting.scenario.document import Document, Keys
+from witting.scenario.notation import Reader, as_yaml
 
-#: The indentation of the first item of a list that is the value of a top-level key.
-_DASH = re.compile(rb"^\S.*:\s*(?:#.*\s*)*?^( *)- ", re.MULTILINE)
+_COLON = re.compile(r"[ \t]*:")
 
 
 def dump(document: Document) -> str:
-    """The document's own file, changed only where it is overridden."""
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 1 << 20
-    yaml.composer.warn_double_anchors = False
-    offset = len(dash[1]) if (dash := _DASH.search(document.content)) else 2
-    yaml.indent(mapping=2, sequence=offset + 2, offset=offset)
-    tree = yaml.load(document.content) if document.content else _styled(document.data, flow=False)
+    """The document's own file, with its overrides written in."""
+    if not document.content:
+        return as_yaml(document.data)
+    wide = document.content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = io.TextIOWrapper(io.BytesIO(document.content), "utf-16" if wide else "utf-8-sig").read()
+    old = new = Document.parse(document.source, document.content).data
     for keys in document.overridden:
-        _write(tree, document.data, keys)
-    text = io.StringIO()
-    yaml.dump(tree, text)
-    return text.getvalue()
+        new = _with(new, document.data, keys)
+    return _Editor(text).changed(old, new)
 
 
-def _write(node: Any, data: Any, keys: Keys) -> None:
-    """Follow the keys for as long as the file has the data's shape, and write the rest whole."""
-    for depth, key in enumerate(keys, 1):
-        if key not in (range(len(data)) if isinstance(data, list) else data):
-            return
-        value, child = data[key], node[key] if isinstance(node, list) else node.get(key)
-        if child is None and isinstance(value, dict):
-            child = CommentedMap()
-        if depth == len(keys) or not isinstance(value, dict | list) or not isinstance(child, type(value)):
-            node[key] = _styled(value)
-            return
-        inherited = isinstance(node, CommentedMap) and key not in dict(node.non_merged_items())
-        node[key] = _unshared(child) if inherited or _is_anchored(child) else child
-        node, data = node[key], value
+def _with(own: Any, data: Any, keys: Keys) -> Any:
+    """A file's ``own`` value with what ``data`` has at ``keys``. Only what leads there is copied."""
+    own = {} if own is None and isinstance(data, dict) else own
+    if not keys or not isinstance(data, dict | list) or not isinstance(own, type(data)):
+        return data
+    key, listed, own = keys[0], isinstance(data, list), copy(own)
+    if listed and len(own) != len(data):
+        return data
+    if key in (range(len(data)) if listed else data):
+        own[key] = _with(own[key] if listed else own.get(key), data[key], keys[1:])
+    return own
 
 
-def _is_anchored(node: Any) -> bool:
-    return node.yaml_anchor() is not None
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
 
 
-def _unshared(node: Any) -> Any:
-    """A copy of what aliases share, so that a change to it is a change in one place."""
-    copy = type(node)(node)
-    node.copy_attributes(copy)
-    setattr(copy, Anchor.attrib, Anchor())
-    if isinstance(node, CommentedMap):
-        for key, value in copy.items():
-            if isinstance(value, dict | list) and not _is_anchored(value):
-                copy[key] = _unshared(value)
-    else:
-        copy[:] = [_unshared(each) if isinstance(each, dict | list) else each for each in node]
-    return copy
+class _Editor:
+    """Finds the least change to a text that makes it hold other data."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._reader = text, Reader(text)
+        self._root = self._reader.nodes()
+        self._aliases = {(parent, index): event for parent, index, event, _ in self._reader.aliases}
+        #: The lists and mappings that are changed in part.
+        self._entered: set[Any] = set()
+
+    def changed(self, old: Any, new: Any) -> str:
+        if old is new:
+            return self._text
+        if not self._is_editable(self._root, old, new):
+            return as_yaml(new)
+        edits = list(self._edits(self._root, old, new))
+        edits += self._written_out(edits[:])
+        pieces, done = [], 0
+        for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+            pieces += [self._text[done:start], text]
+            done = end
+        return "".join([*pieces, self._text[done:]])
+
+    def _written_out(self, edits: list[_Edit]) -> Iterator[_Edit]:
+        """An alias of what has been changed keeps the value that it had."""
+
+        def is_replaced(item: Any) -> bool:
+            return any(start <= item.start_mark.index < end for start, end, _ in edits)
+
+        for _, _, event, node in self._reader.aliases:
+            if not is_replaced(event) and (node in self._entered or is_replaced(node)):
+                value = _inline(self._reader.construct_document(node))
+                yield _Edit(event.start_mark.index, event.end_mark.index, value)
+
+    def _is_editable(self, node: Any, old: Any, new: Any) -> bool:
+        """Whether a node can be changed in part. A mapping can if it is written ``key: value`` throughout."""
+        if not isinstance(node, CollectionNode) or not node.value or type(old) is not type(new):
+            return False
+        if not isinstance(node, MappingNode):
+            return len(old) == len(new)
+        plain = all(_COLON.match(self._text, key.end_mark.index) for key, _ in node.value)
+        braced = not node.flow_style or self._text[node.end_mark.index - 1 :].startswith("}")
+        return plain and braced and (node, None) not in self._aliases and list(old) == list(new)[: len(old)]
+
+    def _edits(self, node: Any, old: Any, new: Any) -> Iterator[_Edit]:
+        self._entered.add(node)
+        mapped = isinstance(node, MappingNode)
+        children = {
+            self._reader.construct_object(index) if mapped else index: (index, child)
+            for index, child in (node.value if mapped else enumerate(node.value))
+        }
+        for key, (index, child) in children.items():
+            if (mapped and key not in new) or old[key] is new[key]:
+                continue
+            if (node, index) not in self._aliases and self._is_editable(child, old[key], new[key]):
+                yield from self._edits(child, old[key], new[key])
+            else:
+                yield self._replacing(node, index, child, new[key])
+        for key in new if mapped else ():
+            if key not in children and (key not in old or old[key] is not new[key]):
+                yield self._adding(node, f"{_inline(key)}: {_inline(new[key])}")
+
+    def _replacing(self, parent: Any, index: Any, node: Any, value: Any) -> _Edit:
+        written, text = self._aliases.get((parent, index), node), _inline(value)
+        start, end = written.start_mark.index, self._end(parent, index, node)
+        was = self._text[start:end]
+        if was.startswith("|") and (margin := re.search(r"\n( +)\S", was)):
+            header, _, lines = as_yaml(value).partition("\n")
+            if header in ("|", "|-"):  # Such as a map, which stays a picture.
+                text = header + "\n" + textwrap.indent(textwrap.dedent(lines), margin[1]).rstrip("\n")
+        text += was[len(was.rstrip("\n")) :]
+        if isinstance(parent, MappingNode):
+            return _Edit(index.end_mark.index, end, f": {text}")
+        return _Edit(start, end, text if was else f" {text}")
+
+    def _adding(self, node: Any, pair: str) -> _Edit:
+        """New keys go last, since the order of a cast matters."""
+        key, end = node.value[-1][0], self._end(node, *node.value[-1])
+        if node.flow_style:
+            return _Edit(end, end, f", {pair}")
+        line = " " * key.start_mark.column + pair
+        if (at := self._text.find("\n", end - 1)) < 0:
+            return _Edit(len(self._text), len(self._text), f"\n{line}")
+        return _Edit(at + 1, at + 1, f"{line}\n")
+
+    def _end(self, parent: Any, index: Any, node: Any) -> int:
+        """Where a value stops. A block's own mark would take in the comments after it."""
+        written = self._aliases.get((parent, index), node)
+        if written is not node or isinstance(node, ScalarNode) or node.flow_style:
+            return int(written.end_mark.index)
+        last = node.value[-1] if isinstance(node, MappingNode) else (len(node.value) - 1, node.value[-1])
+        return self._end(node, *last)
 
 
-def _styled(value: Any, flow: bool = True) -> Any:
-    """A plain value, to be written as a person would."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    node: Any
-    if isinstance(value, dict):
-        node = CommentedMap({key: _styled(each, flow) for key, each in value.items()})
-    elif isinstance(value, list | tuple):
-        node, flow = CommentedSeq(map(_styled, value)), True
-    else:
-        return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
-    if flow:
-        node.fa.set_flow_style()
-    return node
+def _inline(value: Any) -> str:
+    """A value on one line, as it may stand anywhere."""
+    return as_yaml([value], flow=True).strip()[1:-1]

@@ -8,8 +8,8 @@ import orjson
 
 from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
-from witting.scenario.document import MOST_DEPTH
 from witting.scenario.exporting import INFINITY
+from witting.scenario.notation import MOST_DEPTH
 
 VERSION = 1
 
