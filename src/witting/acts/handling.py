@@ -1,4 +1,4 @@
-"""Inspecting objects, and pushing them."""
+"""Inspecting objects, pushing them, and catching someone."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from witting.core.compile import Array, kernel
 from witting.core.encounters import INSPECTING
 from witting.core.intents import DONE, FAILED, GO
 from witting.core.predicates import BLOCKS
+from witting.minds.knowledge import Grab, Knowledge
 from witting.truth.truth import Truth
 
 
@@ -75,3 +76,13 @@ def _is_open(truth: Truth, spot: int, beyond: int) -> bool:
         return False
     route = grid.route(grid.centre(spot), grid.centre(beyond))
     return bool(route and len(route.points) == 2 and not truth.doors.shut[beyond >> 16, beyond & 0xFFFF])
+
+
+def catch(truth: Truth, knowledge: Knowledge, grab: Grab) -> None:
+    """Report as ``caught`` the subjects that are in truth within reach."""
+    truth.things.settle()
+    look, ids, subjects = truth.things.look, grab.ids, grab.subjects
+    held = (look["shows"][subjects] != 0) & (truth.things.apart(ids, subjects) <= grab.reach)
+    grab.holding[ids] = held
+    if held.any():
+        knowledge.news.append(("caught", ids[held], subjects[held]))

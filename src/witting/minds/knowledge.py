@@ -1,7 +1,7 @@
 """All that minds are handed."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,18 @@ SELF = record(
 )
 
 
+class Grab(NamedTuple):
+    """Each of ``ids`` reaches for a subject that it takes to be within its ``reach``.
+
+    The world says who is caught. For a miss it clears ``holding``, a column by id, so the mind may try again.
+    """
+
+    ids: Array
+    subjects: Array
+    reach: Array
+    holding: Array
+
+
 class Knowledge:
     """Percepts, facts, and copies of each character's own pose and body, made just before it decides."""
 
@@ -42,6 +54,7 @@ class Knowledge:
         self.levels: list[str] = []
         #: Events that minds report in this step: a kind, and the ids of its characters and their subjects.
         self.news: list[tuple[str, Array, Array] | tuple[str, Array, Array, dict[str, Any]]] = []
+        self.grabs: list[Grab] = []
 
     @cached_property
     def beliefs(self) -> "Beliefs":

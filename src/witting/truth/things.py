@@ -89,6 +89,19 @@ class Things(Columns):
             who = holder
         return who
 
+    def apart(self, ids: Ids, others: Ids) -> Array:
+        """The straight distances between things, pair by pair."""
+        away: Array = np.sqrt(sum((self.look[axis][ids] - self.look[axis][others]) ** 2 for axis in "xyz"))
+        return away
+
+    def encloses(self, outer: int, who: int) -> bool:
+        """Whether a thing holds another, at any depth, with nothing closed between them."""
+        holders, shut = self.look["holder"], self.look["shut"]
+        while (who := holders.item(who)) >= 0 and who != outer:
+            if shut[who]:
+                return False
+        return who >= 0
+
     def exists(self, who: int) -> bool:
         return 0 <= who < len(self.traits) and bool(self.traits["kind"].item(who))
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from witting.acts.arbiter import Arbiter
+from witting.acts.handling import catch
 from witting.core.clock import SECOND
 from witting.core.common import Common
 from witting.core.compile import Array
@@ -157,6 +158,8 @@ class Engine:
             decision.run(False, self.perception.senses.get(Nearby.keyword))
         else:
             decision.idle()
+        while self.knowledge.grabs:
+            catch(truth, self.knowledge, self.knowledge.grabs.pop(0))
         if self.knowledge.psyches and on["psyche"]:
             self.knowledge.psyches.machine.take_news()
         while self.knowledge.news:

@@ -263,6 +263,20 @@ def test_it_pursues_and_catches_once_within_catch_range(kind):
     assert log == [("engaged", "guard", "thief"), ("caught", "guard", "thief")]
 
 
+@pytest.mark.parametrize("escape", ["place", "remove", None])
+def test_a_sighting_that_is_out_of_date_catches_only_one_who_is_still_there(escape):
+    world = w.World(w.Grid.from_text("." * 60))
+    guard = world.add("guard", at=(0, 0), speed=3, mind=w.Guard("weak"))
+    world.add("thief", at=(6, 0), tags=["intruder"])
+    log = events(world, "caught")
+    until(world, lambda _: guard.position[0] >= 5)
+    assert not log
+    if escape:
+        getattr(world, escape)("thief", *[(59, 0)] * (escape == "place"))
+    world.run(seconds=1)
+    assert len(log) == (escape is None)
+
+
 @pytest.mark.parametrize("post", [(3, 10), (4, 4)])
 def test_it_catches_a_solid_target_from_any_side(kind, post):
     world, _ = scene(FIELD, kind, post, (10, 10))

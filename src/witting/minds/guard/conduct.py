@@ -92,10 +92,15 @@ def _follow(search: Search, leads: Array, best: int, bumped: bool, now: int) -> 
 
 
 @inline
+def reach_of(catch_range: Any, bumped: Any) -> Any:
+    return catch_range * (1.0 + (_LUNGE - 1.0) * bumped) + _SLACK
+
+
+@inline
 def _pursue(rule: Any, note: Any, afresh: bool, bumped: bool, now: int) -> None:
     if afresh or now >= note.reported_at + REPORT_EVERY:
         note.posted, note.reported_at = note.posted | r.SIGHTING, now
-    near = apart(note.anchor, note) <= rule.catch_range * (_LUNGE if bumped else 1.0) + _SLACK
+    near = apart(note.anchor, note) <= reach_of(rule.catch_range, bumped)
     note.news |= r.WENT_AFTER * afresh | r.CAUGHT * (near and (afresh or not note.caught))
     note.phase, note.activity, note.caught = r.ENGAGED, r.PURSUING, near
 

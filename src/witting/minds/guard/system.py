@@ -8,11 +8,12 @@ from witting.core.clock import SECOND
 from witting.core.columns import Blocks, Ids, State, as_bytes, blank, stored
 from witting.core.compile import Array
 from witting.core.gaze import Gaze
+from witting.core.intents import BLOCKED
 from witting.memory.sounds import sound_subjects
 from witting.memory.speech import SPEECH
 from witting.minds.guard import records as r
 from witting.minds.guard import squad
-from witting.minds.guard.conduct import intend, review
+from witting.minds.guard.conduct import intend, reach_of, review
 from witting.minds.guard.evidence import Sources, gather
 from witting.minds.guard.planner import anchor_all, plan
 from witting.minds.guard.reasons import deliberation_of
@@ -23,7 +24,7 @@ from witting.minds.guard.surroundings import believed
 from witting.minds.guard.thorough import sweep
 from witting.minds.guard.viewpoints import new_desk
 from witting.minds.history import Deliberation
-from witting.minds.knowledge import Knowledge
+from witting.minds.knowledge import Grab, Knowledge
 from witting.minds.system import MindSystem
 from witting.space.ground import ground_of
 
@@ -132,14 +133,20 @@ class GuardMinds(MindSystem):
             self._senders = ids[guards.notes["posted"][ids] != 0]
             self._radio = squad.send(knowledge, guards, self._senders)
         if news:
-            self._announce(ids, news)
+            self._announce(guards, ids, news)
 
-    def _announce(self, ids: Array, news: int) -> None:
+    def _announce(self, guards: Guards, ids: Array, news: int) -> None:
         notes, events = self.roster.note, self.knowledge.news
         for bit, kind in enumerate(r.NEWS):
             if not news >> bit & 1:
                 continue
             who = ids[notes["news"][ids] >> bit & 1 != 0]
+            if 1 << bit == r.CAUGHT:
+                # Its last sighting may be a few steps old.
+                bumped = self.knowledge.agenda.outcome[who] == BLOCKED
+                reach = reach_of.py_func(guards.rules["catch_range"][who], bumped)  # type: ignore[attr-defined]
+                self.knowledge.grabs.append(Grab(who, notes["subject"][who], reach, notes["caught"]))
+                continue
             if 1 << bit != r.GAVE_UP:
                 events.append((kind, who, notes["subject"][who]))
                 continue
