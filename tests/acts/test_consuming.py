@@ -73,3 +73,14 @@ def test_on_a_grid_it_takes_what_is_in_the_next_cell_and_watchers_see_the_change
     assert consume(world, "ann", "bob", to=(1, 0)) == ["done", "failed"]
     world.step()
     assert bob.knows("bush", "food_value").value == 4
+
+
+def test_one_who_is_shut_in_reaches_only_what_holds_it():
+    world = yard()
+    world.add("cage", at="yard", closed=True)
+    world.add("ann", at="cage", body={"hunger": 1})
+    world.add("pie", at="yard", food_value=5)
+    assert consume(world, "ann", target="pie") == ["blocked"]
+    world.order("ann", w.Intent("open", target="cage"))
+    world.step()
+    assert consume(world, "ann", target="pie") == ["done"]

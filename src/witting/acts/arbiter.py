@@ -18,7 +18,7 @@ from witting.acts.striding import LevelWalk, check_reach
 from witting.acts.walking import Walk
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, wide
-from witting.core.intents import DONE, FACE, FAILED, GO, NONE, OUTCOMES, UNDER_WAY
+from witting.core.intents import BLOCKED, DONE, FACE, FAILED, GO, NONE, OUTCOMES, UNDER_WAY
 from witting.core.percepts import DOOR, PLACE
 from witting.core.predicates import LOCATION, OPAQUE
 from witting.memory.ledger import Ledger
@@ -103,6 +103,8 @@ class Arbiter:
     def check(self, act: Act, ids: Array) -> Array:
         """Fail the intents that cannot be carried out, and return the holders of the others."""
         truth, agenda, facts = self._truth, self._agenda, self._knowledge.facts
+        if act.reach is not None and not act.aims and len(truth.things.held):
+            ids = self._unconfined(ids)
         if act.aims:
             intents = agenda.intent
             if not len(aiming := ids[(intents["to"][ids] < 0) | intents["aimed"][ids]]):
@@ -123,6 +125,15 @@ class Arbiter:
         else:
             return ids
         return ids.compress(agenda.outcome[ids] == UNDER_WAY)
+
+    def _unconfined(self, ids: Array) -> Array:
+        """Block those who are shut in, unless they act on what holds them. Returns the others."""
+        things, agenda = self._truth.things, self._agenda
+        things.settle()
+        for who in ids[things.look["shows"][ids] == 0].tolist():
+            if not things.encloses(int(agenda.intent["target"][who]), who):
+                agenda.outcome[who] = BLOCKED
+        return ids.compress(agenda.outcome[ids] != BLOCKED)
 
 
 @kernel
