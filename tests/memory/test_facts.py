@@ -244,3 +244,14 @@ def test_the_last_predicate_works_like_the_first():
     world.add("bush", at=(1, 0), **{last: np.float32(2)})
     world.step()
     assert ann.knows("bush", last).value == 2
+
+
+def test_what_holds_a_thing_is_known_only_while_it_is_perceived_too():
+    world, ann = corridor(memory=w.Memory(refresh="1h"))
+    world.add("thief", at=(4, 0), concealment=1)
+    world.add("coin", at="thief")
+    world.step()
+    assert ann.perceived == ["coin"] and ann.knows("coin").inside is None
+    world.set("thief", concealment=0)
+    world.step()
+    assert ann.knows("coin").inside == "thief"

@@ -101,6 +101,8 @@ def remember(
             if n >= free and flags[slot] & DETAILED:
                 scratch.fate[slot] = _EVICTED
             _occupy(slots, head.start + slot, seen[scratch.arrivals[n]], 1 << channel)
+            if len(slots.holder):
+                scratch.where[subject[slot]] = slot
             scratch.changed[dirty] = slot
             dirty += 1
         head.count = head.need
@@ -112,13 +114,19 @@ def remember(
             at, look = unsigned(head.start + slot), looks.look[subject[slot]]
             due = _LATEST
             if look.shows & (DOOR | PLACE):
-                _locate(slots, at, look, slots.observed[at], 0)
+                _locate(slots, at, look, -1, slots.observed[at], 0)
             else:
-                if now - slots.observed[at] > refresh or _has_moved(slots, at, look):
-                    _locate(slots, at, look, now, 0)
+                holder = look.holder
+                if holder >= 0 and holder != who:
+                    # What holds it is known only if that is perceived too.
+                    place = min(scratch.where[holder], head.count - 1)
+                    kept = subject[place] == holder and flags[place] & IN_VIEW != 0
+                    holder = holder if kept or position_of(seen, np.uint32(holder)) >= 0 else -1
+                if now - slots.observed[at] > refresh or _has_moved(slots, at, look, holder):
+                    _locate(slots, at, look, holder, now, 0)
                     flags[slot] &= ~(GONE | VAGUE)
                     writes += 1
-                due = _coarse(slots.observed[at] + refresh)
+                due = _coarse(slots.observed[at] + refresh) if holder == look.holder else 0
             if refresh:
                 check[slot].version, check[slot].due = _stamp(looks.version[subject[slot]], channel), due
             if look.has & reads or flags[slot] & DETAILED or scratch.fate[slot]:
@@ -216,7 +224,7 @@ def _occupy(slots: Slots, at: int, subject: int, flags: int) -> None:
 
 
 @inline
-def _has_moved(slots: Slots, at: int, look: Any) -> bool:
+def _has_moved(slots: Slots, at: int, look: Any, holder: int) -> bool:
     """Whether a location fact differs from how its subject looks now, or was not observed."""
     if slots.flags[at] & (GONE | VAGUE) or slots.spot[at] != look.spot or slots.guise[at] != look.guise:
         return True
@@ -224,13 +232,13 @@ def _has_moved(slots: Slots, at: int, look: Any) -> bool:
         return True
     if slots.coords.shape[1] > 2 and slots.coords[at, 2] != look.z:
         return True
-    if len(slots.holder) and slots.holder[at] != look.holder + 1:
+    if len(slots.holder) and slots.holder[at] != holder + 1:
         return True
     return len(slots.story) > 0 and slots.story[at] != 0
 
 
 @inline
-def _locate(slots: Slots, at: int, where: Any, observed: int, story: int) -> None:
+def _locate(slots: Slots, at: int, where: Any, holder: int, observed: int, story: int) -> None:
     """Write a subject's whereabouts from a ``LOOK`` or a ``FACT``."""
     slots.spot[at], slots.guise[at], slots.observed[at] = where.spot, where.guise, observed
     if slots.coords.shape[1]:
@@ -238,7 +246,7 @@ def _locate(slots: Slots, at: int, where: Any, observed: int, story: int) -> Non
         if slots.coords.shape[1] > 2:
             slots.coords[at, 2] = where.z
     if len(slots.holder):
-        slots.holder[at] = where.holder + 1
+        slots.holder[at] = holder + 1
     if len(slots.story):
         slots.story[at] = story
 
@@ -375,17 +383,17 @@ def note(ledger: Ledger, cares: Cares, facts: Array, now: int, scratch: Scratch)
                     if details.slot[row] == slot:
                         _drop_detail(details, rows, unsigned(row))
             _occupy(slots, head.start + slot, wide(fact.subject), 0)
-            _locate(slots, unsigned(head.start + slot), fact, NEVER, 0)
+            _locate(slots, unsigned(head.start + slot), fact, fact.holder, NEVER, 0)
             slots.check[head.start + slot].version = 0
         at = head.start + slot
         if placed:
-            _locate(slots, unsigned(at), fact, fact.observed, fact.story)
+            _locate(slots, unsigned(at), fact, fact.holder, fact.observed, fact.story)
             slots.flags[at] &= ~(GONE | VAGUE)
             slots.flags[at] |= VAGUE * (ledger.stories[fact.story].radius > 0) | GONE * (fact.gone != NEVER)
             slots.gone[at] = max(fact.gone, 0)
         else:
             if slots.spot[at] < 0 <= fact.spot:
-                _locate(slots, unsigned(at), fact, NEVER, 0)
+                _locate(slots, unsigned(at), fact, fact.holder, NEVER, 0)
             row = _find_detail(details, who, slot, fact.predicate)
             if row < 0:
                 row = rows.start + rows.count
