@@ -104,3 +104,15 @@ def test_a_hosts_report_reaches_the_mind_once(outcome):
     world.report(world.step()["ann"], outcome)
     world.run(ticks=2)
     assert (seen, list(map(str, events))) == ([None, outcome, None], [f"ann's go: {outcome}"])
+
+
+def test_the_layout_tells_a_mind_nothing_of_what_a_place_has():
+    places, read = w.Places(), []
+    places.add("home")
+    places.add("cave", food_value=77, temperature=300)
+    places.connect("home", "cave")
+    world = w.World(places)
+    world.add("ann", at="home", mind=lambda me: read.append(me.space))
+    world.step()
+    assert read[0].attributes("cave") == {} and read[0].route("home", "cave")
+    assert world.space.attributes("cave")["food_value"] == 77

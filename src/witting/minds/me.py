@@ -228,12 +228,12 @@ class Me(Knower):
     @property
     def space(self) -> Any:
         """The layout as built, which everyone knows."""
-        return self._knowledge.common.space
+        return self._knowledge.common.space.as_known
 
     @property
     def position(self) -> Any:
         x, y, z, *_, spot, _ = self._knowledge.selves.own.item(self._id)
-        return position_at(self.space, spot, x, y, z)
+        return position_at(self._knowledge.common.space, spot, x, y, z)
 
     @property
     def facing(self) -> float:

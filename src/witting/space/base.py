@@ -1,7 +1,7 @@
 """What every kind of space offers."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,6 +19,11 @@ class Space(ABC):
     def axes(self) -> int:
         """How many coordinates the engine keeps beside a spot."""
         return self.dims
+
+    @property
+    def as_known(self) -> Self:
+        """The space as a mind may read it."""
+        return self
 
     def is_position(self, given: Any) -> bool:
         """Whether a list or a tuple is one position, and not several."""

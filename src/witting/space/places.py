@@ -23,7 +23,7 @@ from witting.space.spread import link_scratch, spread_links
 Name = str | int
 
 _ROOM_TEMPERATURE = 20.0
-_DERIVED = ("links", "_numbered", "_router", "_mixing")
+_DERIVED = ("links", "_numbered", "_router", "_mixing", "as_known")
 
 
 @suggesting
@@ -136,6 +136,13 @@ class Places(Space):
     def attributes(self, name: Name) -> dict[str, Any]:
         """What a place was added with, ``temperature`` and ``ambient`` included."""
         return self._attributes[self.locate(name)[0]].copy()
+
+    @cached_property
+    def as_known(self) -> Self:
+        """Without the attributes, which have to be sensed."""
+        twin = self.copy()
+        twin._attributes, twin._frozen = [{}] * len(self._names), True
+        return twin
 
     def position(self, name: Name) -> tuple[float, float] | None:
         """Where to draw a place, if that was given."""
