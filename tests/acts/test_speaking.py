@@ -181,3 +181,14 @@ def test_each_deed_is_announced_but_standing_at_a_goal_only_once():
     world.set("bob", mind=lambda me: w.Intent("go", to=(3, 1)))
     world.run(4)
     assert sorted(event.character for event in events) == ["ann"] * 4 + ["bob"]
+
+
+@pytest.mark.parametrize("leave", [lambda it: it.set("ann", faction="foes"), lambda it: it.remove("ann")])
+def test_a_report_goes_to_the_faction_that_its_speaker_had(leave):
+    world, ann = house()
+    world.add("foe", at=(10, 0), senses=[w.Hearing()], faction="foes")
+    ann.share("bush")
+    leave(world)
+    world.step()
+    assert [fact.subject for fact in world.faction("folk").facts()] == ["bush"]
+    assert world.faction("foes").facts() == []

@@ -88,3 +88,23 @@ def test_what_is_in_the_air_is_saved_and_recorded(world, tmp_path):
 def test_bad_input_is_refused(world, call, words):
     with pytest.raises(w.WittingError, match=words):
         call(world)
+
+
+@pytest.mark.parametrize("leave", [lambda it: it.place("user", (13, 0)), lambda it: it.remove("user")])
+def test_words_are_heard_from_where_they_were_said(world, leave):
+    world.say("user", "help")
+    leave(world)
+    world = world.fork()
+    world.step()
+    assert world["near"].addressed and not world["walled"].addressed
+
+
+def test_each_audience_gets_its_own_words_and_gestures_in_one_step(world):
+    world.add("other", at=(13, 0))
+    world.say("other", "hello")
+    world.gesture("user", "pet")
+    world.say("far", "psst", loudness=0.1)
+    world.gesture("far", "pet")
+    world.step()
+    speakers = [world[name].addressed and world[name].addressed.speaker for name in ("near", "far", "walled")]
+    assert speakers == ["user", None, "other"]

@@ -36,14 +36,15 @@ class Speak(Act):
         """Put ``SPEECH`` records in the air where their speakers stand, to be heard in the next step."""
         if len(speech):
             self.truth.things.settle()
-            _place_speakers(speech, self.truth.things.look)
+            _place_speakers(speech, self.truth.things.look, self.knowledge.facts.owners.keeper)
             self.knowledge.facts.air.append(speech)
 
 
 @kernel
-def _place_speakers(speech: Array, look: Array) -> None:
+def _place_speakers(speech: Array, look: Array, keepers: Array) -> None:
     for said in speech:
         stand_at(said, look[said.speaker])
+        said.faction = keepers[said.speaker].faction
 
 
 @kernel

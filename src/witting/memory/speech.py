@@ -10,20 +10,21 @@ from witting.memory.stories import CLAIM, copy_claim
 #: In place of a listener's id: nobody in particular, someone met by chance, and the speaker's faction.
 NOBODY, SOMEONE, OWN_FACTION = -1, -2, -3
 
-#: A claim on its way from ``speaker``, who stood ``at`` a spot, ``to`` a listener. ``keeper`` and ``story``
-#: are those of the fact behind it. ``observed`` is ``NEVER`` where a spot is only said to be empty.
+#: A claim on its way ``to`` a listener from ``speaker``, who then stood ``at`` a spot and was of a
+#: ``faction``. ``keeper`` and ``story`` are those of the fact behind it. ``observed`` is ``NEVER`` where a
+#: spot is only said to be empty.
 #: ``luck``, from 0 to under 1, settles a chance meeting, and ``idle`` marks gossip.
 SPEECH = record(
     **dict.fromkeys(("at_x", "at_y", "at_z", "loudness", "luck"), "f8"),
     **CLAIM,
-    **dict.fromkeys(("keeper", "subject", "story", "speaker", "to", "at"), "i4"),
+    **dict.fromkeys(("keeper", "subject", "story", "speaker", "faction", "to", "at"), "i4"),
     predicate="u1",
     form="u1",
     **dict.fromkeys(("private", "lie", "idle"), "?"),
 )
 #: The fields that say where a speaker, or a listener, stood.
 AT = ["at", "at_x", "at_y", "at_z"]
-NO_SPEECH = blank(SPEECH, loudness=1, gone=NEVER, spot=-1, holder=-1)
+NO_SPEECH = blank(SPEECH, loudness=1, gone=NEVER, spot=-1, holder=-1, faction=-1)
 
 #: What a listener made of a report: it changed its mind, bore out what it believed, held nothing new,
 #: lost to what it believed, or was not taken in.

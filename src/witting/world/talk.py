@@ -68,7 +68,7 @@ class Talk:
         facts = self._knowledge.facts
         if not (shared := speech["to"] == OWN_FACTION).any():
             return
-        factions = facts.owners.keeper["faction"][speech["speaker"]]
+        factions = speech["faction"]
         if len(which := np.flatnonzero(shared & (factions >= 0))):
             receipts = np.zeros(len(which), RECEIPT)
             receipts["listener"], receipts["speech"], receipts["addressed"] = factions[which], which, True

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,7 +31,13 @@ GESTURES = {
 }
 #: What a tone at full loudness does to a listener's body.
 _STIRRINGS = {PRAISE: {"comfort": 0.1, "fear": -0.1}, SCOLD: {"comfort": -0.1, "fear": 0.3}}
-_UTTERANCE = record(loudness="f8", reach="f8", speaker="i4", text="i4", gesture="i4", tone="u1")
+_UTTERANCE = record(
+    **dict.fromkeys(("x", "y", "z", "loudness", "reach"), "f8"),
+    **dict.fromkeys(("spot", "speaker", "text", "gesture"), "i4"),
+    tone="u1",
+)
+#: Who took an utterance in, the spot that each takes it to be from, and how strongly.
+_Audience = tuple[Array, Array, Array]
 
 _DENIAL = r"(?:not|never|don'?t|isn'?t|aren'?t)"
 _KIND = r"(?:good|well done|clever|nice|lovely|love|sweet(?:ie|heart)|bravo|great|brave|thanks?|yes|yay|cute)"
@@ -74,30 +82,37 @@ class Voices:
 
     def say(self, who: int, text: str, loudness: float, tone: int) -> None:
         if loudness:
-            self.waiting.append((loudness, 0.0, who, self._engine.common.symbols.enter(text), 0, tone))
-            self._engine.truth.sounds.append(self._sound(who, loudness))
+            self._add(who, loudness, 0.0, self._engine.common.symbols.enter(text), 0, tone)
+            self._engine.truth.sounds.append(self._sounds(np.array(self.waiting[-1:], _UTTERANCE)))
 
     def gesture(self, who: int, kind: str) -> None:
         tone, reach = GESTURES[kind]
-        self.waiting.append((1.0, reach, who, 0, self._engine.common.symbols.enter(kind), tone))
+        self._add(who, 1.0, reach, 0, self._engine.common.symbols.enter(kind), tone)
 
-    def _sound(self, who: int, loudness: float) -> Array:
-        truth, sound = self._engine.truth, np.zeros(1, SOUND)
-        truth.things.settle()
-        sound[WHERE], sound["loudness"], sound["source"] = truth.things.look[who][WHERE].item(), loudness, who
-        sound["kind"] = truth.common.symbols.enter("voice")
-        return sound
+    def _add(self, who: int, loudness: float, reach: float, text: int, gesture: int, tone: int) -> None:
+        things = self._engine.truth.things
+        things.settle()
+        spot, x, y, z = things.look[who][WHERE].item()
+        self.waiting.append((x, y, z, loudness, reach, spot, who, text, gesture, tone))
+
+    def _sounds(self, speech: Array) -> Array:
+        sounds = np.zeros(len(speech), SOUND)
+        sounds[[*WHERE, "loudness", "source"]] = speech[[*WHERE, "loudness", "speaker"]]
+        sounds["kind"] = self._engine.common.symbols.enter("voice")
+        return sounds
 
     def deliver(self) -> None:
         """Call it once the senses have run."""
-        engine, waiting, self.waiting = self._engine, self.waiting, []
+        engine, waiting, self.waiting = self._engine, np.array(self.waiting, _UTTERANCE), []
         names, symbols, address = engine.common.names.of, engine.common.symbols, self._encounters.address
-        for loudness, reach, speaker, text, gesture, tone in waiting:
-            if not engine.truth.things.exists(speaker):
+        spoken = waiting["text"] != 0
+        hearers, watchers = self._hearers(waiting[spoken]), self._watchers(waiting[~spoken])
+        for *_, speaker, text, gesture, tone in waiting.tolist():
+            ids, spots, levels = next(hearers if text else watchers)
+            if not (text or engine.truth.things.exists(speaker)):
                 continue
             event, words = "said" if text else "gestured", symbols[text or gesture]
             engine.truth.events.emit(event, names[speaker], words=words, tone=TONES[tone])
-            ids, spots, levels = self._hearers(speaker, loudness) if text else self._watchers(speaker, reach)
             address[ids] = 0, engine.common.clock.now, speaker, 0, text, gesture, tone
             address["loudness"][ids], address["spot"][ids] = levels, spots
             engine.knowledge.advice.stir(ids, SPOKEN_TO, speaker)
@@ -114,32 +129,33 @@ class Voices:
             engine.perception.senses.get(keyword) if engine.on["perception"] and engine.on[keyword] else None
         )
 
-    def _hearers(self, speaker: int, loudness: float) -> tuple[Array, Array, Array]:
-        """A voice at the edge of earshot is half as loud."""
-        hearing = self._sense(Hearing.keyword)
+    def _hearers(self, speech: Array) -> Iterator[_Audience]:
+        """Each audience, from where the words were said. A voice at the edge of earshot is half as loud."""
+        hearing, look = self._sense(Hearing.keyword), self._engine.truth.things.look
         if not (hearing and len(hearing.awake)):
-            return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
-        sound = self._sound(speaker, loudness)
-        heard = hearing.heard(sound, hearing.catches(sound))
-        ids = heard["listener"]
+            yield from [(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))] * len(speech)
+            return
+        catches = hearing.catches(sounds := self._sounds(speech))
+        catches = catches.take(np.argsort(catches["sound"], kind="stable"))
+        ids, spots, made = catches["listener"], hearing.heard(sounds, catches)["spot"], catches["sound"]
+        loudness = speech["loudness"][made]
         earshot = np.maximum(hearing.roster.settings["range"][ids] * loudness, 1e-9)
-        return (
-            ids,
-            heard["spot"],
-            min(loudness, 1) * (1 - np.minimum(self._away(ids, speaker) / earshot, 1) / 2),
-        )
+        away = np.sqrt(sum((look[axis][ids] - speech[axis][made]) ** 2 for axis in "xyz"))
+        levels = np.minimum(loudness, 1) * (1 - np.minimum(away / earshot, 1) / 2)
+        for first, stop in pairwise(np.searchsorted(made, np.arange(len(speech) + 1)).tolist()):
+            yield ids[first:stop], spots[first:stop], levels[first:stop]
 
-    def _watchers(self, speaker: int, reach: float) -> tuple[Array, Array, Array]:
-        sight, space = self._sense(Sight.keyword), self._engine.common.space
+    def _watchers(self, gestures: Array) -> Iterator[_Audience]:
+        """Each gesture's audience: those who see its maker now."""
+        sight, things = self._sense(Sight.keyword), self._engine.truth.things
         pairs = sight.views.pairs() if sight else np.zeros(0, np.int64)
-        ids = pairs[pairs & 0xFFFFFFFF == speaker] >> 32
-        ids = ids[self._away(ids, speaker) <= reach * pace_of(space)]
-        return ids, self._engine.truth.things.look["spot"][speaker], np.ones(len(ids))
-
-    def _away(self, ids: Array, speaker: int) -> Array:
-        look = self._engine.truth.things.look
-        away: Array = np.sqrt(sum((look[axis][ids] - look[axis][speaker]) ** 2 for axis in "xyz"))
-        return away
+        pairs = pairs[np.isin(pairs & 0xFFFFFFFF, gestures["speaker"])]
+        pairs = np.sort(pairs << 32 | pairs >> 32)
+        for maker, reach in gestures[["speaker", "reach"]].tolist():
+            first, stop = np.searchsorted(pairs, [maker << 32, (maker + 1) << 32])
+            ids = pairs[first:stop] & 0xFFFFFFFF
+            ids = ids[things.apart(ids, maker) <= reach * pace_of(self._engine.common.space)]
+            yield ids, things.look["spot"][maker], np.ones(len(ids))
 
     def state(self) -> State:
         return {"waiting": np.array(self.waiting, _UTTERANCE)}

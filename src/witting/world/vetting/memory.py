@@ -31,6 +31,7 @@ SPEECH = {
     **_CLAIM,
     **h.point(field="at", prefix="at_"),
     "keeper subject speaker": ENTITY,
+    "faction": ENTITY.or_none,
     "to": LISTENER,
     "story": _STORY,
     "predicate": h.PREDICATE,
@@ -118,7 +119,8 @@ def check_facts(facts: Facts, scope: h.Scope) -> None:
 
 def _check_owners(facts: Facts, scope: h.Scope) -> None:
     own, keepers = facts.owners.own, facts.owners.keeper
-    counts, factions = facts.slots.heads["count"][: len(own)], keepers["faction"]
+    counts = facts.slots.heads["count"][: len(own)]
+    factions = np.append(keepers["faction"], facts.speech()["faction"])
     require((own < 0) | (own == np.arange(len(own))), "a character has another's memory")
     require(counts <= keepers["capacity"], "a memory holds more than its capacity")
     joined = np.unique(factions[factions >= 0]).tolist()

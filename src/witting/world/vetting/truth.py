@@ -73,7 +73,7 @@ NATURE = {
         "address": _WORDS | {"time": h.PAST, "speaker": ENTITY.or_none, "spot": h.SPOT},
         "looks": [_LOOK],
     },
-    "voices": {"waiting": _WORDS | {"speaker": ENTITY}},
+    "voices": {"waiting": _WORDS | h.point() | {"speaker": ENTITY}},
     "placed": [ENTITY],
 }
 
