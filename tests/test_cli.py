@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -164,6 +165,40 @@ def test_a_damaged_save_is_refused(witting):
     Path("s").write_bytes(Path("s").read_bytes()[:200])
     result = witting("run s")
     assert result.status == 2 and "save" in result.err
+
+
+@pytest.mark.parametrize(
+    "line", ["run hall.yaml --save", "run hall.yaml --record", "play shrine --new --save"]
+)
+@pytest.mark.parametrize(
+    "members", [[], ["xl/workbook.xml"], ["0.npy"], ["witting.json", "a.txt"], ["recording.json", "a.wav"]]
+)
+def test_no_one_else_s_file_is_overwritten_whatever_its_name(witting, line, members):
+    Path("mine.witting").write_text("notes")
+    if members:
+        with zipfile.ZipFile("mine.witting", "w") as archive:
+            for name in members:
+                archive.writestr(name, "{}")
+    before = Path("mine.witting").read_bytes()
+    result = witting(line, "mine.witting")
+    assert result.status == 2 and "would overwrite a file that is not a" in result.err
+    assert Path("mine.witting").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("option", "kind", "other"), [("--save", "save", "--record"), ("--record", "recording", "--save")]
+)
+def test_a_file_of_the_same_kind_is_overwritten_and_a_damaged_one_is_called_so(witting, option, kind, other):
+    Path("s").touch()
+    assert [witting(f"run hall.yaml --ticks 1 {each} s").status for each in (option, option, other)] == [
+        0,
+        0,
+        2,
+    ]
+    Path("s").write_bytes(cut := Path("s").read_bytes()[:200])
+    assert f"this is a damaged {kind}" in witting(f"run hall.yaml {option} s").err
+    assert f"damaged, or is not a Witting {kind}" in witting("run s").err
+    assert Path("s").read_bytes() == cut
 
 
 def test_users_text_is_shown_as_text(witting):

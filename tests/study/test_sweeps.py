@@ -270,6 +270,14 @@ def test_a_folder_that_is_in_use_or_holds_another_file_is_refused(quick):
         w.sweep("hall.yaml", 1, out="hall.txt")
 
 
+def test_the_other_files_of_a_folder_are_left_alone(quick):
+    Path(".lock").write_text("mine")
+    Path("_plot.png").write_text("mine")
+    with pytest.raises(w.WittingError, match=r"would overwrite _plot\.png"):
+        w.sweep("hall.yaml", 1, out=".")
+    assert Path(".lock").read_text() == Path("_plot.png").read_text() == "mine"
+
+
 def test_any_row_opens_as_it_was_run(quick, caplog):
     vary = {"cast.ann.senses.sight.range": [2, math.inf], "cast.ann.at": [(1, 1), np.array([2, 3])]}
     result = w.sweep("hall.yaml", [7], vary, overrides={"cast.ann.faction": "no"}, out="out")

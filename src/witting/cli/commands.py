@@ -10,7 +10,8 @@ from witting.bridges.serving import PORT
 from witting.cli.models import Models
 from witting.cli.opening import Setup, named
 from witting.cli.options import AsJson, NoBrowser, PluginFiles, Runs, Seed, Ticks, What, with_groups
-from witting.cli.running import check_outputs, run_and_report
+from witting.cli.outputs import check_outputs
+from witting.cli.running import run_and_report
 from witting.cli.terminal import printing_aside, say, say_json
 from witting.core.errors import WittingError
 from witting.core.listening import LOOPBACK

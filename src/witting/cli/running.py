@@ -1,9 +1,7 @@
 """``witting run``: stepping a world, and stopping it cleanly."""
 
-import os
 import signal
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,32 +14,8 @@ from witting.cli.models import Models
 from witting.cli.opening import Opened
 from witting.cli.summary import Timeline, summary
 from witting.cli.terminal import INTERRUPTED, printing_aside, say, say_json
-from witting.core.errors import WittingError
 from witting.core.progress import progress
-from witting.study.origins import is_save
-from witting.world.recording import Recording
 from witting.world.world import World
-
-
-def check_outputs(save: Path | None, record: Path | None) -> None:
-    """Refuse before the run a file that could not be written, or would destroy one of another kind."""
-    if save and record and os.path.realpath(save) == os.path.realpath(record):
-        raise WittingError(f"--save and --record both name {save}")
-    if save is not None:
-        _check_writable(f"--save {save}", save, "save", is_save(str(save)) and not Recording.is_file(save))
-    if record is not None:
-        _check_writable(f"--record {record}", record, "recording", Recording.is_file(record))
-
-
-def _check_writable(option: str, path: Path, kind: str, is_one: bool) -> None:
-    if os.path.isdir(path):
-        raise WittingError(f"{option}: this is a folder")
-    if os.path.exists(path) and not is_one and (path.stat().st_size or not path.is_file()):
-        raise WittingError(f"{option}: this would overwrite a file that is not a {kind}")
-    try:
-        tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.name).close()
-    except OSError as error:
-        raise WittingError(f"{option}: cannot write in {path.parent}: {error.strerror}") from None
 
 
 def run_and_report(

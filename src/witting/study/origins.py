@@ -18,7 +18,7 @@ from witting.core.streams import STREAM, streams
 from witting.minds.functions import FunctionMinds
 from witting.scenario import Scenario
 from witting.scenario.keys import USUAL_TICKS
-from witting.world import snapshot
+from witting.world import saves, snapshot
 from witting.world.plugins import Plugins, name_of
 from witting.world.recording import Recording
 from witting.world.world import World
@@ -38,7 +38,7 @@ def is_save(what: Any) -> bool:
 
 def load_world(path: Any, plugins: Any = (), threads: int | None = None) -> World:
     """The world of a save, or the one that a recording ends with."""
-    if not Recording.is_file(path):
+    if (saves.kind_of(path) or saves.kind_at_start(path)) != saves.RECORDING:
         return World.load(path, plugins, threads=threads)
     recording = Recording.load(path, plugins, threads=threads)
     return recording.at(recording.last, inputs=True)

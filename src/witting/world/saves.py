@@ -8,6 +8,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -110,6 +111,35 @@ def kind_of(path: Any) -> str | None:
 
 def _kind(archive: zipfile.ZipFile) -> str | None:
     return next((kind for kind, index in _INDEXES.items() if index in archive.namelist()), None)
+
+
+def kind_at_start(path: Any) -> str | None:
+    """What a file begins as. Unlike ``kind_of``, it knows one that was cut short."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    with open(path, "rb") as file:
+        start = file.read(64)
+    if not start.startswith(b"PK\x03\x04"):
+        return None
+    first_member = start[30 : 30 + int.from_bytes(start[26:28], "little")]
+    return next((kind for kind, index in _INDEXES.items() if index.encode() == first_member), None)
+
+
+def check_replaceable(path: Any, kind: str) -> None:
+    """Refuse a file with anything to lose but a save, or a recording, of this kind."""
+    if not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path)):
+        return
+    if os.path.isfile(path):
+        if not os.access(path, os.R_OK):
+            raise SaveError("this would overwrite a file that cannot be read")
+        if kind_of(path) == kind:
+            with zipfile.ZipFile(path) as archive:
+                others = set(archive.namelist()) - {_INDEXES[kind]}
+            if all(re.fullmatch(r"[0-9]+\.npy", name) for name in others):
+                return
+        elif kind_at_start(path) == kind:
+            raise SaveError(f"this is a damaged {kind}; delete it, or choose another name")
+    raise SaveError(f"this would overwrite a file that is not a {kind}")
 
 
 def read(path: Any, kind: str = SAVE) -> State:

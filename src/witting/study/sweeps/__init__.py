@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from witting.study.sweeps.results import Sweep
     from witting.world.world import World
 
-#: The rows, in a sweep's folder.
-FILE = "runs.parquet"
+#: The rows and the plot, in a sweep's folder.
+FILE, PLOT = "runs.parquet", "_plot.png"
 
 
 @suggesting

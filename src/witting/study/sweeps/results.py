@@ -14,7 +14,7 @@ from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
 from witting.study.origins import Origin, origin_of
-from witting.study.sweeps import rows
+from witting.study.sweeps import PLOT, rows
 from witting.study.sweeps.plan import IN_PYTHON, sources
 from witting.world.world import World
 
@@ -37,7 +37,7 @@ class Estimate(NamedTuple):
 class Sweep:
     """``table`` is a PyArrow table with a row for each run. ``made`` counts those not resumed."""
 
-    PLOT = "_plot.png"
+    PLOT = PLOT
 
     def __init__(self, table: Any, plugins: Any = (), made: int = 0, origin: Origin | None = None) -> None:
         self.table, self.made, self._plugins = table, made, plugins

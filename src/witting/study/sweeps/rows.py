@@ -14,12 +14,12 @@ from filelock import FileLock, Timeout
 
 from witting.core.errors import WittingError, brief
 from witting.core.files import replacing
-from witting.study.sweeps import FILE
+from witting.study.sweeps import FILE, PLOT
 from witting.study.sweeps.plan import Plan, Run
 from witting.study.sweeps.work import OWN_COLUMNS, Outcome
 
 #: Readers of a folder of Parquet skip a name that begins with a dot, or with an underscore as the plot's.
-_LOCK = ".lock"
+_LOCK = ".witting.lock"
 _KEY = b"witting"
 #: The seconds between writes of the file, and the seconds more for each row, so that writing stays cheap.
 _EVERY, _EACH = 1.0, 0.001
@@ -86,6 +86,11 @@ class Rows:
         self._due = monotonic()
         if self._file and os.path.lexists(self._file):
             self._resume(read(self._file))
+        elif folder and os.path.lexists(folder / PLOT):
+            raise WittingError(
+                f"this would overwrite {folder / PLOT}, which has no sweep's rows beside it. "
+                "Choose another folder, or delete it"
+            )
 
     def _resume(self, table: Any) -> None:
         """Failed runs are made again, so they count for nothing here."""
@@ -100,7 +105,8 @@ class Rows:
             self._totals, self._kept = set(before["totals"]), -1
             for difference in self._differences(before):
                 raise WittingError(
-                    f"{self._file} holds another sweep: {difference}. Choose another folder, or delete it"
+                    f"{self._file} holds another sweep: {difference}. "
+                    "Choose another folder, or delete it and its plot"
                 )
 
     def _differences(self, before: dict[str, Any]) -> Iterator[str]:
