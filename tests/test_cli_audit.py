@@ -63,6 +63,17 @@ def test_a_recorded_run_winds_back_and_goes_on(witting):
     assert digest("run hall.run --ticks 5") == digest("run hall.yaml --ticks 25")
 
 
+@pytest.mark.parametrize("name", ["hall.run", "./hall.run", "link"])
+def test_a_recording_is_not_replaced_by_what_follows_it(witting, name):
+    witting("run hall.yaml --record hall.run")
+    before = Path("hall.run").read_bytes()
+    Path("link").symlink_to("hall.run")
+    status, _, err = witting(f"run hall.run --ticks 5 --record {name}")
+    assert status == 2 and "record in another file" in err
+    assert "Recorded ticks 20 to 25" in witting("run hall.run --ticks 5 --record more.run")[2]
+    assert Path("hall.run").read_bytes() == before
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -83,7 +83,7 @@ def run(
     seed: Seed = None,
 ) -> None:
     """Run a world, and tell what happened."""
-    check_outputs(save, record)
+    check_outputs(what, save, record)
     with printing_aside(as_json):
         opened = setup.open(what, seed, threads)
     run_and_report(opened, models, opened.ticks if ticks is None else ticks, save, record, as_json)
@@ -104,7 +104,7 @@ def play(
     """Play a story, such as shrine, in the terminal."""
     from witting.cli import playing
 
-    check_outputs(save, None)
+    check_outputs(what, save, None)
     playing.play(setup.open(what, seed), save, new, models)
 
 

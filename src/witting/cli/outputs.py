@@ -8,13 +8,18 @@ from witting.core.errors import SaveError, WittingError
 from witting.world import saves
 
 
-def check_outputs(save: Path | None, record: Path | None) -> None:
+def check_outputs(what: str, save: Path | None, record: Path | None) -> None:
     if save and record and is_same_file(save, record):
         raise WittingError(f"--save and --record both name {save}")
     if save is not None:
         check_writable(f"--save {save}", save, saves.SAVE)
     if record is not None:
         check_writable(f"--record {record}", record, saves.RECORDING)
+        if is_same_file(what, record):
+            raise WittingError(
+                f"--record {record}: the run goes on from the end of this recording, and would replace "
+                "its earlier ticks; record in another file"
+            )
 
 
 def check_writable(option: str, path: Path, kind: str) -> None:
