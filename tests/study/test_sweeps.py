@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import witting as w
 from witting.cli import main
 from witting.cli.opening import Setup
 from witting.cli.sweeping import open_row
+from witting.core.genome import STANDARD_FILE
 from witting.study.sweeps import pools, rows, sweeping, work
 from witting.study.sweeps.results import Sweep, mean_and_interval
 
@@ -258,6 +260,60 @@ def test_another_sweep_s_rows_are_neither_mixed_in_nor_lost(quick, change, cause
     with pytest.raises(w.WittingError, match=cause):
         w.sweep("hall.yaml", **{"seeds": 2, "out": "out"} | (change if isinstance(change, dict) else {}))
     assert Path("out/runs.parquet").read_bytes() == before
+
+
+@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
+@pytest.mark.parametrize(
+    ("what", "edited"),
+    [
+        ("maps/hall.yaml", "maps/hall.txt"),
+        ("maps/hall.txt", "maps/hall.txt"),
+        ("own/pet.yaml", "maps/hall.txt"),
+        ("own/pet.yaml", "own/rex.yaml"),
+    ],
+)
+def test_a_moved_project_resumes_only_if_its_files_are_the_same(quick, move, what, edited):
+    os.makedirs("a/maps")
+    os.makedirs("a/own")
+    for name in ("hall.yaml", "hall.txt"):
+        shutil.move(name, "a/maps")
+    shutil.copy(STANDARD_FILE, "a/own/rex.yaml")
+    Path("a/own/pet.yaml").write_text(
+        "extends: ../maps/hall.yaml\ncast: {cat: {mind: {brain: {genome: rex.yaml}}}}"
+    )
+    w.sweep(f"a/{what}", 1, ticks=0, out="a/out")
+    move("a", "b")
+    assert w.sweep(f"b/{what}", 2, ticks=0, out="b/out").made == 1
+    move("b", "c")
+    Path("c", edited).write_text(Path("c", edited).read_text() + "\n")
+    with pytest.raises(w.WittingError, match=f"{Path(edited).name} is not the same"):
+        w.sweep(f"c/{what}", 3, ticks=0, out="c/out")
+
+
+def test_a_map_may_be_added_or_mended_but_not_lost(quick, caplog):
+    maps = {"space.file": ["hall.txt", "yard.txt"]}
+    w.sweep("hall.yaml", 1, {"space.file": ["hall.txt"]}, out="out")
+    assert len(w.sweep("hall.yaml", 1, maps, out="out").failed) == 1
+    Path("yard.txt").write_text("....\n....\n")
+    result = w.sweep("hall.yaml", 1, maps, out="out")
+    assert result.made == 1 and not result.failed
+    os.remove("yard.txt")
+    with pytest.raises(w.WittingError, match=r"made with the file yard\.txt"):
+        w.sweep("hall.yaml", 2, maps, out="out")
+    result.world(0)
+    assert "yard.txt has changed" in caplog.text and "hall.txt" not in caplog.text
+
+
+def test_a_tileset_that_was_missing_or_a_plugin_that_is_left_out_is_a_change(quick):
+    walls = {"type": "tilelayer", "name": "walls", "width": 2, "height": 1, "data": [0, 1]}
+    drawn = {"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [walls]}
+    Path("yard.tmj").write_text(json.dumps(drawn | {"tilesets": [{"firstgid": 1, "source": "set.tsj"}]}))
+    w.sweep("yard.tmj", 1, ticks=0, plugins=[eater], out="out")
+    with pytest.raises(w.WittingError, match="made with the function eater"):
+        w.sweep("yard.tmj", 2, ticks=0, out="out")
+    Path("set.tsj").write_text('{"tilecount": 1}')
+    with pytest.raises(w.WittingError, match=r"set\.tsj is not the same"):
+        w.sweep("yard.tmj", 2, ticks=0, plugins=[eater], out="out")
 
 
 def test_a_folder_that_is_in_use_or_holds_another_file_is_refused(quick):

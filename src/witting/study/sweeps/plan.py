@@ -1,6 +1,5 @@
 """What a sweep is to run, checked before anything starts."""
 
-import hashlib
 import json
 import math
 import os
@@ -11,9 +10,9 @@ from typing import Any, NamedTuple
 from witting.core import checks
 from witting.core.errors import WittingError, brief
 from witting.core.version import VERSION
-from witting.scenario import Scenario
-from witting.study.origins import Moment, Origin, origin_of
+from witting.study.origins import origin_of
 from witting.study.sweeps.code import Code
+from witting.study.sweeps.sources import Sources, forgetting_unreadable
 
 MOST_RUNS = 1_000_000
 #: Stands for the name of a scenario, if the sweep is of a World or a function.
@@ -67,7 +66,8 @@ class Plan:
             naming = repr([each for key, each in settings.items() if _may_name_a_file(key, each)])
             try:
                 if naming not in built:
-                    self.origin.with_overrides(settings).build(self.seeds[0], plugins=self.code.plugins)
+                    with forgetting_unreadable(self.origin):
+                        self.origin.with_overrides(settings).build(self.seeds[0], plugins=self.code.plugins)
                     built.add(naming)
             except Exception as error:
                 errors.append(error)
@@ -76,42 +76,22 @@ class Plan:
 
     def describe(self) -> dict[str, Any]:
         """What is kept with the rows."""
-        origin, what = self.origin, self.what
-        files = origin.document.files.paths if isinstance(origin, Scenario) else ()
-        texts = {f"the function {name}": _hashed(text) for name, text in self.code.texts(origin).items()}
+        what = os.fspath(self.what) if isinstance(self.what, str | os.PathLike) else IN_PYTHON
         return {
             "version": VERSION,
-            "scenario": os.fspath(what) if isinstance(what, str | os.PathLike) else IN_PYTHON,
+            "scenario": what,
             "ticks": self.ticks,
             "overrides": self.fixed,
             "vary": self.vary,
             "measures": list(self.code.measures),
             "calls_per_run": self.code.most_calls,
             "model": self.code.describe_model(),
-            "sources": sources(origin, files) | texts,
+            "sources": Sources(self.origin, what).of_runs(self.code.texts(self.origin)),
         }
 
 
 def _may_name_a_file(key: str, value: Any) -> bool:
     return key.startswith("space") or isinstance(value, str | dict | list)
-
-
-def sources(origin: Origin, paths: Iterable[Any]) -> dict[str, str]:
-    """A hash of a scenario, a world or a function's name; and by its path, of each of these files."""
-    if isinstance(origin, Scenario):
-        own = repr(origin.document.data)
-    else:
-        own = origin.digest() if isinstance(origin, Moment) else ", ".join(origin.functions)
-    found = {"the scenario": _hashed(own)}
-    for path in sorted(map(os.path.abspath, paths)):
-        if os.path.isfile(path) and os.access(path, os.R_OK):
-            with open(path, "rb") as file:
-                found[path] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    return found
-
-
-def _hashed(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
 
 def _keyed(given: Any, what: str) -> dict[str, Any]:

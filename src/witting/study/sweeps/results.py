@@ -15,7 +15,8 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
 from witting.study.origins import Origin, origin_of
 from witting.study.sweeps import PLOT, rows
-from witting.study.sweeps.plan import IN_PYTHON, sources
+from witting.study.sweeps.plan import IN_PYTHON
+from witting.study.sweeps.sources import Sources
 from witting.world.world import World
 
 CONFIDENCE = 0.95
@@ -117,7 +118,7 @@ class Sweep:
                 raise WittingError("this sweep's worlds were built in Python; call sweep again to have them")
             return self._origin
         origin, before = origin_of(self.about["scenario"], self._plugins), self.about["sources"]
-        for name, digest in sources(origin, filter(os.path.isabs, before)).items():
+        for name, digest in Sources(origin, self.about["scenario"]).again(before).items():
             if before[name] != digest:
                 logging.getLogger("witting").warning("Since the sweep was run, %s has changed.", name)
         return origin

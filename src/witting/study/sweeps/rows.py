@@ -16,6 +16,7 @@ from witting.core.errors import WittingError, brief
 from witting.core.files import replacing
 from witting.study.sweeps import FILE, PLOT
 from witting.study.sweeps.plan import Plan, Run
+from witting.study.sweeps.sources import differences
 from witting.study.sweeps.work import OWN_COLUMNS, Outcome
 
 #: Readers of a folder of Parquet skip a name that begins with a dot, or with an underscore as the plot's.
@@ -113,9 +114,7 @@ class Rows:
         for key in _MUST_MATCH:
             if json.dumps(before[key]) != json.dumps(self._about[key]):
                 yield f"it has {key} {brief(before[key])}, not {brief(self._about[key])}"
-        for name, digest in self._about["sources"].items():
-            if before["sources"].get(name, digest) != digest:
-                yield f"{name} is not the same"
+        yield from differences(before["sources"], self._about["sources"])
         if extra := self._outcomes.keys() - set(self._plan.runs):
             settings, seed = min(extra)
             yield f"it has runs that this one lacks, such as seed {seed} with {settings}"
