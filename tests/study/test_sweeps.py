@@ -105,7 +105,7 @@ def test_a_save_is_swept_by_its_seeds_and_the_json_has_the_rows_of_witting_run(q
     )
     result = json.loads(capsys.readouterr().out)
     assert len({row["distance_walked"] for row in result["rows"]}) == result["made"] == 3
-    assert result["summary"][0].keys() == {"measure", "setting", "runs", "mean", "low", "high"}
+    assert result["summary"][0].keys() == {"measure", "setting", "runs", "mean", "low", "high", "blanks"}
     for row in result["rows"]:
         main(["run", "s", "--seed", str(row["seed"]), "--ticks", "90", "--plugin", "mine.py", "--json"])
         assert (
@@ -211,6 +211,40 @@ def test_users_measures_are_columns_and_no_global_carries_over(quick):
 def test_a_count_that_a_run_never_made_is_zero_and_not_missing(quick):
     result = w.sweep("hall.yaml", 1, {"cast.ann.mind": [None, "eater"]}, plugins=[eater])
     assert [row["food_eaten"] for row in result.rows] == [0, 3]
+
+
+def patchy(world):
+    speed = world["cat"].speed
+    some = {"won_at": 7.9 if speed > 2 else None, "gap": math.inf if world.seed else 3}
+    return some | {"never": None, "always": 4}
+
+
+def test_a_measure_that_some_runs_lack_is_not_called_the_same_in_all(quick):
+    result = w.sweep("hall.yaml", 2, {"cast.cat.speed": [-1, 1, 2.5]}, ticks=0, measures=patchy)
+    assert [(each.runs, each.blanks) for each in result.summary("won_at")] == [(0, 0), (0, 2), (2, 0)]
+    lines = [" ".join(line.split()) for line in str(result).splitlines()]
+    assert lines[1:7] == [
+        "won_at -1 0",
+        "1 0 of 2",
+        "2.5 2 7.9 7.9 to 7.9",
+        "gap -1 0",
+        "1 1 of 2 3",
+        "2.5 1 of 2 3",
+    ]
+    assert lines[7].startswith("The same in every run that did not fail: always 4")
+    assert "won_at" not in lines[7] and lines[8] == "No finite value in any run that did not fail: never."
+
+
+def test_the_plot_marks_blanks_and_keeps_each_setting_s_colour(quick, monkeypatch):
+    result = w.sweep("hall.yaml", 2, {"dt": [0.1, 0.2]} | SPEEDS, ticks=0, measures=patchy)
+    monkeypatch.undo()
+    figure = result.plot()
+    figure.draw_without_rendering()
+    assert {axes.get_title(): [each.get_text() for each in axes.texts] for axes in figure.axes} == {
+        "won_at": ["0 of 2"] * 2,
+        "gap": ["1 of 2"] * 4,
+    }
+    assert [[each.get_label() for each in axes.containers] for axes in figure.axes] == [["1", "2.5"]] * 2
 
 
 def test_a_worker_needs_none_of_the_files(quick, monkeypatch):

@@ -48,19 +48,38 @@ def _panel(axes: Any, estimates: list[Estimate], vary: dict[str, list[Any]]) -> 
     values = vary.get(key, [""])
     numeric = all(type(each) in (int, float) and math.isfinite(each) for each in values)
     places = {json.dumps(each): each if numeric else index for index, each in enumerate(values)}
-    lines: dict[str, list[tuple[float, float, float]]] = {}
+    lines: dict[str, dict[float, Estimate]] = {}
     for each in estimates:
         label = ", ".join(shown(value) for name, value in each.setting.items() if name != key)
-        point = places[json.dumps(each.setting.get(key, ""))], each.mean, each.high - each.mean
-        lines.setdefault(label, []).append(point)
+        lines.setdefault(label, {})[places[json.dumps(each.setting.get(key, ""))]] = each
     count, span = min(len(lines), _MOST_LINES), np.ptp(list(places.values())) or 1
     for index, (label, points) in enumerate(list(lines.items())[:count]):
-        x, mean, half = np.array(sorted(points)).T
+        x, mean, high = np.array([(at, points[at].mean, points[at].high) for at in sorted(points)]).T
         aside = (index - (count - 1) / 2) * 0.015 * span
-        axes.errorbar(x + aside, mean, half, fmt="o-" if numeric else "o", ms=4, capsize=3, label=label)
+        style = "o-" if numeric else "o"
+        bars = axes.errorbar(x + aside, mean, high - mean, fmt=style, ms=4, capsize=3, label=label)
+        for at, each in points.items():
+            if each.blanks or not each.runs:
+                _note_blanks(axes, at + aside, each, bars[0].get_color(), index)
+    # A setting with no mean would otherwise fall outside the panel.
+    axes.update_datalim([(at, 0) for at in places.values()], updatey=False)
     if not numeric or len(values) <= _MOST_TICKS:
         step = math.ceil(len(values) / _MOST_TICKS)
         axes.set_xticks(list(places.values())[::step], [shown(each)[:16] for each in values[::step]])
     axes.set_xlabel(key)
     axes.margins(x=0.1)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _note_blanks(axes: Any, x: float, estimate: Estimate, color: Any, line: int) -> None:
+    """Say how many runs are behind a point; where there is none, at the foot of the panel."""
+    axes.annotate(
+        estimate.share if estimate.blanks else "failed",
+        (x, estimate.mean if estimate.runs else 0),
+        xycoords=("data", "data" if estimate.runs else "axes fraction"),
+        xytext=(0, 5 + 8 * line),
+        textcoords="offset points",
+        ha="center",
+        color=color,
+        size=7,
+    )

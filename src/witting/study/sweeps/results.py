@@ -25,7 +25,10 @@ _MOST_SETTINGS, _MOST_FAILURES = 24, 3
 
 
 class Estimate(NamedTuple):
-    """One measure's mean over the ``runs`` of one setting, and its interval, which is NaN for one run."""
+    """One measure's mean over the ``runs`` of one setting that gave it a value, and its interval.
+
+    ``blanks`` counts those that gave none, or one that is not finite. What too few runs cannot tell is NaN.
+    """
 
     measure: str
     setting: dict[str, Any]
@@ -33,6 +36,12 @@ class Estimate(NamedTuple):
     mean: float
     low: float
     high: float
+    blanks: int
+
+    @property
+    def share(self) -> str:
+        """The runs behind the mean, as in "3", or "3 of 4" if there are blanks."""
+        return f"{self.runs:,}" + f" of {self.runs + self.blanks:,}" * bool(self.blanks)
 
 
 class Sweep:
@@ -65,7 +74,7 @@ class Sweep:
         return [row for row in self.rows if row["error"] is not None]
 
     def summary(self, measure: str | None = None) -> list[Estimate]:
-        """Means with 95% intervals, by measure and then by setting. Failed runs and blanks are left out."""
+        """Means with 95% intervals, for each measure and then each setting. Failed runs are left out."""
         names = rows.measured(self.table)
         if measure is not None and measure not in names:
             raise unknown("measure", measure, names)
@@ -73,26 +82,32 @@ class Sweep:
         for name in names if measure is None else [measure]:
             column = self.table[name].to_numpy()
             for setting, which in self._groups:
-                if len(values := column[which][np.isfinite(column[which])]):
-                    found.append(Estimate(name, setting, len(values), *mean_and_interval(values)))
+                values = column[which][np.isfinite(column[which])]
+                figures = mean_and_interval(values) if len(values) else (math.nan, math.nan, math.nan)
+                found.append(Estimate(name, setting, len(values), *figures, len(which) - len(values)))
         return found
 
     @cached_property
     def _groups(self) -> list[tuple[dict[str, Any], list[int]]]:
+        """Each setting, with its rows that did not fail."""
         groups: dict[str, list[int]] = {}
+        errors = self.table["error"].to_pylist()
         for index, settings in enumerate(self.table["settings"].to_pylist()):
-            groups.setdefault(settings, []).append(index)
+            groups.setdefault(settings, []).extend([index] * (errors[index] is None))
         keys = self.about["vary"]
         return [({key: json.loads(text)[key] for key in keys}, which) for text, which in groups.items()]
 
     def telling(self) -> list[str]:
-        """The measures that differ among the runs, those that the settings explain best coming first."""
+        """The measures that differ among the runs, if only by blanks, those best explained coming first."""
         shares = {}
         for name in rows.measured(self.table):
             column = self.table[name].to_numpy()
-            if len(values := column[np.isfinite(column)]) and values.min() < values.max():
-                between = sum(each.runs * (each.mean - values.mean()) ** 2 for each in self.summary(name))
-                shares[name] = round(between / (len(values) * values.var()), 9)
+            groups = [column[which] for _, which in self._groups]
+            share = _explained([each[np.isfinite(each)] for each in groups])
+            if share is None:
+                share = _explained([np.isfinite(each).astype(float) for each in groups])
+            if share is not None:
+                shares[name] = share
         return sorted(shares, key=lambda name: (name not in self.about["measures"], -shares[name]))
 
     def plot(self, path: str | os.PathLike[str] | None = None, measures: Any = None) -> Any:
@@ -139,18 +154,34 @@ class Sweep:
             for index, each in enumerate(self.summary(name)[:_MOST_SETTINGS]):
                 interval = f"{_figure(each.low)} to {_figure(each.high)}" if each.runs > 1 else ""
                 setting = map(shown, each.setting.values())
-                table.append([name * (not index), *setting, f"{each.runs:,}", _figure(each.mean), interval])
+                mean = _figure(each.mean) if each.runs else ""
+                table.append([name * (not index), *setting, each.share, mean, interval])
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         yield from ("  ".join(map(str.ljust, line, widths)).rstrip() for line in table if telling)
         if len(self._groups) > _MOST_SETTINGS:
             yield f"These are the first {_MOST_SETTINGS} of {len(self._groups):,} settings."
-        alike = [self.summary(name)[:1] for name in rows.measured(self.table) if name not in telling]
-        if words := [f"{each.measure} {_figure(each.mean)}" for first in alike for each in first]:
-            yield f"The same in every run: {', '.join(words)}."
+        yield from self._alike([name for name in rows.measured(self.table) if name not in telling])
         if failed:
             yield f"Failed: {len(failed):,} of {self.table.num_rows:,} runs."
         for row in failed[:_MOST_FAILURES]:
             yield f"  run {row['run']}, seed {row['seed']}: {row['error']}"
+
+    def _alike(self, names: list[str]) -> Iterator[str]:
+        means = {name: each.mean for name in names for each in self.summary(name) if each.runs}
+        run = "run that did not fail" if self.failed else "run"
+        if words := [f"{name} {_figure(mean)}" for name, mean in means.items()]:
+            yield f"The same in every {run}: {', '.join(words)}."
+        if blank := [name for name in names if name not in means]:
+            yield f"No finite value in any {run}: {', '.join(blank)}."
+
+
+def _explained(groups: list[Array]) -> float | None:
+    """The share of the variance that lies between the groups, or ``None`` if no two values differ."""
+    values = np.concatenate(groups)
+    if not len(values) or values.min() == values.max():
+        return None
+    between = sum(len(each) * (each.mean() - values.mean()) ** 2 for each in groups if len(each))
+    return round(float(between / (len(values) * values.var())), 9)
 
 
 def shown(value: Any) -> str:
