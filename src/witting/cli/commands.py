@@ -97,7 +97,11 @@ def play(
     models: Models,
     new: Annotated[bool, typer.Option("--new", help="Start again, in place of the saved progress.")] = False,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep progress here. Default: among your settings.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Keep progress here. Default: in WHAT if it is a save, or else among your settings.",
+        ),
     ] = None,
     seed: Seed = None,
 ) -> None:
@@ -105,7 +109,7 @@ def play(
     from witting.cli import playing
 
     check_outputs(what, save, None)
-    playing.play(setup.open(what, seed), save, new, models)
+    playing.play(setup.open(what, seed), setup, save, new, models)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -87,6 +88,11 @@ class Setup:
 
     def plugins(self) -> list[ModuleType]:
         return [_import_plugin(path) for path in self.plugin_files or []]
+
+    def command(self, *words: str) -> str:
+        """A command for the user to type, with the same plugins."""
+        files = [word for path in self.plugin_files or [] for word in ("--plugin", str(path))]
+        return shlex.join(["witting", *words, *files])
 
     def overrides(self, what: str | None) -> dict[str, Any]:
         """What the options stand for, by dotted key. Only a scenario or a map takes any."""

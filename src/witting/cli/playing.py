@@ -7,60 +7,42 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from witting.cli.models import Models
-from witting.cli.opening import Opened
+from witting.cli.opening import Opened, Setup
+from witting.cli.resuming import Game, take_up
 from witting.cli.terminal import say
-from witting.core.errors import SaveError, WittingError
+from witting.core.errors import WittingError
 from witting.minds.thinker.asking import ModelError
-from witting.scenario.progress import keep_progress, progress_path
 from witting.world.saga.playing import Play
 from witting.world.saga.records import Line
-from witting.world.world import World
 
 _WIDEST = 88
 
 
-def play(opened: Opened, save: Path | None, afresh: bool, models: Models) -> None:
+def play(opened: Opened, setup: Setup, save: Path | None, afresh: bool, models: Models) -> None:
     """Play until the saga or the input ends. Progress is saved after each choice."""
-    world = opened.world
-    if world.saga is None:
+    if opened.world.saga is None:
         raise WittingError(f"{opened.name} has no saga to play; witting run and witting open take any world")
-    kept = save or progress_path(world)
-    if opened.scenario and not afresh and kept.is_file():
-        world = _resumed(world, kept)
-    _Session(models.connect(world), save).run()
-
-
-def _resumed(world: World, kept: Path) -> World:
-    try:
-        saved = World.load(kept, world._engine.plugins)
-    except SaveError as error:
-        raise SaveError(f"{error}; --new starts again") from None
-    if not (saved.saga and world.saga and saved.saga.settings.title == world.saga.settings.title):
-        raise SaveError(f"{kept} is a save of something else; --new would overwrite it")
-    if saved.saga.over:
-        return world
-    say(f"Going on in life {len(saved.saga.lives)}. To start again, add --new.\n")
-    return saved
+    game = take_up(opened, setup, save, afresh)
+    models.connect(game.world)
+    _Session(game).run()
 
 
 class _Session:
-    def __init__(self, world: World, save: Path | None) -> None:
-        assert world.saga
-        self._world, self._saga, self._save = world, world.saga, save
+    def __init__(self, game: Game) -> None:
+        assert game.world.saga
+        self._game, self._saga = game, game.world.saga
         self._voicing = True
 
     def run(self) -> None:
-        saga = self._saga
+        game, saga, is_kept = self._game, self._saga, self._game.is_kept
         self._tell(saga.play())
         while key := self._ask():
             passage = saga.play(key)
-            if self._save:
-                self._world.save(self._save)
-            else:
-                keep_progress(self._world)
+            game.keep()
+            is_kept = True
             self._tell(passage)
-        if not saga.over and saga.lives[0].choices:
-            say(f"Saved in {self._save or progress_path(self._world)}. The same command goes on from here.")
+        if is_kept and not saga.over:
+            say(f"Saved in {game.path}. {game.again}")
 
     def _tell(self, lines: list[Line]) -> None:
         for line in lines:

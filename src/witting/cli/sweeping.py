@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -78,8 +77,7 @@ def _report(what: str, result: "Sweep", out: Path | None, setup: Setup) -> None:
         say("With --out DIR, the rows and a plot are kept, and a sweep that is stopped can go on.")
     else:
         say(f"The rows are in {out / FILE}, and the plot is {out / result.PLOT}.")
-        files = [word for path in setup.plugin_files or [] for word in ("--plugin", str(path))]
-        say(f"To watch a run: {shlex.join(['witting', 'open', str(out), '--row', '0', *files])}")
+        say(f"To watch a run: {setup.command('open', str(out), '--row', '0')}")
 
 
 def open_row(folder: str | None, run: int, seed: int | None, setup: Setup) -> Opened:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from witting.core.errors import SaveError, WittingError
-from witting.scenario.progress import keep_progress, progress_path
+from witting.scenario.progress import choices_between, keep_progress, progress_path
 from witting.workbench.addons import Addon
 from witting.workbench.addons.psyches import graph_of, subject_of
 from witting.workbench.commands import change
@@ -125,7 +125,17 @@ def saga_choose(bench: "Bench", key: str | None = None) -> None:
     if saga.model is not None:
         _voiced[run] = voiced = dict[Line, Line]()
         threading.Thread(target=_voice, args=(bench, saga, saga.passage, voiced), daemon=True).start()
-    keep_progress(run.head)
+    if bench.source.scenario or bench.source.hosted or not _another_is_kept(bench):
+        keep_progress(run.head)
+
+
+def _another_is_kept(bench: "Bench") -> bool:
+    """Whether the kept game is anything but an earlier moment of this one."""
+    try:
+        kept = _kept(bench)
+    except SaveError:
+        return True
+    return kept is not None and choices_between(kept, bench.run.head) is None
 
 
 def _voice(bench: "Bench", saga: Play, lines: list[Line], voiced: dict[Line, Line]) -> None:
