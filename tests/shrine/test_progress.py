@@ -108,11 +108,12 @@ def test_a_save_in_the_workbench_replaces_no_other_game(play):
         run = Run(source.world, "p", None)
         run.head.choose(key)
         lives.saga_choose(SimpleNamespace(source=source, run=run, changeable=lambda: run))
+        return not lives.saga_now(SimpleNamespace(world=run.head, run=run))["unkept"]
 
     play("shrine --save p", "mystic")
     play("shrine", "wounded")
-    choose("closer")
+    assert not choose("closer")
     assert made(usual()) == "wounded"
     play("shrine --new", "mystic")
-    choose("closer")
+    assert choose("closer")
     assert made(usual()) == "mystic closer"

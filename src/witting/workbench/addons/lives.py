@@ -3,7 +3,7 @@
 import dataclasses
 import threading
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from witting.core.errors import SaveError, WittingError
 from witting.scenario.progress import choices_between, keep_progress, progress_path
@@ -24,6 +24,8 @@ addon.turn_based = True
 _MOST_INFLUENCES = 9
 #: By run, the present passage as a model has voiced it so far.
 _voiced: WeakKeyDictionary[Run, dict[Line, Line]] = WeakKeyDictionary()
+#: The runs whose progress is not being kept, since it would replace another game.
+_unkept: WeakSet[Run] = WeakSet()
 
 
 def _saga(world: World) -> Play:
@@ -54,6 +56,7 @@ def saga_now(look: Look) -> dict[str, Any]:
         "passage": [voiced.get(line, line)._asdict() for line in saga.passage],
         "choices": [each._asdict() for each in saga.choices],
         "over": saga.over,
+        "unkept": look.run in _unkept,
     }
 
 
@@ -127,6 +130,9 @@ def saga_choose(bench: "Bench", key: str | None = None) -> None:
         threading.Thread(target=_voice, args=(bench, saga, saga.passage, voiced), daemon=True).start()
     if bench.source.scenario or bench.source.hosted or not _another_is_kept(bench):
         keep_progress(run.head)
+        _unkept.discard(run)
+    else:
+        _unkept.add(run)
 
 
 def _another_is_kept(bench: "Bench") -> bool:

@@ -61,7 +61,7 @@ function blend(art, shares) {
   return h("div.blend", { role: "img", "aria-label": words, title: words }, Object.entries(shares).map(([voice, share]) => h("i", { style: `flex-grow: ${share}; ${tint(art, voice)}` })));
 }
 
-function story({ saga_art: art, saga_now: { life, passage, choices, over }, status }) {
+function story({ saga_art: art, saga_now: { life, passage, choices, over, unkept }, status }) {
   const now = { id: status.id, mark: signature(life.shapes, life.lens), life };
   if (pictures.at(-1)?.mark !== now.mark) pictures = [...pictures.slice(-1).filter(({ id }) => id === now.id), now];
   const button = ({ key, label, hint }, index) =>
@@ -71,6 +71,7 @@ function story({ saga_art: art, saga_now: { life, passage, choices, over }, stat
     h("div.folio", {}, h("b", {}, art.title), ` · life ${life.number} of ${art.lives}`, blend(art, life.lens)),
     h("article", { key: `${status.run} ${life.number} ${life.choices.length}`, tabindex: 0, "aria-live": "polite", paint: (node) => noteMore(node), onscroll: ({ target }) => noteMore(target) },
       life.number === 1 && !life.choices.length && resumer(status),
+      unkept && hint("This game is not being saved, since another is kept in its place. To keep it, use Save this moment, under World."),
       passage.map((line) => paragraph(art, line)),
       h("div.choices", {},
         choices.map(button),
