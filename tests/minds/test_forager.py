@@ -89,6 +89,45 @@ def test_it_keeps_its_pace_at_any_step_length(dt):
     assert 2.5 <= meals[0].time <= 3.1 + 2 * dt
 
 
+def advised(directive, stone, dt, text):
+    world, creature = room(text=text, at=(1, 0), dt=dt, curiosity=0)
+    world.add("stone", at=stone)
+    creature.learn("stone", "location", stone)
+    world.advise("creature", directive, "stone", seconds=60)
+    return world, creature
+
+
+@pytest.mark.parametrize("dt", [1 / 60, 0.3, 0.4, 0.5, 0.7, 0.9, 1.3, 2])
+@pytest.mark.parametrize("goal", [(39, 0), (20, 20)])
+def test_it_walks_a_cell_an_interval_straight_or_round_bends(dt, goal):
+    world, creature = advised("approach", goal, dt, "\n".join(["." * 40] * 21))
+    world.run(seconds=12)
+    assert sum(creature.position) - 1 == pytest.approx(2 * world.time, abs=1)
+
+
+@pytest.mark.parametrize(("text", "end"), [("........", 4), ("....#...", 3)])
+def test_it_flees_as_fast_in_a_long_step(text, end):
+    world, creature = advised("avoid", (0, 0), 1.5, text)
+    world.step()
+    assert creature.position == (end, 0)
+
+
+def test_near_a_hazard_a_long_step_ends_at_a_bend():
+    world, creature = room({"hunger": 0.9}, at=(0, 4), dt=8)
+    world.add("thorns", at=(3, 4), terrain="hazard")
+    world.add("bush", at=(6, 4), food_value=9)
+    world.step()
+    assert np.count_nonzero(np.subtract(creature.position, (0, 4))) == 1
+
+
+def test_a_long_step_does_not_stall_the_short_ones_after_it():
+    world, _ = room(text="." * 60, at=(0, 0))
+    world.step(5)
+    before = world.metrics()["distance_walked"]
+    world.run(seconds=2)
+    assert world.metrics()["distance_walked"] - before == 4
+
+
 def test_it_finds_its_way_round_walls_hazards_blockers_and_locked_doors():
     text = ".........\n.#######+\n.+.......\n.#######.\n.........\n.........\n........."
     world, creature = room({"hunger": 0.9}, text=text, at=(0, 2))

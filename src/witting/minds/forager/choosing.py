@@ -123,9 +123,9 @@ def decide(
             _fetch_rows(all_, following)
             note_visit(me, all_.visits[who])
             _choose(me, lore, land, desk, all_, who)
-            stride(me, land, dt)
+            stride(me, land, desk, dt)
             told += tally.told
-        intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due)
+        intend(all_.intent[who], own, notes, all_.mood[who], land, all_.words, due, now, dt)
     return told
 
 

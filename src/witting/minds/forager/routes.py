@@ -31,7 +31,10 @@ from witting.space.cells import STEP_X, STEP_Y
 from witting.space.frontier import QUEUED, offer, restart, settle
 
 _MIDDLE = REACH * WINDOW + REACH
-_NEARBY = [(x, y) for y in range(-2, 3) for x in range(-2, 3) if abs(x) + abs(y) <= 2]
+#: A threat makes it shun the cells within this many steps.
+_BERTH = 2
+_AROUND = range(-_BERTH, _BERTH + 1)
+_NEARBY = [(x, y) for y in _AROUND for x in _AROUND if abs(x) + abs(y) <= _BERTH]
 #: The cells round a threat of 1, and the steps that it would walk to spare itself one in each.
 _ROUND = np.array([y * WINDOW + x for x, y in _NEARBY])
 _DETOURS = np.array([(60.0, 8.0, 1.0)[abs(x) + abs(y)] for x, y in _NEARBY])
@@ -221,6 +224,36 @@ def step_away(me: Self, lore: Lore, land: Land, desk: Desk, threat: int) -> int:
             if gain > most:
                 best, most = side, gain
     return best
+
+
+@inline
+def walk_on(me: Self, land: Land, desk: Desk, cells: int) -> int:
+    """The spot up to this many cells along its path.
+
+    The walk there is by the shortest way, so it stops at a bend if that way might meet what it walks round.
+    """
+    notes, here, spot = me.notes, wide(me.mood.spot), wide(me.notes.to)
+    clear = me.now >= notes.barred_until
+    for snag in desk.snags[: list_snags(me, desk)]:
+        clear &= steps_between(wide(snag.spot), here) > cells + _BERTH
+    for step in range(1, min(cells, notes.steps)):
+        side = notes.path >> 2 * step & 3
+        if not ((clear or side == notes.action) and can_step(land, spot, side)):
+            break
+        spot = beside(spot, side)
+    return spot  # type: ignore[no-any-return]
+
+
+@inline
+def run_on(me: Self, land: Land, desk: Desk, cells: int) -> int:
+    """The spot up to this many cells straight on in its flight, short of a wall or of more danger."""
+    spot, side = wide(me.notes.to), wide(me.notes.action)
+    for _ in range(1, cells):
+        ahead = beside(spot, side)
+        if not can_step(land, spot, side) or _risk_at(me, desk, ahead) > _risk_at(me, desk, spot):
+            break
+        spot = ahead
+    return spot  # type: ignore[no-any-return]
 
 
 @inline
