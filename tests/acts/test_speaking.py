@@ -118,15 +118,17 @@ def test_a_minds_lie_sends_a_guard_to_the_wrong_room():
 @pytest.mark.parametrize("subject", ["bush", "dragon"])
 def test_a_mind_cannot_find_out_what_exists_by_talking(subject):
     world, ann, bob = house(bob=(2, 1))
-    world.predicate("mood")
+    world.predicate("temper")
     outcomes = []
     for value in (None, "cross"):
-        world.order("bob", w.Intent("tell", target="nobody", subject=subject, predicate="mood", value=value))
+        world.order(
+            "bob", w.Intent("tell", target="nobody", subject=subject, predicate="temper", value=value)
+        )
         assert world.step()["bob"].value == value
         outcomes.append(bob.outcome)
     world.run(2)
     assert outcomes == ["failed", "done"]
-    assert subject == "bush" or ann.knows(subject, "mood").value == "cross"
+    assert subject == "bush" or ann.knows(subject, "temper").value == "cross"
 
 
 def test_a_script_can_tell_and_a_mind_can_share():

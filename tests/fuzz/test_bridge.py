@@ -24,7 +24,7 @@ CHANGES = [
     {"add": {"name": "coin", "at": [1, 0], "food_value": 2}},
     {"order": {"name": "thief", "intent": {"kind": "go", "to": [1, 0]}}},
     {"report": {"name": "g", "outcome": "blocked"}},
-    {"predicate": {"name": "mood", "decay_time": 5}},
+    {"predicate": {"name": "temper", "decay_time": 5}},
     {"remove": {"name": "coin"}},
 ]
 POSES = {"names": ["g", "thief"], "at": [[0.2, 0], [2, 0]], "facing": [0, 180]}

@@ -24,6 +24,7 @@ from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import mind_and_thinker, read_thinker
 from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
 from witting.world.faculties import named_thinker, read_mind, read_senses, read_words
+from witting.world.handles import Entity
 from witting.world.inner import read_emotion, read_psyche
 from witting.world.plugins import name_of
 
@@ -92,6 +93,11 @@ def declare(engine: "Engine", name: str, settings: dict[str, Any]) -> None:
     if not checks.word(name, "a predicate's name").isidentifier() or name in _RESERVED:
         raise WittingError(
             f"{name!r} cannot be a predicate: it must be usable as a keyword, and not be one yet"
+        )
+    if name not in engine.common.predicates and (name.startswith("_") or hasattr(Entity, name)):
+        clash = "names that begin with _" if name.startswith("_") else f".{name}"
+        raise WittingError(
+            f"{name!r} cannot be a predicate: handles keep {clash} for their own use; rename it"
         )
     if "sensed_by" in settings:
         given = settings["sensed_by"]
