@@ -138,3 +138,38 @@ def test_a_bad_edit_of_places_changes_nothing(edit):
     with pytest.raises(w.WittingError):
         world.edit(**edit)
     assert world.digest() == before
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"decay": 7}, {"by": "post"}, {"by": "diffusion", "rate": -1}, {"name": ""}]
+)
+def test_a_refused_first_channel_changes_nothing(keywords):
+    world = w.World(w.Grid.from_text("..."))
+    before = world.digest()
+    with pytest.raises(w.WittingError):
+        world.channel(**{"name": "musk"} | keywords)
+    assert world.digest() == before
+
+
+@pytest.mark.parametrize(
+    ("kind", "free", "code"),
+    [
+        ("predicate", 5, "world.add('x', at=(0, 0), mind='forager')"),
+        ("predicate", 0, "world.add('x', at=(0, 0), label='rock')"),
+        ("predicate", 0, "world.set('ann', speed=9, vitals={})"),
+        ("predicate", 0, "world.say('ann', 'hello')"),
+        ("channel", 1, "world.set('ann', emissions={'food_smell': 1, 'heat': 1})"),
+        ("channel", 0, "world.add('x', at=(0, 0), terrain='water')"),
+    ],
+)
+def test_what_needs_more_predicates_or_channels_than_are_free_changes_nothing(kind, free, code):
+    world = w.World(w.Grid.from_text("..."))
+    world.add("ann", at=(0, 0))
+    for index in range(
+        64 - free - (len(world._engine.common.predicates.names) if kind == "predicate" else 0)
+    ):
+        getattr(world, kind)(f"own{index}")
+    before = world.digest()
+    with pytest.raises(w.WittingError, match=f"at most 64 {kind}s"):
+        eval(code, {"world": world})
+    assert world.digest() == before

@@ -1,6 +1,7 @@
 """Checks on the plain values that users pass in."""
 
 import math
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -73,6 +74,13 @@ def numbers(value: Any, what: str, low: float = -math.inf, high: float = math.in
         index = [int(i) for i in np.argwhere(bad)[0]]
         number(array[tuple(index)].item(), f"{what}{index or ''}", low, high)
     return array.astype(np.float64, copy=False)
+
+
+def room(declared: Collection[str], names: Iterable[str], most: int, what: str) -> None:
+    """Refuse names that would bring those ``declared`` to more than ``most``."""
+    new = [name for name in dict.fromkeys(names) if name not in declared]
+    if len(new) > (free := most - len(declared)):
+        raise WittingError(f"cannot declare {new[free]!r}: a world has at most {most} {what}")
 
 
 def _span(low: float, high: float) -> str:

@@ -93,10 +93,7 @@ class Predicates:
         """Add a predicate, or change some settings of one that exists."""
         index = self._ids.get(name, len(self.names))
         if index == len(self.names):
-            if index == MOST_PREDICATES:
-                raise WittingError(
-                    f"cannot declare {name!r}: a world has at most {MOST_PREDICATES} predicates"
-                )
+            self.check_room([name])
             self.specs.append(Predicate.of(settings))
             self.names.append(name)
             self._ids[name] = index
@@ -107,6 +104,9 @@ class Predicates:
             self.specs[index] = spec
         self.tolerances[index] = self.specs[index].tolerance
         self._masks.clear()
+
+    def check_room(self, names: Iterable[str]) -> None:
+        checks.room(self._ids, names, MOST_PREDICATES, "predicates")
 
     def id(self, name: Any) -> int:
         try:

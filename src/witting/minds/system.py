@@ -43,6 +43,10 @@ class Mind(Settings):
         """
         return {}
 
+    def declares(self) -> tuple[str, ...]:
+        """The predicates that its system adds to a world."""
+        return ()
+
     def doubts(self, character: Any, space: Any) -> Iterator[str]:
         """Settings that cancel out, its own or its character's, each worded to follow a name."""
         return iter(())

@@ -76,7 +76,7 @@ class Hidden(Settings):
     """With consume, no inspection tells what eating it does."""
 
 
-_TERRAINS: dict[str, dict[str, Any]] = {
+TERRAINS: dict[str, dict[str, Any]] = {
     "water": {
         "emissions": {"water_smell": 0.6},
         "affordances": {"drinkable": True, "inspectable": False},
@@ -116,7 +116,7 @@ class Description(Settings):
     def changed(self, given: dict[str, Any]) -> "Description":
         """A copy with these keywords replaced, after those of any terrain among them."""
         terrain = given.get("terrain")
-        usual = {"label": terrain, "glyph": terrain, **_TERRAINS[terrain]} if terrain else {}
+        usual = {"label": terrain, "glyph": terrain, **TERRAINS[terrain]} if terrain else {}
         return self.but(**usual | given)
 
     @property

@@ -5,6 +5,7 @@ Things emit into channels. Each channel has a *carrier*, which turns the emissio
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -123,8 +124,7 @@ class Fields(Columns):
             return row
         if name in ENGINES_OWN:
             raise WittingError(f"{name} is no channel: it travels as hearing and sight have it")
-        if row == MOST_CHANNELS:
-            raise WittingError(f"cannot declare {name!r}: a world has at most {MOST_CHANNELS} channels")
+        self.check_room([name])
         by = "spread" if by is None else by
         kind = carrier_class(by)
         usual = {"decay": BUILT_IN[name]} if by == "spread" and name in BUILT_IN else {}
@@ -139,6 +139,11 @@ class Fields(Columns):
         self.squashed = np.append(self.squashed, kind.squashed)
         self.widen("emission", row + 1)
         return row
+
+    def check_room(self, names: Iterable[str]) -> None:
+        checks.room(
+            self.names, (name for name in names if name not in ENGINES_OWN), MOST_CHANNELS, "channels"
+        )
 
     def find(self, name: str) -> int:
         """A channel's row, or -1 if it is not in use."""

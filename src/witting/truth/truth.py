@@ -45,9 +45,17 @@ class Truth:
 
     def with_fields(self) -> Fields:
         """The fields, which are made on first use."""
-        if self.fields is None:
-            self.fields = Fields(self.common, self.things, self.doors)
+        self.fields = self._fields_or_new()
         return self.fields
+
+    def declare_channel(self, name: str, by: str | None, settings: dict[str, Any]) -> None:
+        """New fields are kept only if the channel is accepted, since even empty ones are state."""
+        fields = self._fields_or_new()
+        fields.declare(name, by, settings)
+        self.fields = fields
+
+    def _fields_or_new(self) -> Fields:
+        return self.fields or Fields(self.common, self.things, self.doors)
 
     def is_dead(self, who: int) -> bool:
         return self.lives is not None and self.lives.is_dead(who)

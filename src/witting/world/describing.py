@@ -46,6 +46,16 @@ def brings_nature(parts: dict[str, Any]) -> bool:
     )
 
 
+def channels_of(parts: dict[str, Any]) -> list[str]:
+    """The channels into which some checked keywords have a thing emit."""
+    emissions = parts.get("emissions", {})
+    if "emissions" not in parts and (terrain := parts.get("object", {}).get("terrain")):
+        from witting.truth.descriptions import TERRAINS
+
+        emissions = TERRAINS[terrain]["emissions"]
+    return [name for name, strength in emissions.items() if strength]
+
+
 def description_of(engine: "Engine", who: int) -> dict[str, Any] | None:
     description = engine.nature.objects.description_of(who) if engine.nature else None
     return description.model_dump(mode="json") if description else None

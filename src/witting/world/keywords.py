@@ -10,6 +10,7 @@ import numpy as np
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import SettingError, WittingError, unknown
+from witting.core.guide import LOOKS_LIKE
 from witting.core.percepts import THING
 from witting.core.predicates import BOUNDS, DANGER, LOCATION, NUMBER
 from witting.core.senses import SENSES, Sense
@@ -22,7 +23,7 @@ from witting.truth.bodies import read_body
 from witting.truth.fields import read_emissions
 from witting.truth.things import MOST_SALIENCE
 from witting.world.advising import mind_and_thinker, read_thinker
-from witting.world.describing import OBJECT_KEYS, read_object_key, read_vitals
+from witting.world.describing import OBJECT_KEYS, brings_nature, channels_of, read_object_key, read_vitals
 from witting.world.faculties import named_thinker, read_mind, read_senses, read_words
 from witting.world.handles import Entity
 from witting.world.inner import read_emotion, read_psyche
@@ -85,7 +86,18 @@ def read(engine: "Engine", keywords: dict[str, Any], count: int | None) -> Chang
     if isinstance(mind := changes.parts.get("mind"), Mind):
         changes.brought = read(engine, mind.equipment(engine.common.space), count).parts
         engine.truth.bodies.check_room(changes.brought.get("body", {}) | changes.parts.get("body", {}))
+    if changes.parts:
+        _check_room(engine, changes.brought | changes.parts)
     return changes
+
+
+def _check_room(engine: "Engine", parts: dict[str, Any]) -> None:
+    """Minds, objects and emissions declare predicates and channels as they are taken up."""
+    mind, fields = parts.get("mind"), engine.truth.fields
+    own = mind.declares() if isinstance(mind, Mind) else ()
+    engine.common.predicates.check_room([*own, *[LOOKS_LIKE] * brings_nature(parts)])
+    if fields:
+        fields.check_room(channels_of(parts))
 
 
 def declare(engine: "Engine", name: str, settings: dict[str, Any]) -> None:

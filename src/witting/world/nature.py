@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
 class Nature:
     def __init__(self, engine: "Engine") -> None:
+        # This comes first, for it may be refused.
+        if LOOKS_LIKE not in engine.common.predicates:
+            engine.common.predicates.declare(LOOKS_LIKE, {})
+            engine.knowledge.facts.predicates_changed()
         self._engine, truth = engine, engine.truth
         self.encounters = engine.knowledge.sensed.encounters = Encounters(engine.common)
         self.objects = truth.objects = Objects(truth, self.encounters)
@@ -30,9 +34,6 @@ class Nature:
         self.voices = Voices(engine, self.encounters)
         #: The objects that have appeared since the last step.
         self._placed: list[int] = []
-        if LOOKS_LIKE not in engine.common.predicates:
-            engine.common.predicates.declare(LOOKS_LIKE, {})
-            engine.knowledge.facts.predicates_changed()
 
     def equip(self, ids: Array, changes: "Changes") -> None:
         """Take up the parts of some checked keywords that are this one's."""

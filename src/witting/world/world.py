@@ -249,7 +249,7 @@ class World(Directing, Staging):
     @journalled
     def channel(self, name: str, by: str | None = None, **settings: Any) -> None:
         """Declare a smell that things can give off, and the way it travels ``by``, or change its settings."""
-        self._engine.truth.with_fields().declare(checks.word(name, "a channel's name"), by, settings)
+        self._engine.truth.declare_channel(checks.word(name, "a channel's name"), by, settings)
 
     @journalled
     def use(self, *plugins: Any) -> None:

@@ -48,6 +48,11 @@ class Forager(Mind):
         senses = [Sight(range=6 * space.cell_size), Hearing(range=20 * space.cell_size), Smell()]
         return {"senses": senses, "memory": Memory(capacity=64, refresh=30), "vitals": {}}
 
+    def declares(self) -> tuple[str, ...]:
+        from witting.minds.forager.records import OPINIONS
+
+        return OPINIONS
+
     def doubts(self, character: Any, space: Any) -> Iterator[str]:
         if not any(isinstance(sense, Sight) for sense in character.senses):
             yield "is a Forager with no Sight, so it cannot find what it smells"
