@@ -26,7 +26,12 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
 
 def extent(value: Any, what: str) -> float:
     """Return ``value`` as a float from zero up, which may be ``math.inf``."""
-    return value if isinstance(value, float) and value == math.inf else number(value, what, 0)
+    return math.inf if is_endless(value) else number(value, what, 0)
+
+
+def is_endless(value: Any) -> bool:
+    """Whether ``value`` is ``math.inf``."""
+    return isinstance(value, float | np.floating) and bool(value == math.inf)
 
 
 def whole(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> int:
@@ -50,6 +55,23 @@ def word(value: Any, what: str) -> str:
     if not isinstance(value, str) or not value:
         raise WittingError(f"{what} must be text, and not empty, not {brief(value)}")
     return str(value)
+
+
+def text(value: Any, what: str) -> str:
+    """Return ``value`` as text, which may be empty."""
+    if not isinstance(value, str):
+        raise WittingError(f"{what} must be text, not {brief(value)}")
+    return str(value)
+
+
+def is_many(value: Any) -> bool:
+    """Whether ``value`` lists things. Text does not, nor does an array with no dimensions."""
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) != 0
+
+
+def is_among(value: Any, options: Collection[str | None]) -> bool:
+    """As ``in``, which would compare an array item by item."""
+    return isinstance(value, str | None) and value in options
 
 
 def words(value: Any, what: str) -> tuple[str, ...]:

@@ -158,7 +158,7 @@ def sift(common: Common, found: Array, tag: Any, near: Any, radius: Any, within:
     row = _ANY if tag is None else common.guises.row(checks.word(tag, "tag"))
     earliest = NEVER if within is None else oldest(common, within)
     missing = _ANY if gone is None else int(checks.flag(gone, "gone"))
-    limit = math.inf if radius in (None, math.inf) else float(checks.number(radius, "radius", 0))
+    limit = math.inf if radius is None else checks.extent(radius, "radius")
     keys, centre = np.zeros((2, len(found))), _NOWHERE
     if near is not None and common.space.dims:
         _, x, y, z = pinpoint(common.space, near, "near")
@@ -202,7 +202,7 @@ def _sift(
 
 def oldest(common: Common, within: Any) -> int:
     """The earliest time of observation that ``within`` seconds allows."""
-    return NEVER if within == math.inf else common.clock.now - micros(within, "within")
+    return NEVER if checks.is_endless(within) else common.clock.now - micros(within, "within")
 
 
 def distances(space: Any, near: Any, found: Array) -> Array:

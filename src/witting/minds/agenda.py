@@ -60,7 +60,7 @@ class Agenda(Columns):
                 f"a {intent.kind!r} intent needs subject=, and takes no what= or to=; "
                 "the listener is target=, and the fact is predicate= and value="
             )
-        if kind == CONSUME and intent.what not in (None, FOOD_WORD, WATER_WORD):
+        if kind == CONSUME and not checks.is_among(intent.what, (None, FOOD_WORD, WATER_WORD)):
             raise unknown("thing to consume", intent.what, (FOOD_WORD, WATER_WORD))
         if (
             intent.to is None

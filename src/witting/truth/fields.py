@@ -116,7 +116,7 @@ class Fields(Columns):
         """Add a channel, or change some settings of one, and return its row."""
         row = self.names.index(name) if name in self.names else len(self.names)
         if row < len(self.names):
-            if by not in (None, self.carried_by[row]):
+            if not checks.is_among(by, (None, self.carried_by[row])):
                 raise WittingError(f"{name!r} travels by {self.carried_by[row]}, which cannot be changed")
             carrier = self.carriers[self.carried_by[row]]
             carrier.check(changed := carrier.channels[row].but(**settings))

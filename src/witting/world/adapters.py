@@ -1,11 +1,12 @@
 """Users' per-character senses and acts, run under the protocol that the built-in ones follow."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from witting.acts.act import Act
+from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.intents import FAILED, OUTCOMES, Intent
@@ -62,7 +63,7 @@ class FunctionSense(ViewingSense):
             given = self.function(Entity(engine, who), engine.world)
             if given is None:
                 return []
-            if isinstance(given, str) or not isinstance(given, Iterable):
+            if not checks.is_many(given):
                 raise WittingError(f"a sense returns a list of names, not {brief(given)}")
             ids = [self.truth.things.id(each.name if isinstance(each, Entity) else each) for each in given]
         except Exception as error:

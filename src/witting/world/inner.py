@@ -49,7 +49,7 @@ class Inner(Inward):
         if isinstance(event, Episode | dict):
             episode = Episode.of(event).but(**fields)
         else:
-            episode = Episode.of(fields | ({"event": event} if event else {}))
+            episode = Episode.of(fields | ({"event": event} if checks.text(event, "the event") else {}))
         things.settle()
         return engine.knowledge.episodes.add(who, episode, things.look[who][WHERE].item())
 
@@ -100,7 +100,9 @@ class Inner(Inward):
         new_name(checks.word(identifier, "a belief's identifier"))
         if identifier not in beliefs and rhetoric is None:
             raise unknown("belief", identifier, beliefs.declared, "Give a new one its rhetoric.")
-        proposition = Proposition(rhetoric="" if rhetoric is None else rhetoric, **coined)
+        proposition = Proposition(
+            rhetoric="" if rhetoric is None else checks.text(rhetoric, "rhetoric"), **coined
+        )
         for key in coined if identifier in beliefs else ():
             if getattr(proposition, key) != getattr(beliefs.proposition(identifier), key):
                 raise WittingError(f"{identifier!r} is already a belief, with another {key}")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, TypeVar, overload
 
+from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.senses import Sense
 from witting.core.settings import Distance, Seconds, Settings
@@ -90,8 +91,7 @@ class Plugins:
         if isinstance(plugins, Plugins):
             found = plugins.functions
         else:
-            many = isinstance(plugins, Iterable) and not isinstance(plugins, str)
-            for plugin in plugins if many else [plugins]:
+            for plugin in plugins if checks.is_many(plugins) else [plugins]:
                 if isinstance(plugin, ModuleType):
                     for name, function in inspect.getmembers(plugin, inspect.isfunction):
                         found |= {name: function, name_of(function): function}

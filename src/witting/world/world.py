@@ -1,7 +1,7 @@
 """The world: what users hold."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -158,7 +158,7 @@ class World(Directing, Staging):
     def crowd(self, names: Any) -> Crowd:
         """A handle on any things together, as after ``load`` or ``fork``."""
         things = self._engine.truth.things
-        listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+        listed = names if checks.is_many(names) else [names]
         found = [things.id(name) for name in listed]
         ids = np.array(sorted(found) if isinstance(names, Set) else found, np.uint32)
         if len(np.unique(ids)) < len(ids) or (things.traits["kind"][ids] != THING).any():

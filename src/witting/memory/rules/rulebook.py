@@ -58,7 +58,7 @@ class Rulebook:
     """Rules, the vocabulary of ``emotions`` that they use, and the keywords of ``Ranking``."""
 
     def __init__(self, rules: Iterable[Any] = (), *, emotions: Any = None, **ranking: Any) -> None:
-        if isinstance(rules, str | Mapping) or not isinstance(rules, Iterable):
+        if isinstance(rules, Mapping) or not checks.is_many(rules):
             raise WittingError(f"expected a list of rules, not {brief(rules)}")
         self.emotions = DEFAULT_EMOTIONS if emotions is None else read_emotions(emotions)
         self.ranking = Ranking(**ranking)

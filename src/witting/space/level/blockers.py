@@ -1,13 +1,12 @@
 """Movable blockers: upright boxes and cylinders that stop sight, walkers or both."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from witting.core.checks import flag, number
+from witting.core.checks import flag, is_many, number
 from witting.core.columns import record
 from witting.core.compile import Array, inline, kernel
 from witting.core.errors import WittingError, brief
@@ -53,7 +52,7 @@ class Blocker:
 
 def blocker_records(blockers: Any) -> Array:
     """``BLOCKER`` records for a user's list."""
-    given = list(blockers) if isinstance(blockers, Iterable) else [blockers]
+    given = list(blockers) if is_many(blockers) else [blockers]
     records = np.zeros(len(given), BLOCKER)
     for row, each in enumerate(given):
         if not isinstance(each, Blocker):
