@@ -21,6 +21,30 @@ def test_contents_go_where_their_holder_goes(world):
     )
 
 
+def test_contents_stay_right_through_many_questions_and_changes():
+    places = w.Places()
+    for index in range(20):
+        places.add(index)
+        if index:
+            places.connect(index - 1, index)
+    world = w.World(places, dt=1)
+    crowd = world.add_many("v", at=[index % 7 for index in range(30)], mind=w.Wander())
+    for index in range(40):
+        world.add(f"coin{index}", at=f"v{index * 7 % 25}")
+    for change in (
+        world.step,
+        world.step,
+        lambda: world.place("coin0", "v1"),
+        lambda: world.place("coin1", 19),
+        lambda: world.remove("v7"),
+        lambda: crowd.place([3] * len(crowd)),
+    ):
+        change()
+        where = {name: world[name].inside or world[name].position for name in world}
+        for holder in (*places.names, *world):
+            assert world[holder].contents == [name for name in where if where[name] == holder]
+
+
 def test_a_closed_holder_hides_contents_at_any_depth(world):
     world.set("cart", closed=True), world.step()
     assert world["ann"].perceived == ["cart"]

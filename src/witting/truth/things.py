@@ -8,6 +8,7 @@ from witting.core.columns import Columns, Ids, State, blank, record
 from witting.core.common import Common
 from witting.core.compile import Array, inline, kernel, wide
 from witting.core.errors import WittingError, unknown
+from witting.core.grouping import Directory
 from witting.core.percepts import LOOK, PLACE, THING, Looks
 from witting.core.predicates import ABSENT, CLOSED, DANGER, FOOD, FUEL, MOST_PREDICATES, WATER, signed
 from witting.space.points import Pinpoint, pace_of
@@ -58,6 +59,8 @@ class Things(Columns):
         self._present = np.zeros(0, np.uint32)
         self._listed = -1
         self._held: Array | None = None
+        self._by_holder: Directory | None = None
+        self._by_spot: tuple[tuple[int, int], Directory] | None = None
 
     @property
     def looks(self) -> Looks:
@@ -80,7 +83,16 @@ class Things(Columns):
 
     def inside(self, holder: int) -> Array:
         """The ids of what is directly inside one thing."""
-        return self.held.compress(self.look["holder"][self.held] == holder)
+        if self._by_holder is None:
+            self._by_holder = Directory(self.held, self.look["holder"][self.held])
+        return self._by_holder[holder]
+
+    def standing_at(self, spot: int) -> Array:
+        """The ids of the things at a spot that are inside nothing."""
+        if self._by_spot is None or self._by_spot[0] != (self.revision, self.moves):
+            ids = np.flatnonzero((self.look["holder"] < 0) & (self.look["shows"] == THING))
+            self._by_spot = (self.revision, self.moves), Directory(ids, self.look["spot"][ids])
+        return self._by_spot[1][spot]
 
     def outermost(self, who: int) -> int:
         """The thing whose position this one has: itself, unless it is held."""
@@ -147,7 +159,7 @@ class Things(Columns):
             self.holders_changed()
 
     def holders_changed(self) -> None:
-        self._held = None
+        self._held = self._by_holder = None
         self.moves += 1
 
     def put_inside(self, ids: Ids, holder: int) -> None:

@@ -2,13 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from witting.core import checks
 from witting.core.errors import WittingError, brief, unknown
 from witting.core.intents import Intent
 from witting.core.names import FACTION, Name
-from witting.core.percepts import PLACE, THING
+from witting.core.percepts import PLACE
 from witting.core.senses import Nearby, Sight
 from witting.core.spelling import suggesting
 from witting.memory.settings import Memory
@@ -209,11 +207,9 @@ class Entity(_Keeper, Inner):
     def contents(self) -> list[Name]:
         """What is directly inside it; for a place, what stands in it."""
         things, names = self._engine.truth.things, self._engine.common.names.of
-        if self._trait("kind") == PLACE:
-            look = things.look
-            here = (look["spot"] == look["spot"][self._id]) & (look["holder"] < 0) & (look["shows"] == THING)
-            return [names[each] for each in np.flatnonzero(here).tolist()]
-        return [names[each] for each in things.inside(self._id).tolist()]
+        is_place = self._trait("kind") == PLACE
+        ids = things.standing_at(things.look["spot"].item(self._id)) if is_place else things.inside(self._id)
+        return [names[each] for each in ids.tolist()]
 
     @property
     def facing(self) -> float:
