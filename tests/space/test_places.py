@@ -93,6 +93,15 @@ def test_changes_reach_routes_but_not_a_frozen_copy_or_an_earlier_flow():
     assert frozen.names == ["inn", "square", 7]
 
 
+def test_a_copy_and_its_original_change_apart():
+    places = village()
+    twin = places.copy()
+    places.add("mill"), places.connect("mill", "inn")
+    assert "mill" not in twin and repr(twin) == repr(village())
+    twin.add("barn", position=(1, 1)), twin.disconnect("square", "inn")
+    assert places.names[3:] == ["mill"] and places.position("mill") is None and places.route("mill", "square")
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -24,6 +24,8 @@ Name = str | int
 
 _ROOM_TEMPERATURE = 20.0
 _DERIVED = ("links", "_numbered", "_router", "_mixing", "as_known")
+_BY_PLACE = ("_names", "_spots", "_attributes", "_positions")
+_TABLES = frozenset((*_BY_PLACE, "_links"))
 
 
 @suggesting
@@ -42,6 +44,8 @@ class Places(Space):
         self._positions: list[tuple[float, float] | None] = []
         self._links: dict[tuple[int, int], Link] = {}
         self._frozen = False
+        #: The tables that a copy also holds, each of which has to be copied before it is changed.
+        self._shared: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:
         return f"<Places: {len(self._names)} places, {len(self._links)} links>"
@@ -77,7 +81,7 @@ class Places(Space):
             if pair.shape != (2,):
                 raise WittingError(f"the position of {name!r} must be a pair (x, y), not {brief(position)}")
             position = tuple(pair.tolist())
-        self._change()
+        self._change(*_BY_PLACE)
         self._spots[name] = len(self._names)
         self._names.append(name)
         self._attributes.append({"temperature": temperature, "ambient": ambient, **attributes})
@@ -102,7 +106,7 @@ class Places(Space):
             link = Link(*shares, number(length, "length", 1e-9, 1e12), flag(walkable, "walkable"))
         except WittingError as error:
             raise WittingError(f"the link from {brief(a)} to {brief(b)}: {error}") from None
-        self._change()
+        self._change("_links")
         self._links[pair] = self._links[pair].joined(link) if pair in self._links else link
 
     def disconnect(self, a: Name, b: Name) -> None:
@@ -110,14 +114,14 @@ class Places(Space):
         pair = self._pair(a, b)
         if pair not in self._links:
             raise WittingError(f"there is no link between {brief(a)} and {brief(b)}")
-        self._change()
+        self._change("_links")
         del self._links[pair]
 
     def copy(self) -> Self:
         """A copy that can be changed."""
         twin = type(self)()
-        twin._names, twin._spots, twin._links = self._names.copy(), self._spots.copy(), self._links.copy()
-        twin._attributes, twin._positions = self._attributes.copy(), self._positions.copy()
+        twin.__dict__.update({table: getattr(self, table) for table in _TABLES})
+        self._shared = twin._shared = _TABLES
         return twin
 
     def frozen(self) -> Self:
@@ -281,11 +285,14 @@ class Places(Space):
             raise SaveError(f"the saved places lack {error}") from None
         return places
 
-    def _change(self) -> None:
+    def _change(self, *tables: str) -> None:
         if self._frozen:
             raise WittingError("these places are frozen; copy() gives places that can be changed")
         for name in _DERIVED:
             self.__dict__.pop(name, None)
+        if copied := self._shared.intersection(tables):
+            self.__dict__.update({table: getattr(self, table).copy() for table in copied})
+            self._shared -= copied
 
     def _pair(self, a: Name, b: Name) -> tuple[int, int]:
         low, high = sorted((self.locate(a)[0], self.locate(b)[0]))

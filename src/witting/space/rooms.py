@@ -281,6 +281,6 @@ class Rooms(Places):
         super().connect(a, b, light, sound, length, walkable=by == "opening")
         self.joins[self._pair(a, b)] = Join(by, (a, b), float(light), float(sound), smell)
 
-    def _change(self) -> None:
-        super()._change()
+    def _change(self, *tables: str) -> None:
+        super()._change(*tables)
         self.__dict__.pop("plan_view", None)

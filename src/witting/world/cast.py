@@ -63,9 +63,12 @@ def _create(engine: "Engine", names: Sequence[Name], kind: int) -> Array:
 
 
 def follow_places(engine: "Engine", places: Any) -> None:
-    """Take up a layout of places, which is new or has gained some, and make each new one an entity."""
+    """Take up a layout of places, which is new or edited, and make each new one an entity."""
     truth = engine.truth
     names = [new_name(name) for name in places.names[len(truth.places) :]]
+    if not names and len(truth.places):
+        engine.common.space = places
+        return
     _check_free(engine, names)
     described = [places.attributes(name) for name in names]
     heat = {key: np.array([each.pop(key) for each in described]) for key in ("temperature", "ambient")}
