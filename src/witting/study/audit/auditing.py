@@ -63,8 +63,7 @@ def audit(
 def _choose(survey: Survey, characters: Any, report: Report) -> list[Name]:
     """Whom to compare."""
     if characters is not None:
-        listing = isinstance(characters, Iterable) and not isinstance(characters, str)
-        chosen = list(dict.fromkeys(characters)) if listing else [characters]
+        chosen = list(dict.fromkeys(characters)) if checks.is_many(characters) else [characters]
         for name in chosen:
             if name not in survey.minds:
                 raise unknown("character with a mind", name, survey.minds)
