@@ -26,7 +26,7 @@ heir:
   y: two
     lines
 rows:
-- a: 1
+- a: 1  # first
   b: [*inner, k: v]
 -
 - - deep
@@ -80,7 +80,7 @@ def test_what_is_written_reads_back_as_the_overridden_data(draws):
         overriding(document, draws.draw(st.sampled_from(list(places(document.data)))), draws.draw(VALUES))
     text = dump(document)
     assert repr(Document.parse("", text.encode()).data) == repr(document.data)
-    assert text.startswith("# The top.")
+    assert all(each in text for each in ("# The top.", "# aligned", "# a tab", "# in flow", "# first"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -6,14 +6,16 @@ import re
 import textwrap
 from collections.abc import Iterator
 from copy import copy
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import yaml
 from yaml import CollectionNode, MappingNode, ScalarNode
 
 from witting.scenario.document import Document, Keys
 from witting.scenario.notation import Reader, as_yaml
 
-_COLON = re.compile(r"[ \t]*:")
+_COLON, _COMMENT = re.compile(r"[ \t]*:"), re.compile("#.*")
 
 
 def dump(document: Document) -> str:
@@ -119,8 +121,23 @@ class _Editor:
                 text = header + "\n" + textwrap.indent(textwrap.dedent(lines), margin[1]).rstrip("\n")
         text += was[len(was.rstrip("\n")) :]
         if isinstance(parent, MappingNode):
-            return _Edit(index.end_mark.index, end, f": {text}")
-        return _Edit(start, end, text if was else f" {text}")
+            start, lead, column = index.end_mark.index, ": ", index.start_mark.column + 2
+        else:
+            lead, column = "" if was else " ", written.start_mark.column
+        # Comments in the old value go before the new one.
+        kept = [f"{comment}\n{' ' * column}" for at, comment in self._comments if start <= at < end]
+        return _Edit(start, end, "".join([lead, *kept, text]))
+
+    @cached_property
+    def _comments(self) -> list[tuple[int, str]]:
+        """Each with its position. The scanner skips them, so they lie between its tokens."""
+        found, done = [], 0
+        token: Any
+        for token in yaml.scan(self._text, Reader):
+            gap = _COMMENT.finditer(self._text, done, token.start_mark.index)
+            found += [(comment.start(), comment[0]) for comment in gap]
+            done = max(done, token.end_mark.index)
+        return found
 
     def _adding(self, node: Any, pair: str) -> _Edit:
         """New keys go last, since the order of a cast matters."""
