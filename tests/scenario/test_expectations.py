@@ -1,6 +1,7 @@
 import pytest
 
 from witting.scenario import Scenario, ScenarioError
+from witting.world.metrics import unlisted
 
 HOUSE = """\
 ticks: 30
@@ -63,6 +64,7 @@ def test_expectations_that_hold_are_judged_in_order_of_time(judge):
         ("who: chest, at: [3, 3]", "chest is not in the world"),
         ("metric: characters, at_least: 2", "characters is 1, below 2"),
         ("metric: characters, at_most: 0", "characters is 1, above 0"),
+        ("metric: games_won, at_least: 1", "games_won is 0, below 1"),
     ],
 )
 def test_a_failure_says_what_was_so_instead(judge, expectation, words):
@@ -76,6 +78,8 @@ def test_a_failure_says_what_was_so_instead(judge, expectation, words):
         ("who: maid, does_not_know: theif", "did you mean 'thief'"),
         ("who: maid, does_not_know: {thief: {waering: }}", "did you mean 'wearing'"),
         ("metric: charcters, at_most: 1", "did you mean 'characters'"),
+        ("metric: games_lots, at_most: 0", "did you mean 'games_lost'"),
+        ("metric: noticed, at_most: 0", "unknown metric 'noticed'"),
         ("who: maid, nows: thief", "did you mean 'knows'"),
         ("who: maid", "needs who with any of"),
         ("metric: characters", "at_least or at_most"),
@@ -117,3 +121,26 @@ def test_positions_are_judged_among_rooms_and_in_levels(space, at, claims, write
     expected = ", ".join(f"{{who: box, at: {claim}}}" for claim in claims)
     scenario = Scenario(write(f"space: {space}\nticks: 0\ncast: {{box: {{at: {at}}}}}\nexpect: [{expected}]"))
     assert [each.held for each in scenario.check(scenario.build())] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    "count", ["games_lost", "caught", "died", "food_eaten", "absorbed", "thoughts_failed"]
+)
+def test_a_count_of_what_has_not_happened_is_zero(judge, count):
+    assert judge(f"metric: {count}, at_most: 0")[0].held
+
+
+def test_a_mean_over_no_one_fails(write):
+    text = "cast: {ann: {at: [1, 1], body: {hunger: 0}}}\nscript: [{time: 0, remove: ann}]\n"
+    scenario = Scenario(write(text + "expect: [{time: 1, metric: mean_hunger, at_most: 1}]"))
+    [verdict] = scenario.check(scenario.build())
+    assert not verdict.held and "mean_hunger has no value" in verdict.words
+
+
+@pytest.mark.parametrize("name", ["manor", "village"])
+def test_each_count_that_a_run_makes_is_known_beforehand(name):
+    scenario = Scenario(name)
+    world = scenario.build()
+    known = {*world.metrics(), *unlisted(world._engine)}
+    world.run(ticks=scenario.ticks)
+    assert set(world.metrics()) <= known

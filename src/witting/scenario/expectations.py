@@ -13,6 +13,7 @@ from witting.scenario.points import with_points
 from witting.scenario.script import read_script
 from witting.scenario.shapes import mapping
 from witting.world.handles import Entity
+from witting.world.metrics import unlisted
 from witting.world.world import World
 
 Names = str | int | list[str | int]
@@ -121,9 +122,13 @@ class _Judge:
             yield f"{who.name} is at {_shown(who.position)}, not {_shown(expected.at)}"
 
     def _metric_faults(self, metric: str) -> Iterator[str]:
-        metrics, low, high = self._world.metrics(), self._expected.at_least, self._expected.at_most
+        metrics = unlisted(self._world._engine) | self._world.metrics()
+        low, high = self._expected.at_least, self._expected.at_most
         if metric not in metrics:
             raise unknown("metric", metric, metrics)
+        if math.isnan(metrics[metric]):
+            yield f"{metric} has no value, for there is nothing to take it over"
+            return
         if low is not None and not metrics[metric] >= low:
             yield f"{metric} is {metrics[metric]:g}, below {low:g}"
         if high is not None and not metrics[metric] <= high:
