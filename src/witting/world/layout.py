@@ -23,6 +23,15 @@ def adopt(engine: Engine, space: Any) -> None:
     engine.arbiter.plans.drop()
 
 
+def set_doors_as_drawn(engine: Engine) -> None:
+    """Lock and open those of a new world's doors that its map says so of."""
+    grid, doors = engine.common.space, engine.truth.doors
+    if grid.dims == 2:
+        for positions, locked in ((grid.features.open, False), (grid.features.locked, True)):
+            for spot in doors.ids.keys() & {grid.locate(each)[0] for each in positions}:
+                doors.set(doors.ids[spot], closed=locked, locked=locked)
+
+
 def edit(engine: Engine, at: Any, changes: dict[str, Any]) -> None:
     space = engine.common.space
     if space.dims == 3:

@@ -105,6 +105,7 @@ class World(Directing, Staging):
         self._engine = Engine(self, common, step, checks.flag(move, "move"), Heat.of(heat))
         self._engine.use(plugins)
         layout.adopt(self._engine, space)
+        layout.set_doors_as_drawn(self._engine)
         furnish(self._engine)
 
     def __repr__(self) -> str:

@@ -141,3 +141,9 @@ def test_levels_are_found_in_worlds_and_in_files_of_their_own(ldtk, drawn, tmp_p
 def test_a_layer_of_the_wrong_length_is_refused(ldtk):
     with pytest.raises(w.WittingError, match="the layer 'Walls': it holds 3 values"):
         ldtk(values("Walls", "100"))
+
+
+def test_a_field_or_a_tag_locks_a_door(ldtk):
+    doors = [entity("Door", x, 0, ("locked", "Bool", x == 1)) for x in (1, 2)]
+    grid = ldtk(values("Walls", "1000 0000"), entities(*doors, entity("Door", 3, 0) | {"__tags": ["locked"]}))
+    assert grid.features.locked == ((1, 0), (3, 0))

@@ -425,3 +425,37 @@ def test_an_instance_may_change_its_templates_form_and_class(tmx, drawn, tmp_pat
     (tmp_path / "a.tx").write_text("<template>" + line("0,0 9,9", 'class="rug"') + "</template>")
     placed = line("0,0 32,0 32,16 0,16", 'template="a.tx" type="wall"', "polygon")
     assert drawn(tmx(objects(placed, name="a"))) == "##.. ...."
+
+
+@pytest.mark.parametrize(
+    ("attributes", "inside", "layer_name", "state"),
+    [
+        ('type="door"', props(locked="true"), "a", "locked"),
+        ('type="door"', props(isLocked="1", open="true"), "a", "locked"),
+        ('type="door"', props(locked="false"), "a", "shut"),
+        ('type="door" name="locked vault"', "", "a", "locked"),
+        ('name="door to the locked room"', "", "a", "shut"),
+        ("", "", "Locked doors", "locked"),
+        ("", props(locked="false"), "Locked doors", "shut"),
+        ('type="door"', props(closed="false"), "a", "open"),
+        ('type="door"', "", "open air", "shut"),
+    ],
+)
+@pytest.mark.parametrize("cell_size", [1, 2])
+def test_a_door_begins_as_the_map_says(tmx, tmp_path, attributes, inside, layer_name, state, cell_size):
+    drawn = objects(box(16, 0, 16, 16, attributes, inside), name=layer_name, attributes='locked="1"')
+    grid = tmx(layer("walls", "0,1,0,0,0,1,0,0") + drawn, cell_size=cell_size)
+    w.World(grid).save(tmp_path / "a.witting")
+    loaded = w.World.load(tmp_path / "a.witting")
+    assert loaded.digest() == w.World(grid).digest()
+    for world in (loaded, w.World(loaded.space)):
+        door = world["door:1,0"]
+        assert (door.locked, door.closed) == (state == "locked", state != "open")
+
+
+def test_a_door_that_was_unlocked_stays_so_through_an_edit_and_a_fork(tmx):
+    world = w.World(tmx(tileset("", props(door="true", locked="true")) + layer("walls", "0,2,0,0,0,1,0,0")))
+    assert world["door:1,0"].locked
+    world.set_door((1, 0), locked=False)
+    world.edit((3, 1), walkable=False)
+    assert not world.fork()["door:1,0"].locked

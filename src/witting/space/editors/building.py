@@ -9,11 +9,13 @@ import numpy as np
 
 from witting.core.compile import Array
 from witting.space import thin
+from witting.space.cells import centres
 from witting.space.editors import words
-from witting.space.editors.drawing import Drawing, Layer, Shape, Tile
+from witting.space.editors.drawing import Drawing, Labelled, Layer, Shape, Tile
 from witting.space.editors.furnishing import counted, find_features, is_tile_of
 from witting.space.editors.raster import Box, Trace, trace, trace_tile, within
 from witting.space.editors.walls import GUESS, Mark, Walls
+from witting.space.features import Position
 from witting.space.grid import Grid
 
 #: A layer called walls, of which less than this share is blocked by the collision data, is worth a warning.
@@ -37,7 +39,16 @@ def build_grid(drawing: Drawing, walls: Walls, options: dict[str, Any]) -> tuple
     if (sides := plan.sides()) is not None:
         grid = grid.edited((thin.cell_pairs(sides) + middle) * grid.cell_size, thin_wall=True)
     features = find_features(drawing, marked, grid)
+    locked, opened = (_positions(cells, grid) for cells in plan.door_states())
+    features = replace(features, locked=locked, open=opened)
+    for state, doors in (("Locked", locked), ("Open", opened)):
+        if doors:
+            reading.append(f"{state}: {counted(len(doors), 'cell')} of door.")
     return grid.with_features(replace(features, reading=(*reading, *features.reading, *doubts))), doubts
+
+
+def _positions(cells: Array, grid: Grid) -> tuple[Position, ...]:
+    return tuple(centres(np.argwhere(cells).T[::-1].astype(float), grid.cell_size))
 
 
 def _left_out(walls: Walls, marked: Collection[Tile | Shape]) -> Iterator[str]:
@@ -69,6 +80,7 @@ class _Plan:
         self._drawing, self._box = drawing, Box(0, 0, drawing.width, drawing.height)
         shape = drawing.height, drawing.width
         self.blocked, self.opaque, self.doors, self.east, self.south = np.zeros((5, *shape), bool)
+        self._states = {state: np.zeros(shape, bool) for state in ("locked", "open")}
 
     def share_blocked(self, layer: Layer) -> float:
         """How much of a layer's tiles lie on walls; all, if it has none."""
@@ -140,8 +152,11 @@ class _Plan:
             shapes = [shape for shape in layer.shapes if self._is_door(shape, all_doors)]
             things: list[Tile | Shape] = [*tiles, *shapes]
             for thing in things:
+                # The name of a layer of many things, such as "open air", says nothing of its doors.
+                about = [thing, layer if all_doors else Labelled(properties=layer.properties)]
+                flags = [cells for state, cells in self._states.items() if words.door_is(state, *about)]
                 for traced in self._traces(thing, outlined=False):
-                    self._hang(traced)
+                    self._hang(traced, [self.doors, *flags])
             rule = "its name" if all_doors else "their class, name or property"
             for count, noun in ((sum(len(tile.rows) for tile in tiles), "tile"), (len(shapes), "object")):
                 if count:
@@ -167,13 +182,18 @@ class _Plan:
         row, column = self.blocked[y, max(x - 1, 0) : x + 2], self.blocked[max(y - 1, 0) : y + 2, x]
         return any(line[0] and line[-1] for line in (row, column))
 
-    def _hang(self, traced: Trace) -> None:
+    def _hang(self, traced: Trace, flags: list[Array]) -> None:
         cells, east, south = map(tuple, traced)
-        if traced.cells.size:
-            self.doors[cells] = True
-        else:
-            self.doors[east] = self.doors[south] = True
+        for each in flags:
+            for where in [cells] if traced.cells.size else [east, south]:
+                each[where] = True
+        if not traced.cells.size:
             self.east[east] = self.south[south] = False
+
+    def door_states(self) -> tuple[Array, Array]:
+        """The cells of the doors that begin locked, and open. A lock outweighs."""
+        locked = self._states["locked"] & self.doors
+        return locked, self._states["open"] & self.doors & ~locked
 
     def sides(self) -> Array | None:
         """The thin walls that have floor on both sides."""

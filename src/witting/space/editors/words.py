@@ -33,6 +33,11 @@ OPEN = _any_of(
     "exit coin pickup trigger light"
 )
 DOOR = _any_of("door doorway gate")
+#: The states that a door may begin in, and the words that affirm or deny each.
+_DOOR_STATES = {
+    "locked": {"locked": True, "unlocked": False},
+    "open": {"open": True, "opened": True, "closed": False, "shut": False},
+}
 LIGHT = _any_of("light lamp torch lantern candle pointlight spotlight")
 #: What makes "door" or "light" the name of something else.
 _ACCESSORY = _any_of(
@@ -124,6 +129,19 @@ def screens(*things: Labelled) -> bool:
         value for each in things for name, value in each.properties.items() if _key(name) == "blocks sight"
     )
     return bool(_truth(next(said, None)))
+
+
+def door_is(state: str, *things: Labelled) -> bool:
+    """Whether the first of these to speak of it, by a property, a class or a name, has a door in a state."""
+    meanings = _DOOR_STATES[state]
+    for thing in things:
+        for name, value in thing.properties.items():
+            if _key(name) in meanings and _truth(value) is not None:
+                return _truth(value) == meanings[_key(name)]
+        for word in _WHERE.sub("", f"{plain(thing.kind)} {plain(thing.name)}").split():
+            if word in meanings:
+                return meanings[word]
+    return False
 
 
 def amount(thing: Labelled, *keys: str) -> tuple[str, float] | None:
