@@ -51,6 +51,7 @@ def test_a_bundled_scenario_fits_the_schema_and_is_written_back_unchanged(faults
 
 def test_the_schema_allows_every_way_of_writing_a_value(faults):
     assert faults(COMMENTED) == []
+    assert faults("game: {player: a, goal: b, rules: {r: {do: [{remove: a}, {sound: {at: aim}}]}}}") == []
     assert (
         faults("cast: {a: {memory: {decay_time: 2h}, mind: own, senses: [{sight: }], speed: [1, 2]}}") == []
     )
@@ -70,6 +71,7 @@ def test_the_schema_allows_every_way_of_writing_a_value(faults):
         "script: [{time: 1, sound: {lodness: 1}}]",
         "script: [{sound: {}}]",
         "space: {links: [{between: [a]}]}",
+        "game: {player: a, goal: b, rules: {r: {do: [{remvoe: a}]}}}",
         "expect: [{metirc: a}]",
     ],
 )

@@ -21,7 +21,7 @@ GAME = {
         "heard": {"when": {"who": "bob", "event": "heard", "where": {"kind": "grunt"}}, "watch": "bob"},
         "home": {"when": {"after": "ring", "at": [9, 0], "within": 0}, "result": "won", "text": "Home."},
         "late": {"when": {"delay": 30}, "result": "lost"},
-        "tidy": {"when": {"after": "end", "delay": 2}, "do": [{"remove": {"name": "bell"}}]},
+        "tidy": {"when": {"after": "end", "delay": 2}, "do": [{"remove": "bell"}]},
     },
 }
 DEMO = [{"to": [5, 0], "move": "ring"}, {"wait": 1, "move": "toss", "at": [7, 0]}, {"to": [9, 0]}]

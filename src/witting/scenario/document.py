@@ -104,7 +104,7 @@ class Document:
             raise self.error(self._culprit(error, [keys, *fallbacks]), str(error)) from error.__cause__
 
     def _culprit(self, error: WittingError, scopes: Sequence[Keys]) -> Keys:
-        inside = [found for scope in scopes for found in _walk(self.value(scope), scope)]
+        inside = [found for scope in scopes for found in walk(self.value(scope), scope)]
         if isinstance(error, UnknownNameError):
             for keys, value in inside:
                 if keys[-1] == error.name or (isinstance(value, str | int) and value == error.name):
@@ -167,7 +167,7 @@ def dotted(keys: Keys) -> str:
     return ".".join(str(key)[:60] for key in keys)
 
 
-def _walk(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
+def walk(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
     """Everything inside a value, outermost first."""
     level = [(keys, value)]
     while level := [

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from witting.core.senses import Hearing, Sight
+from witting.scenario.actions import all_deeds
 from witting.scenario.cast import member_of, with_type
 from witting.scenario.document import Keys
 from witting.scenario.loading import Scenario
@@ -69,6 +70,7 @@ def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:
     if saga := document.data.get("saga"):
         members.append(with_type(document, ("saga", "hero"), saga["hero"]))
     members += [(cue.keywords, cue.scopes) for cue in cues]
+    members += [action[1:] for section in ("game", "saga") for action in all_deeds(document, (section,))]
     used = {scope for _, scopes in members for scope in scopes}
     used |= {("factions", entry.get("faction")) for entry, _ in members}
     used |= {keys for keys, _ in document.base.entries("types")} if document.base else set()

@@ -10,10 +10,10 @@ from witting.core.settings import Distance, Number, Seconds, Settings
 from witting.explain import words
 from witting.scenario.document import Document, Keys
 from witting.scenario.points import with_points
-from witting.scenario.script import read_script
 from witting.scenario.shapes import mapping
 from witting.world.handles import Entity
 from witting.world.metrics import unlisted
+from witting.world.planning import planned
 from witting.world.world import World
 
 Names = str | int | list[str | int]
@@ -80,7 +80,7 @@ def run_expectations(document: Document, world: World, ticks: int) -> list[Verdi
         (round(ticks * world.dt, 6) if expected.time is None else expected.time, keys, expected)
         for keys, expected in read_expectations(document)
     ]
-    names, verdicts = _names(document, world) if timed else set(), []
+    names, verdicts = _names(world) if timed else set(), []
     for time, keys, expected in sorted(timed, key=lambda each: each[0]):
         world.run(seconds=max(time - world.time, 0))
         with document.blaming(keys):
@@ -90,9 +90,9 @@ def run_expectations(document: Document, world: World, ticks: int) -> list[Verdi
     return verdicts
 
 
-def _names(document: Document, world: World) -> set[Any]:
+def _names(world: World) -> set[Any]:
     """Every name that is ever in the world."""
-    return {*world.names, *(cue.keywords["name"] for cue in read_script(document) if cue.action == "add")}
+    return {*world.names, *(keywords["name"] for kind, keywords in planned(world._engine) if kind == "add")}
 
 
 class _Judge:

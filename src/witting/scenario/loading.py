@@ -122,11 +122,11 @@ class Scenario:
         add_cast(document, world)
         if "saga" in document.data:
             lore.begin_saga(document, world)
+        schedule_script(document, world)
         if "game" in document.data:
             from witting.scenario.game import begin_game
 
             begin_game(document, world)
-        schedule_script(document, world)
         return world
 
     def _override(self, overrides: Mapping[str, Any] | None) -> None:

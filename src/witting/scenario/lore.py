@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from witting.core.errors import SettingError
 from witting.minds.psyche.settings import BOOKS, Culture
+from witting.scenario.actions import deeds_in
 from witting.scenario.cast import with_type
-from witting.scenario.document import Document
+from witting.scenario.document import Document, Keys
+from witting.scenario.mindfiles import with_mind_files
 from witting.scenario.rules import RecallRules
 from witting.scenario.shapes import mapping
 from witting.space.sources import read_once
@@ -42,4 +45,24 @@ def begin_saga(document: Document, world: World) -> None:
         given = mapping(document.data["saga"])
         if "hero" in given:
             given["hero"], _ = with_type(document, ("saga", "hero"), given["hero"])
+        if isinstance(given.get("scenes"), dict):
+            scenes = given["scenes"].items()
+            given["scenes"] = {
+                name: _with_deeds(document, each, ("saga", "scenes", name)) for name, each in scenes
+            }
         world.begin_saga(given)
+
+
+def _with_deeds(document: Document, value: Any, keys: Keys) -> Any:
+    """A copy of a part of a scene, with the types and the files that its actions name read in."""
+    if isinstance(value, list):
+        return [_with_deeds(document, each, (*keys, index)) for index, each in enumerate(value)]
+    if not isinstance(value, dict):
+        return value
+    if keys[-2] == "do":
+        return dict(value)
+    found = {key: _with_deeds(document, each, (*keys, key)) for key, each in value.items()}
+    for entry, (kind, keywords, scopes) in deeds_in(document, found, keys):
+        with document.blaming(*scopes):
+            entry[kind] = with_mind_files(keywords)
+    return found

@@ -1,5 +1,6 @@
 """A map's named points and paths, which stand for positions in a scenario, and its lights."""
 
+from collections.abc import Collection
 from typing import Any
 
 from witting.core.errors import unknown
@@ -22,11 +23,17 @@ def add_lights(world: World) -> None:
 
 
 def with_points(
-    world: World, keywords: dict[str, Any], subject: Any = None, *, inside: bool = True
+    world: World,
+    keywords: dict[str, Any],
+    subject: Any = None,
+    *,
+    inside: bool = True,
+    coming: Collection[Any] = (),
 ) -> dict[str, Any]:
     """Keywords with the positions of the points and paths that they name.
 
     If ``inside``, the name of a thing in the world other than ``subject`` is left, as what to be inside.
+    The names that are ``coming`` count as things in the world.
     """
     if not isinstance(world.space, Grid):
         return keywords
@@ -35,13 +42,16 @@ def with_points(
     def placed(value: Any, may_hold: bool) -> Any:
         if isinstance(value, list):
             return [placed(each, False) for each in value]
-        if not isinstance(value, str) or (may_hold and value != subject and value in world):
+        if not isinstance(value, str):
+            return value
+        is_thing = value in world or value in coming
+        if is_thing and may_hold and value != subject:
             return value
         if value in features.points:
             return list(features.points[value])
         if value in features.paths:
             return [list(point) for point in features.paths[value]]
-        if value not in world and (features.points or features.paths):
+        if not is_thing and (features.points or features.paths):
             raise unknown("point", value, [*features.points, *features.paths, *world.names[:1000]])
         return value
 

@@ -23,7 +23,6 @@ from witting.scenario.generator import MapPlan
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import Learning
 from witting.scenario.points import POSITION_KEYS
-from witting.scenario.script import sole_keyword
 from witting.space.level.level import LEVEL_OPTIONS
 from witting.space.places import Places
 from witting.space.rooms import Rooms
@@ -32,6 +31,7 @@ from witting.truth.descriptions import Description
 from witting.truth.fields import CARRIERS, carrier_class
 from witting.truth.responses import Response
 from witting.truth.vitals import Vitals
+from witting.world.actions import sole_keyword
 from witting.world.keywords import KEYWORDS
 from witting.world.plugins import THINKER
 from witting.world.world import World
@@ -123,6 +123,10 @@ def scenario_schema() -> Schema:
         "expect": _list(maker.model(Expectation)),
         "learning": maker.model(Learning),
     }
+    maker.defs["action"] = _mapping(actions)
+    for group in maker.defs.values():
+        if "do" in group.get("properties", {}):
+            group["properties"]["do"]["items"] = _ref("action")
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Witting scenario"}
     return head | _mapping(keys) | {"type": "object", "$defs": _tidied(maker.defs)}
 

@@ -32,14 +32,20 @@ class Script:
             yield self.cues.pop()
 
 
+def _keyword(settings: Settings) -> str | None:
+    return THINKER if isinstance(settings, Thinker) else getattr(settings, "keyword", None)
+
+
 def as_data(value: Any, plugins: Plugins) -> Any:
     """A keyword's value in the form that a scenario file would give it, so that it can be saved."""
     if isinstance(value, Settings):
-        keyword = THINKER if isinstance(value, Thinker) else getattr(value, "keyword", None)
         settings = value.model_dump(include=set(value.given()))
-        return {keyword: settings} if keyword else settings
+        return {keyword: settings} if (keyword := _keyword(value)) else settings
     if isinstance(value, dict):
-        return {key: as_data(each, plugins) for key, each in value.items()}
+        found = {key: as_data(each, plugins) for key, each in value.items()}
+        # Settings that stand under their own keyword, as in {brain: Brain()}, are not put under it twice.
+        named = [key for key, each in value.items() if isinstance(each, Settings) and _keyword(each) == key]
+        return found | {key: found[key][key] for key in named}
     if isinstance(value, set | frozenset):
         value = sorted(value, key=repr)
     if isinstance(value, list | tuple | range):

@@ -15,12 +15,11 @@ from witting.core.compile import Array
 from witting.core.errors import UserCodeError, WittingError, brief, unknown
 from witting.core.events import Event
 from witting.core.intents import Intent
-from witting.scenario.cast import with_type
+from witting.scenario.actions import read_action, ready_for
 from witting.scenario.document import Document
-from witting.scenario.mindfiles import with_mind_files
-from witting.scenario.points import with_points
 from witting.scenario.shapes import call, mapping
 from witting.space.sources import keeping, no_files
+from witting.world.actions import in_full
 from witting.world.world import World
 
 #: The events that a game gets unless it names its own.
@@ -100,18 +99,13 @@ class Frames:
             raise unknown("change", action, CHANGES)
         if action not in ("remove", "report"):
             self._check_room()
-        keywords = as_meant(mapping(given))
+        keywords = as_meant(mapping(in_full(action, given)))
         if action in ("order", "report"):
             call(getattr(self, f"_{action}"), keywords=keywords)
             return
         with no_files(), keeping(self._document.files):
-            if action == "add":
-                keywords = with_type(self._document, (), keywords)[0]
-            subject = keywords.get("subject", keywords.get("name"))
-            keywords = with_points(
-                self._world, with_mind_files(keywords), subject, inside=subject is not None
-            )
-            call(getattr(self._world, action), keywords=keywords)
+            keywords = read_action(self._document, (), action, keywords).keywords
+            call(getattr(self._world, action), keywords=ready_for(self._world, keywords))
 
     def _order(self, name: Any, intent: Any = None) -> None:
         self._world.order(name, None if intent is None else call(Intent, keywords=intent))

@@ -13,15 +13,23 @@ from witting.core.intents import Intent
 from witting.core.names import Name
 from witting.core.nested import groups_in
 from witting.memory.lens import fits
-from witting.world.game.settings import AIM, END, HERE, Circumstances, Conditional, Deed, Game, Turn
+from witting.world.game.settings import (
+    END,
+    HERE,
+    PLACING,
+    Circumstances,
+    Conditional,
+    Deed,
+    Game,
+    Turn,
+    placed,
+)
 from witting.world.handles import Entity
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
 
 _MOST_LINES = 100
-#: The keywords of actions that may be ``aim`` or ``here``.
-_PLACING = ("at", "value")
 
 
 @dataclass
@@ -147,12 +155,10 @@ class Referee:
     def act(self, action: dict[str, dict[str, Any]], aim: Any) -> None:
         """An action by or on what has left the world is passed over."""
         world, player = self.engine.world, self._find(self.game.player)
-        positions = {AIM: aim, HERE: player and player.position}
         for kind, given in action.items():
-            placed = {key: positions[each] for key in _PLACING if (each := given.get(key)) in (AIM, HERE)}
             named = (given.get(key) for key in (("at",) if kind == "add" else ("name", "at")))
-            if not (any(map(self._has_left, named)) or (not player and None in placed.values())):
-                getattr(world, kind)(**given | placed)
+            if not (any(map(self._has_left, named)) or (not player and HERE in map(given.get, PLACING))):
+                getattr(world, kind)(**placed(given, aim, player and player.position))
 
     def _has_left(self, name: Any) -> bool:
         known = isinstance(name, str | int) and self.engine.common.names.find(name) >= 0

@@ -12,10 +12,12 @@ from witting.core.settings import Distance, Number, Seconds, Whole
 from witting.core.written import Written
 from witting.memory.episode import Text, Word, Words
 from witting.memory.lens import Wanted
-from witting.world.saga.settings import Keywords
+from witting.world.saga.settings import Action
 
 #: In actions, these stand for the position at which a move was aimed, and for the player's own.
 AIM, HERE = "aim", "here"
+#: The keywords that may be one of those.
+PLACING = ("at", "value")
 #: In ``after``, this stands for whichever rule ended the game.
 END = "end"
 Position = tuple[Number, ...] | Name
@@ -73,7 +75,7 @@ class Deed(Conditional):
 
     refers: ClassVar = {"watch": "name"}
 
-    do: list[dict[Word, Keywords]] = Field(default=[])
+    do: list[Action] = Field(default=[])
     """Actions as in a script, such as ``{set: {name: thief, appears: [servant]}}``."""
     text: Text = ""
     """A line for the story."""
@@ -161,3 +163,9 @@ class Game(Written):
             if (turn.at is None) != (turn.move is None or self.moves[turn.move].reach is None):
                 raise SettingError("a turn has at if, and only if, its move has a reach", ("demo", index))
         return self
+
+
+def placed(keywords: dict[str, Any], aim: Any, here: Any) -> dict[str, Any]:
+    """An action's keywords, with these positions for ``aim`` and ``here``."""
+    positions = {AIM: aim, HERE: here}
+    return keywords | {key: positions[each] for key in PLACING if (each := keywords.get(key)) in (AIM, HERE)}

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from witting.core.errors import SettingError
 from witting.core.names import Name
@@ -14,6 +14,7 @@ from witting.memory.episode import Share, Signed, Text, Word, Words
 from witting.memory.lens import Colour, Wanted
 from witting.minds.psyche.settings import Psyche
 from witting.minds.psyche.triggers import Reaction, Stance
+from witting.world.actions import in_full
 from witting.world.plugins import Plugins
 from witting.world.script import as_data
 
@@ -43,6 +44,13 @@ def _as_written(keywords: dict[str, Any]) -> Any:
 
 
 Keywords = Annotated[dict[str, Any], AfterValidator(_as_written)]
+
+
+def _in_full(entry: Any) -> Any:
+    return {kind: in_full(kind, each) for kind, each in entry.items()} if isinstance(entry, dict) else entry
+
+
+Action = Annotated[dict[Word, Keywords], BeforeValidator(_in_full)]
 
 
 class Condition(Nested):
@@ -107,7 +115,7 @@ class Step(Guarded, Reaction):
     """Who says the text, in its own lexicon."""
     recurrence: Recurrence | None = None
     """Notes the text in the line of lives, as an echo of this kind."""
-    do: list[dict[Word, Keywords]] = Field(default=[])
+    do: list[Action] = Field(default=[])
     """Actions as in a script, such as ``{set: {name: hero, doing: kneeling}}``."""
     become: Psyche | None = None
     """Settings of the hero's psyche to change."""
