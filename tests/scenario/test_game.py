@@ -92,3 +92,37 @@ def test_a_sagas_actions_are_read_as_a_scripts_are(load):
           scenes: {first: [{do: [{remove: gem}, {add: {name: rex, type: dog, at: [3, 1]}}]}]}
         """)
     assert "gem" not in world and world["rex"].tags == ("dog",)
+
+
+def test_the_script_passes_over_what_a_rule_has_removed(load, caplog):
+    script = "[{time: 1s, place: {name: gem, at: [3, 3]}}, {time: 1s, place: {name: cat, at: gem}},"
+    script += " {time: 1s, sound: gem}, {time: 2s, place: {name: cat, at: [3, 3]}}]"
+    world = load(f"{HEIST}  rules: {{r: {{do: [{{remove: gem}}]}}}}\nscript: {script}")
+    world.run(3)
+    assert world["cat"].position == (3, 3) and not caplog.records
+
+
+def test_an_add_is_passed_over_while_its_name_is_taken(write, caplog):
+    rule = "{times: 3, cooldown: 1s, do: [{add: {name: coin, at: here}}]}"
+    scenario = Scenario(write(f"{HEIST}  rules: {{drop: {rule}}}"))
+    world = scenario.build()
+    assert "line 9: game.rules.drop.do: nothing removes coin" in doubts(world, scenario)[0]
+    world.run(1.5)
+    world.remove("coin")
+    world.run(1)
+    assert "coin" in world and not caplog.records
+
+
+def test_an_action_on_what_has_yet_to_be_added_is_passed_over(load, caplog):
+    rules = "{r: {do: [{tell: {name: cat, listener: rex, subject: gem}}, {remove: rex}, {remove: gem}]}}"
+    world = load(f"{HEIST}  rules: {rules}\nscript: [{{time: 1s, add: {{name: rex, at: [3, 3]}}}}]")
+    world.run(2)
+    assert world.names == ["cat", "rex"] and not caplog.records
+
+
+def test_whatever_else_play_makes_impossible_is_logged(load, caplog):
+    moves = "{take: {label: Take, do: [{place: {name: gem, at: cat}}]}}"
+    world = load(f"{HEIST}  moves: {moves}\nscript: [{{time: 1s, place: {{name: cat, at: gem}}}}]")
+    world.make_move("take")
+    world.run(2)
+    assert "at 1 s, the script's place was passed over" in caplog.text and "inside itself" in caplog.text

@@ -11,6 +11,7 @@ from witting.scenario.script import read_script
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.world.handles import Entity
+from witting.world.planning import planned
 from witting.world.views import MindView
 from witting.world.world import World
 
@@ -29,6 +30,7 @@ def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
         from witting.scenario.idle import idle_lore
 
         found += idle_lore(world, scenario.document if scenario else None)
+    found += _about_game(world)
     if not world.characters:
         found.append(((), "no one has senses or a mind, so nothing will be noticed"))
     if scenario is None:
@@ -58,6 +60,18 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
         yield "has senses but a memory with a capacity of 0"
     if memory and any(decay < memory.refresh for decay in memory.decay_time.values()):
         yield "has a decay_time below refresh, so facts fade while still in view"
+
+
+def _about_game(world: World) -> Iterator[tuple[Keys, str]]:
+    if world.game is None:
+        return
+    removed = [keywords["name"] for kind, keywords in planned(world._engine) if kind == "remove"]
+    for group in ("moves", "rules"):
+        for name, deed in getattr(world.game.settings, group).items():
+            for added in (action["add"]["name"] for action in deed.do if "add" in action):
+                if added not in removed and (deed.times != 1 or added in world):
+                    doubt = f"nothing removes {added}, and this add is passed over while that is in the world"
+                    yield ("game", group, name, "do"), doubt
 
 
 def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:

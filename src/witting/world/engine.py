@@ -27,7 +27,7 @@ from witting.world.habitat import Habitat
 from witting.world.journal import Tape
 from witting.world.perception import Perception
 from witting.world.plugins import OwnAct, Plugins, marked, name_of
-from witting.world.script import Script
+from witting.world.script import Script, act_in_play
 from witting.world.talk import Talk
 from witting.world.using import Drop, Get, Use
 from witting.world.vicinity import Vicinity
@@ -175,6 +175,9 @@ class Engine:
 
     def _run_script(self) -> None:
         for cue in self.script.due(self.common.clock.now):
+            if self.game:
+                act_in_play(self.world, f"the script's {cue.action}", cue.action, cue.keywords)
+                continue
             try:
                 getattr(self.world, cue.action)(**cue.keywords)
             except WittingError as error:

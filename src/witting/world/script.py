@@ -1,13 +1,19 @@
 """Calls on the world that are due at set times."""
 
 import bisect
+import logging
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from witting.core.errors import UnknownNameError, WittingError
 from witting.core.settings import Settings
 from witting.minds.catalog import MINDS
 from witting.minds.thinker.settings import Thinker
+from witting.world.planning import planned
 from witting.world.plugins import OWN, THINKER, Plugins, name_of
+
+if TYPE_CHECKING:
+    from witting.world.world import World
 
 
 class Cue(NamedTuple):
@@ -30,6 +36,25 @@ class Script:
     def due(self, now: int) -> Iterator[Cue]:
         while self.cues and self.cues[-1].time <= now:
             yield self.cues.pop()
+
+
+def act_in_play(world: "World", what: str, action: str, keywords: dict[str, Any]) -> None:
+    """Do an action in a world that has a game, where the player may have made it impossible.
+
+    It is then passed over. Unless that is for who is in the world, a warning is logged.
+    """
+    if action == "add" and keywords.get("name") in world:
+        return
+    try:
+        getattr(world, action)(**keywords)
+    except WittingError as error:
+        if not (isinstance(error, UnknownNameError) and _comes_and_goes(world, error.name)):
+            logging.getLogger("witting").warning("at %g s, %s was passed over: %s", world.time, what, error)
+
+
+def _comes_and_goes(world: "World", name: Any) -> bool:
+    added = (keywords.get("name") for kind, keywords in planned(world._engine) if kind == "add")
+    return world._engine.common.names.find(name) >= 0 or name in added
 
 
 def _keyword(settings: Settings) -> str | None:

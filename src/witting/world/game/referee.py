@@ -25,6 +25,7 @@ from witting.world.game.settings import (
     placed,
 )
 from witting.world.handles import Entity
+from witting.world.script import act_in_play
 
 if TYPE_CHECKING:
     from witting.world.engine import Engine
@@ -147,22 +148,11 @@ class Referee:
             score.lines = [*score.lines[1 - _MOST_LINES :], (self._now, deed.text)]
             self.engine.truth.events.emit("narrated", self.game.player, name=name, text=deed.text)
         for action in deed.do:
-            try:
-                self.act(action, aim)
-            except WittingError as error:
-                self.engine.common.faults.add(f"the game's {brief(name)}", None, error)
-
-    def act(self, action: dict[str, dict[str, Any]], aim: Any) -> None:
-        """An action by or on what has left the world is passed over."""
-        world, player = self.engine.world, self._find(self.game.player)
-        for kind, given in action.items():
-            named = (given.get(key) for key in (("at",) if kind == "add" else ("name", "at")))
-            if not (any(map(self._has_left, named)) or (not player and HERE in map(given.get, PLACING))):
-                getattr(world, kind)(**placed(given, aim, player and player.position))
-
-    def _has_left(self, name: Any) -> bool:
-        known = isinstance(name, str | int) and self.engine.common.names.find(name) >= 0
-        return known and name not in self.engine.world
+            for kind, given in action.items():
+                player = self._find(self.game.player)
+                if player or HERE not in map(given.get, PLACING):
+                    keywords = placed(given, aim, player and player.position)
+                    act_in_play(self.engine.world, f"the {kind} of {brief(name)}", kind, keywords)
 
     def step(self) -> None:
         score = self.score
