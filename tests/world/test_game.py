@@ -3,6 +3,7 @@
 import pytest
 
 import witting as w
+from witting.world.awaiting import check_awaited, data_keys
 
 GAME = {
     "player": "ann",
@@ -170,6 +171,22 @@ def test_a_game_is_played_among_places():
         ("rules: {r: {do: [{remove: {name: bel}}]}}", "'bel'"),
         ("rules: {r: {do: [{sound: {at: aim}}]}}", "game.rules.r.do.0"),
         ("rules: {end: {}}", "'end' is taken"),
+        ("rules: {r: {when: {role: subject}}}", "when.role: role tests nothing by itself"),
+        ("rules: {r: {when: {delay: 1, where: {verb: bark}}}}", "it goes with event"),
+        ("rules: {r: {when: {who: ann, within: 2}}}", "it goes with at or near"),
+        ("rules: {r: {when: {who: ann, delay: 2}}}", "who tests nothing"),
+        ("rules: {r: {unless: {}}}", "always holds"),
+        ("rules: {r: {when: {event: door, where: {open: true}}}}", "where.open: .*choose from state"),
+        ("rules: {r: {when: {event: noticed, where: {sense: sight}}}}", "It has no data"),
+        ("rules: {r: {when: {event: ignited}}}", "role must be subject"),
+        ("rules: {r: {when: {near: ann}}}", "always near itself"),
+        ("rules: {r: {when: {perceives: ann}}}", "has no senses"),
+        ("rules: {r: {when: {mood: alarmed}}}", "has no psyche"),
+        (
+            "rules: {r: {when: {mood: alarmd}}, s: {do: [{set: {name: ann, psyche: {state: alarmed}}}]}}",
+            "did you mean 'alarmed'",
+        ),
+        ("moves: {m: {label: M, when: {event: noticed}}}", "only a rule can wait"),
         ("demo: [{move: hop}]", "unknown move 'hop'"),
     ],
 )
@@ -187,3 +204,28 @@ def test_taking_food_fails_in_a_world_that_has_none():
     world.order("ann", w.Intent("use", target="ball", what="eat"))
     world.step()
     assert world["ann"].outcome == "failed"
+
+
+def test_a_condition_may_wait_for_the_senses_and_the_psyche_that_an_action_gives():
+    waking = {"name": "bell", "senses": ["sight"], "psyche": {"state": "alert"}}
+    rules = {
+        "seen": {"when": {"who": "bell", "mood": "alert", "perceives": "bob"}, "result": "lost"},
+        "wake": {"when": {"delay": 1}, "do": [{"set": waking | {"facing": 180}}]},
+    }
+    world = court(rules=rules)
+    world.run(2)
+    assert world.game.result == "lost"
+
+
+@pytest.mark.parametrize("name", ["manor", "village", "terrarium", "shrine"])
+def test_every_event_that_happens_is_one_that_can_be_waited_for(name):
+    world, events = w.load_scenario(name), []
+    for kind in world.EVENTS:
+        world.on(kind, events.append)
+    world.run(ticks=900 if name == "manor" else 200)
+    assert events
+    for event in events:
+        assert sorted(event.data) == sorted(data_keys(event.kind)), event.kind
+        for role in ("character", "subject"):
+            if getattr(event, role) is not None:
+                check_awaited(event.kind, role, event.data)

@@ -9,9 +9,10 @@ from witting.core.nested import groups_in, references
 from witting.memory.emotions import word_for
 from witting.memory.rules.doubts import Prospect, self_defeating, unreachable
 from witting.minds.psyche.settings import BOOKS, Culture, Psyche
-from witting.minds.psyche.triggers import Draft, Reaction, When
+from witting.minds.psyche.triggers import Draft, When
 from witting.scenario.cast import member_of
 from witting.scenario.document import Document, Keys
+from witting.world.planning import states_in
 from witting.world.world import World
 
 
@@ -52,12 +53,9 @@ def _idle_rules(world: World, culture: Culture, written: list[Any]) -> Iterator[
 def _idle_triggers(
     world: World, document: Document | None, culture: Culture, psyches: dict[Name, Psyche], written: list[Any]
 ) -> Iterator[tuple[Keys, str]]:
-    groups = [group for _, group in groups_in(written)]
-    states = {"start", *(each.state for each in groups if isinstance(each, Psyche))}
-    states |= {each.then for each in groups if isinstance(each, Reaction) and each.then}
     engine = world._engine
     known = {
-        "state": sorted(states),
+        "state": sorted(states_in(written)),
         "level": engine.truth.bodies.names,
         "intent": engine.knowledge.agenda.kinds,
     }

@@ -9,6 +9,7 @@ from witting.core.events import EVENTS
 from witting.core.settings import Distance, Number, Settings, Whole
 from witting.scenario.document import Document
 from witting.scenario.shapes import mapping
+from witting.world.awaiting import check_awaited
 
 MOST_KINDS = 32
 #: Each cause of a reward, and the keys that go only with it.
@@ -89,6 +90,8 @@ def _check_reward(reward: Reward) -> None:
             raise WittingError(f"{strays[0]} goes with {cause}")
     if reward.event is not None and reward.event not in EVENTS:
         raise unknown("event", reward.event, EVENTS)
+    if reward.event is not None:
+        check_awaited(reward.event, reward.role, reward.where or ())
     bounded = reward.at_least is not None or reward.at_most is not None
     if bounded and reward.change:
         raise WittingError("change takes no at_least or at_most")

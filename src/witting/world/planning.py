@@ -15,3 +15,13 @@ def planned(engine: "Engine") -> Iterator[tuple[str, dict[str, Any]]]:
     for _, group in groups_in([engine.game and engine.game.game, engine.saga and engine.saga.saga]):
         for entry in getattr(group, "do", ()):
             yield from entry.items()
+
+
+def states_in(written: Any) -> set[str]:
+    """The states that the psyches, triggers and scenes in a value can put a machine in."""
+    from witting.minds.psyche.settings import Psyche
+    from witting.minds.psyche.triggers import Reaction
+
+    groups = [group for _, group in groups_in(written)]
+    states = {"start", *(each.state for each in groups if isinstance(each, Psyche))}
+    return states | {each.then for each in groups if isinstance(each, Reaction) and each.then}

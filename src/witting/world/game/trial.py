@@ -9,6 +9,7 @@ from witting.core.names import Name
 from witting.core.nested import Path, groups_in
 from witting.core.spelling import check_call
 from witting.world.game.settings import Deed, Game, Move, placed
+from witting.world.handles import Entity
 from witting.world.planning import planned
 
 if TYPE_CHECKING:
@@ -32,6 +33,18 @@ class Trial:
         self._spare = (name for number in count() if (name := f"another {number}") not in self._world)
         #: Every name that the world has had, or may come to have.
         self.names: list[Name] = list(engine.common.names.of)
+        #: By name, each psyche that an action gives; and those whom an action gives senses.
+        self._psyches: dict[Name, list[Any]] = {}
+        self._sensing: set[Name] = set()
+
+    def psyches_of(self, name: Name) -> list[Any]:
+        """Those that a character has now, or may be given."""
+        world = self._engine.world
+        return list(filter(None, [name in world and world[name].psyche, *self._psyches.get(name, ())]))
+
+    def may_sense(self, name: Name) -> bool:
+        world = self._engine.world
+        return name in self._sensing or (name in world and bool(world[name].senses))
 
     def run(self) -> None:
         tries = self._tries()
@@ -77,8 +90,14 @@ class Trial:
             raise unknown("action", kind, world.ACTIONS)
         check_call(getattr(world, kind), kind, (), keywords)
         if kind == "add" and name in world:
-            world.add(**keywords | {"name": next(self._spare)})
-            return
+            keywords = keywords | {"name": next(self._spare)}
         getattr(world, kind)(**keywords)
-        if kind == "add":
-            self.names.append(keywords["name"])
+        if kind in ("add", "set"):
+            self._note(name, world[keywords["name"]])
+
+    def _note(self, name: Any, made: Entity) -> None:
+        if name not in self.names:
+            self.names.append(name)
+        self._psyches.setdefault(name, []).append(made.psyche)
+        if made.senses:
+            self._sensing.add(name)
