@@ -187,6 +187,8 @@ def test_a_game_is_played_among_places():
             "did you mean 'alarmed'",
         ),
         ("moves: {m: {label: M, when: {event: noticed}}}", "only a rule can wait"),
+        ("rules: {r: {when: {event: ended}}}", "wait with after: end"),
+        ("rules: {r: {when: {event: narrated}}}", "the game's own event"),
         ("demo: [{move: hop}]", "unknown move 'hop'"),
     ],
 )
@@ -229,3 +231,16 @@ def test_every_event_that_happens_is_one_that_can_be_waited_for(name):
         for role in ("character", "subject"):
             if getattr(event, role) is not None:
                 check_awaited(event.kind, role, event.data)
+
+
+def test_a_rule_sees_no_event_that_another_makes_at_once():
+    world = w.World(w.Grid.from_text(".+."))
+    world.add("ann", at=(0, 0))
+    rules = {
+        "open": {"do": [{"set_door": {"at": [1, 0], "open": True}}]},
+        "creak": {"when": {"who": "door:1,0", "event": "door", "role": "subject"}},
+    }
+    world.begin_game({"player": "ann", "goal": "Wait.", "rules": rules})
+    world.schedule(1, "set_door", at=(1, 0), open=False)
+    world.run(2)
+    assert world.game.happened == {"open": 0.1, "creak": 1}

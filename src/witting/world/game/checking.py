@@ -6,7 +6,7 @@ from witting.core.errors import SettingError, WittingError, unknown
 from witting.core.nested import Path, check_references, groups_in
 from witting.world import inner
 from witting.world.awaiting import check_awaited
-from witting.world.game.settings import Circumstances, Game, Sign, Tip, Turn
+from witting.world.game.settings import END, Circumstances, Game, Sign, Tip, Turn
 from witting.world.game.trial import Trial
 from witting.world.planning import states_in
 
@@ -20,6 +20,8 @@ _GOES_WITH = {
     "within": ("at", "near"),
     "who": ("event", "at", "near", "perceives", "mood"),
 }
+#: The events that only a game makes, and what to wait for instead.
+_OWN_EVENTS = {"ended": END, "narrated": "and the name of the move or rule"}
 
 
 def check_game(engine: "Engine", game: Game) -> None:
@@ -57,6 +59,11 @@ def _check_sense(wanted: Circumstances, path: Path) -> None:
     if wanted.event:
         if path[0] != "rules":
             raise SettingError("an event is over with its step, so only a rule can wait for one", ("event",))
+        if wanted.event in _OWN_EVENTS:
+            advice = f"wait with after: {_OWN_EVENTS[wanted.event]}"
+            raise SettingError(
+                f"rules do not see the game's own event {wanted.event!r}; {advice}", ("event",)
+            )
         check_awaited(wanted.event, wanted.role, wanted.where)
 
 

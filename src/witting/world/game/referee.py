@@ -55,6 +55,8 @@ def _unheeded(event: Event) -> None:
 class Referee:
     def __init__(self, engine: "Engine", game: Game) -> None:
         self.engine, self.game, self.score = engine, game, Score()
+        #: While the rules are being tried, the events that came before anything that the game did.
+        self._events: list[Event] = []
         awaited = {each.event for _, each in groups_in(game) if isinstance(each, Circumstances)}
         for kind in sorted(filter(None, awaited)):
             engine.truth.events.on(kind, _unheeded)
@@ -101,10 +103,10 @@ class Referee:
         )
         name = self.game.player if wanted.who is None else wanted.who
         if wanted.event:
-            yield self.engine.stepping and any(
+            yield any(
                 (event.kind, event.time, getattr(event, wanted.role)) == (wanted.event, world.time, name)
                 and all(fits(event.data.get(key), each) for key, each in wanted.where.items())
-                for event in self.engine.truth.events.waiting
+                for event in self._events
             )
         if wanted.mood:
             yield name in world and world[name].mood in wanted.mood
@@ -155,7 +157,7 @@ class Referee:
                     act_in_play(self.engine.world, f"the {kind} of {brief(name)}", kind, keywords)
 
     def step(self) -> None:
-        score = self.score
+        score, self._events = self.score, list(self.engine.truth.events.waiting)
         if self._is_demonstrating():
             self._demonstrate(self.game.demo[score.turn or 0])
         for name, rule in self.game.rules.items():
@@ -163,6 +165,7 @@ class Referee:
                 self._happen(name, rule)
                 if rule.result:
                     self._finish(rule.result)
+        self._events = []
 
     def _finish(self, result: str) -> None:
         if self._is_demonstrating():
