@@ -395,3 +395,15 @@ def test_the_command_checks_the_host_before_it_listens(monkeypatch, capsys):
     monkeypatch.delenv("WITTING_TOKEN", raising=False)
     monkeypatch.setattr("witting.bridges.serving.server.listen", lambda *_: pytest.fail("it would listen"))
     assert main(["serve", "--host", "192.0.2.1"]) == 2 and "WITTING_TOKEN" in capsys.readouterr().err
+
+
+def test_a_games_moves_are_made_in_frames(join):
+    moves = {"toss": {"label": "Toss", "reach": 2, "do": [{"place": {"name": "g1", "at": "aim"}}]}}
+    rules = {"done": {"when": {"after": "toss"}, "result": "won"}}
+    game = join()
+    game.open(scenario={"game": {"player": "thief", "goal": "Toss.", "moves": moves, "rules": rules}})
+    [error] = game.send("frame", changes=[{"make_move": {"move": "toss", "at": [1, 1]}}])["errors"]
+    assert "out of reach" in error and game.ask("game")["moves"][0]["open"]
+    changes = [{"make_move": {"move": "toss", "at": [4, 2]}}, {"disable": "minds"}]
+    assert "errors" not in game.send("frame", changes=changes)
+    assert game.ask("game")["result"] == "won" and game.ask("status", name="g1")["position"] == [4, 2]

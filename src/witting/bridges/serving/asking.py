@@ -49,6 +49,14 @@ def settings(world: World, name: Any) -> Message:
     return {"data": data | {"memory": one.memory and one.memory.model_dump()}}
 
 
+def game(world: World) -> Message:
+    if (match := world.game) is None:
+        return {"data": None}
+    data = {key: getattr(match, key) for key in ("result", "happened", "story")}
+    moves, tip = [move._asdict() for move in match.moves], match.tip
+    return {"data": data | {"moves": moves, "tip": tip and {"text": tip.text, "at": tip.at}}}
+
+
 def time(world: World) -> Message:
     return {"data": world.time}
 
@@ -61,7 +69,18 @@ def metrics(world: World) -> Message:
     return {"data": world.metrics()}
 
 
-_ALL: list[Callable[..., Message]] = [why, why_not, knows, facts, status, settings, time, digest, metrics]
+_ALL: list[Callable[..., Message]] = [
+    why,
+    why_not,
+    knows,
+    facts,
+    status,
+    settings,
+    game,
+    time,
+    digest,
+    metrics,
+]
 QUESTIONS = {each.__name__: each for each in _ALL}
 
 

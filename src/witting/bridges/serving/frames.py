@@ -24,7 +24,7 @@ from witting.world.world import World
 
 #: The events that a game gets unless it names its own.
 ALERTS = ("engaged", "searching", "gave_up", "caught", "door")
-CHANGES = (*World.ACTIONS, "order", "report", "predicate")
+CHANGES = (*World.ACTIONS, "order", "report", "predicate", "make_move")
 _KEYS = frozenset(("type", "frame", "dt", "poses", "sounds", "changes"))
 _POSE_KEYS = ("names", "at", "facing")
 _MOST_ERRORS = 20
