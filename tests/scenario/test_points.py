@@ -63,3 +63,15 @@ def test_a_maps_light_is_a_thing_that_lights_the_dark(load):
     assert "coin" in world["ann"].perceived
     world.run(seconds=1)
     assert "coin" not in world["ann"].perceived
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("cast: {guard: {at: guard}}", "unknown point 'guard'. This map names none"),
+        (YARD + "cast: {wel: {at: wel}}", "unknown point 'wel'; did you mean 'well'"),
+        (YARD + "cast: {coin: {at: box}, box: {at: well}}", "write box above what it holds"),
+    ],
+)
+def test_a_missing_point_is_told_from_a_holder_that_comes_too_late(fault, text, cause):
+    assert cause in str(fault(text))

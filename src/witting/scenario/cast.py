@@ -52,7 +52,7 @@ def add_cast(document: Document, world: World) -> None:
         entry, scopes = with_type(document, keys, given)
         knows = entry.pop("knows", None)
         with document.blaming(*scopes):
-            _check_order(world, document.data["cast"], entry.get("at"))
+            _check_order(world, document.data["cast"], keys[-1], entry.get("at"))
             names = _add(world, keys[-1], with_points(world, with_mind_files(entry)), room, floor)
         room -= len(names)
         if knows is not None:
@@ -74,10 +74,16 @@ def member_of(document: Document, name: Any) -> Keys:
     return ("cast", name)
 
 
-def _check_order(world: World, cast: dict[Any, Any], at: Any) -> None:
+def _check_order(world: World, cast: dict[Any, Any], name: Any, at: Any) -> None:
     if not isinstance(at, str) or at == "random" or at in world or at not in cast:
         return
-    if with_points(world, {"at": at})["at"] == at and "count" not in mapping(cast[at]):
+    if with_points(world, {"at": at}, inside=False, coming=[at])["at"] != at:
+        return
+    if at == name:
+        space = world.space
+        known = [*space.features.points] if space.dims else space.names
+        raise unknown("point" if space.dims else "place", at, known, "" if known else "This map names none.")
+    if "count" not in mapping(cast[at]):
         raise WittingError(f"at must name something that is already there: write {at} above what it holds")
 
 
