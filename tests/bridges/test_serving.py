@@ -407,3 +407,20 @@ def test_a_games_moves_are_made_in_frames(join):
     changes = [{"make_move": {"move": "toss", "at": [4, 2]}}, {"disable": "minds"}]
     assert "errors" not in game.send("frame", changes=changes)
     assert game.ask("game")["result"] == "won" and game.ask("status", name="g1")["position"] == [4, 2]
+
+
+def test_an_exported_map_keeps_its_points_and_lights_for_a_games_own_level(capsys, join):
+    assert main(["export", "manor", "--set", "move=true"]) == 0
+    exported, world = json.loads(capsys.readouterr().out), w.load_scenario("manor")
+    grid = world.space
+    level = {
+        "walkable": grid.walkable.tolist(),
+        "transparent": grid.transparent.tolist(),
+        "doors": grid.doors,
+    }
+    with w.serve(port=0) as empty:
+        game = join(empty)
+        poses = game.open(level=level, scenario=exported)["poses"]
+        assert poses["names"] == world.names and "map_light0" in poses["names"]
+        assert poses["at"] == [list(world[name].position) for name in world]
+        assert "errors" not in game.send("frame", changes=[{"make_move": {"move": "throw", "at": "hedge"}}])

@@ -75,3 +75,11 @@ def test_a_maps_light_is_a_thing_that_lights_the_dark(load):
 )
 def test_a_missing_point_is_told_from_a_holder_that_comes_too_late(fault, text, cause):
     assert cause in str(fault(text))
+
+
+def test_a_scenario_gives_a_grid_features_over_its_own(load, fault):
+    features = "features: {points: {bench: [3, 1]}, lights: [], locked: [[4, 0], [0, 0]]}\n"
+    world = load(YARD + features + "cast: {ann: {at: bench}, bob: {at: well}}")
+    assert [world[name].position for name in world] == [(3, 1), (1, 0)] and world["door:4,0"].locked
+    assert "line 1: features" in str(fault("features: {locked: [[40, 0]]}"))
+    assert "features.points.well" in str(fault("features: {points: {well: [1]}}"))

@@ -236,7 +236,7 @@ def export(what: What, setup: Setup) -> None:
     from witting.scenario.exporting import as_json_text
 
     with printing_aside():
-        scenario = setup.open(what).scenario
-    if scenario is None:
+        opened = setup.open(what)
+    if opened.scenario is None:
         raise WittingError(f"{what} is a save, and only a scenario has settings to export")
-    say(as_json_text(scenario))
+    say(as_json_text(opened.scenario, opened.world.space))

@@ -103,6 +103,15 @@ class Document:
         except WittingError as error:
             raise self.error(self._culprit(error, [keys, *fallbacks]), str(error)) from error.__cause__
 
+    @contextmanager
+    def blaming_deeply(self, key: str) -> Iterator[None]:
+        """As ``blaming``, for settings that know the whole way to a bad value."""
+        with self.blaming((key,)):
+            try:
+                yield
+            except SettingError as error:
+                raise self.error((key, *error.path), str(error)) from None
+
     def _culprit(self, error: WittingError, scopes: Sequence[Keys]) -> Keys:
         inside = [found for scope in scopes for found in walk(self.value(scope), scope)]
         if isinstance(error, UnknownNameError):

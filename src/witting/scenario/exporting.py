@@ -4,17 +4,23 @@ import json
 import math
 from typing import Any
 
+from witting.scenario.features import as_written
 from witting.scenario.loading import Scenario
 
 #: Stands for an infinite number, which JSON lacks.
 INFINITY = "Infinity"
 
 
-def as_json_text(scenario: Scenario) -> str:
-    """What it extends and its overrides are written in. A map file is left out, as is what tools read."""
+def as_json_text(scenario: Scenario, space: Any) -> str:
+    """What it extends and its overrides are written in. What tools read is left out.
+
+    So is a map file, but not the features of the ``space`` that was built from it, which the rest may name.
+    """
     data = {key: each for key, each in scenario.document.data.items() if key not in ("expect", "learning")}
     if scenario.document.value(("space", "file")) is not None:
         del data["space"]
+        if features := as_written(space.features):
+            data["features"] = features
     return json.dumps(_finite(data), indent=2)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from witting.scenario.actions import deeds_in, ready_for
 from witting.scenario.document import Document, Keys
-from witting.scenario.lore import blaming_deeply
 from witting.scenario.points import with_points
 from witting.scenario.shapes import mapping
 from witting.world.game.settings import AIM, HERE, PLACING
@@ -15,7 +14,7 @@ from witting.world.world import World
 def begin_game(document: Document, world: World) -> None:
     """Call it once the script is scheduled, for the game may name what that adds."""
     given = _placed(document, world, document.data["game"], ("game",))
-    with blaming_deeply(document, "game"):
+    with document.blaming_deeply("game"):
         _read_deeds(document, world, mapping(given))
         world.begin_game(mapping(given))
 

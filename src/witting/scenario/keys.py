@@ -13,7 +13,7 @@ WORLD_KEYS = [
 ]
 #: The other keys whose values a form lists one by one.
 FORM_KEYS = ["description", "space", "ticks", "predicates", "channels", "types", "cast", "factions", "script"]
-OWN_KEYS = [*FORM_KEYS, "extends", "culture", "saga", "game", "expect", "learning"]
+OWN_KEYS = [*FORM_KEYS, "extends", "features", "culture", "saga", "game", "expect", "learning"]
 
 HELP = {
     "description": "A line or two on what the scenario shows.",

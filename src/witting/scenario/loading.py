@@ -14,6 +14,7 @@ from witting.scenario.cast import add_cast
 from witting.scenario.document import Document, ScenarioError, dotted
 from witting.scenario.expectations import Verdict, read_expectations, run_expectations
 from witting.scenario.extending import BUNDLED, SUFFIXES, bundled_names, demo_names, read_extended
+from witting.scenario.features import with_features
 from witting.scenario.keys import OWN_KEYS, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import read_learning
 from witting.scenario.merging import overridden
@@ -107,6 +108,8 @@ class Scenario:
         if seed is not None:
             settings["seed"] = seed
         space = build_space(document, self._folder, settings.get("seed", 0)) if space is None else space
+        if "features" in document.data:
+            space = with_features(document, space)
         with document.blaming(()):
             world = World(space, threads=threads, plugins=plugins, **settings)
         for section, declare in (("predicates", world.predicate), ("channels", world.channel)):

@@ -1,12 +1,9 @@
 """A scenario's culture and saga."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from witting.core.errors import SettingError
 from witting.minds.psyche.settings import BOOKS, Culture
 from witting.scenario.actions import deeds_in
 from witting.scenario.cast import with_type
@@ -18,19 +15,9 @@ from witting.space.sources import read_once
 from witting.world.world import World
 
 
-@contextmanager
-def blaming_deeply(document: Document, key: str) -> Iterator[None]:
-    """These settings know the whole way to a bad value."""
-    with document.blaming((key,)):
-        try:
-            yield
-        except SettingError as error:
-            raise document.error((key, *error.path), str(error)) from None
-
-
 def set_culture(document: Document, world: World, folder: Path) -> None:
     """Either list of rules may be the path of a file."""
-    with blaming_deeply(document, "culture"):
+    with document.blaming_deeply("culture"):
         given = mapping(document.data["culture"])
         for key in BOOKS:
             if isinstance(given.get(key), str):
@@ -41,7 +28,7 @@ def set_culture(document: Document, world: World, folder: Path) -> None:
 
 
 def begin_saga(document: Document, world: World) -> None:
-    with blaming_deeply(document, "saga"):
+    with document.blaming_deeply("saga"):
         given = mapping(document.data["saga"])
         if "hero" in given:
             given["hero"], _ = with_type(document, ("saga", "hero"), given["hero"])

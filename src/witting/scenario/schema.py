@@ -19,6 +19,7 @@ from witting.minds.gossip import Gossip
 from witting.minds.system import FILE, Mind
 from witting.minds.thinker.settings import Thinker
 from witting.scenario.expectations import Expectation
+from witting.scenario.features import MapFeatures
 from witting.scenario.generator import MapPlan
 from witting.scenario.keys import HELP, USUAL_TICKS, WORLD_KEYS
 from witting.scenario.learning import Learning
@@ -111,6 +112,7 @@ def scenario_schema() -> Schema:
     keys = _plain("description", "extends", "ticks") | {key: world[key] for key in WORLD_KEYS}
     keys |= {
         "space": _or(maker.space(), "string"),
+        "features": maker.model(MapFeatures),
         "predicates": _or(_named(maker.model(Predicate)), "array"),
         "channels": _or(_named(maker.channel()), "array"),
         "types": _named(_ref("member")),

@@ -22,7 +22,7 @@ from witting.study.origins import reseeded
 from witting.world.world import World
 
 #: The keys of the served scenario that belong to its own map, and so are left out under a game's level.
-_OF_THE_MAP = ("space", "cast", "factions", "script", "saga", "game")
+_OF_THE_MAP = ("space", "features", "cast", "factions", "script", "saga", "game")
 
 
 class _Sent(Document):
