@@ -36,6 +36,9 @@ def test_sound_scenarios_raise_no_doubts(write):
         ("cast.g1.memory", {"refresh": 9, "decay_time": 3}, "facts fade while still in view"),
         ("ticks", 9, "line 9: script.0.sound: this is due at 1s, but the run ends at 0.9s"),
         ("types.guard.faction", "wach", "line 8: factions.watch: no one is in this faction"),
+        ("cast.g1.mind", {"guard": {"hunts": "thief"}}, "with hunts: unknown tag 'thief'"),
+        ("cast.g1.gossip", {"to": "perceived", "to_tag": "pal"}, "unknown tag 'pal'"),
+        ("features.locked", [[1, 1]], "there is no door here"),
         ("move", False, "minds cannot move anyone"),
     ],
 )
@@ -48,3 +51,18 @@ def test_an_empty_stage_is_doubted(write):
     nobody, unused = doubts_of(write("types: {guard: {}}"))
     assert "no one has senses" in nobody
     assert "types.guard: nothing has this type" in unused
+
+
+@pytest.mark.parametrize(
+    ("hunts", "rest", "doubted"),
+    [
+        ("intrudr", "tags: [intruder]}}", True),
+        ("intruder", "tags: [intrudr]}}", True),
+        ("intruder", "tags: [loot]}}", False),
+        ("spy", "appears: [spy]}}", False),
+        ("spy", "}}\nscript: [{time: 1, set: {name: b, tags: spy}}]", False),
+    ],
+)
+def test_a_guard_is_doubted_if_a_slip_hides_its_quarry(write, hunts, rest, doubted):
+    text = f"cast: {{g: {{at: [1, 1], mind: {{guard: {{hunts: {hunts}}}}}}}, b: {{at: [2, 2], {rest}"
+    assert ["did you mean" in each for each in doubts_of(write(text))] == [True] * doubted

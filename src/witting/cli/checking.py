@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from witting.bridges.learning import array_env
 from witting.cli.opening import Opened, Setup
 from witting.cli.plans import MOST_LISTED, draw
 from witting.cli.summary import contents
@@ -46,6 +47,9 @@ def check_and_report(what: str, seed: int | None, setup: Setup, as_json: bool) -
 
 def _check_world(opened: Opened) -> _Checked:
     world, scenario = opened.world, opened.scenario
+    if scenario and "learning" in scenario.document.data:
+        # Only making the environment tries the names that it is given.
+        array_env(scenario, plugins=world._engine.plugins, ticks=1)
     reading = [opened.title, contents(world), "", *draw(world.space)]
     return _Checked(reading, doubts(world, scenario), scenario.check(world) if scenario else [])
 

@@ -1,7 +1,11 @@
 """Settings that are valid, but cancel out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import cache, partial
 
+from witting.core.checks import words
+from witting.core.errors import unknown
 from witting.core.senses import Hearing, Sight
 from witting.scenario.actions import all_deeds
 from witting.scenario.cast import member_of, with_type
@@ -15,13 +19,17 @@ from witting.world.planning import planned
 from witting.world.views import MindView
 from witting.world.world import World
 
+#: The settings of minds and of gossip that hold a tag to look out for.
+_SOUGHT = ("hunts", "to_tag")
+
 
 def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
     """Warnings about a world, with file and line if the scenario that built it is given."""
     found: list[tuple[Keys, str]] = []
     sharers: dict[tuple[Keys, str], list[object]] = {}
+    tags = cache(partial(_tags, world))
     for name in world.names:
-        for doubt in _about_member(world, world[name]):
+        for doubt in (*_about_member(world, world[name]), *_about_sought(world[name], tags)):
             keys = member_of(scenario.document, name) if scenario else ()
             sharers.setdefault((keys, doubt), []).append(name)
     for (keys, doubt), (first, *others) in sharers.items():
@@ -62,6 +70,26 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
         yield "has a decay_time below refresh, so facts fade while still in view"
 
 
+def _tags(world: World) -> list[str]:
+    """Those that anything has or appears to have, or is to be given."""
+    found = {tag for name in world.names for tag in (*world[name].tags, *(world[name].appears or ()))}
+    for kind, keywords in planned(world._engine):
+        if kind != "edit":
+            found.update(*(words(keywords.get(key) or (), key) for key in ("tags", "appears")))
+    return sorted(found)
+
+
+def _about_sought(member: Entity, tags: Callable[[], list[str]]) -> Iterator[str]:
+    """A host often brings those with the default tag, so that is doubted only beside a likely slip."""
+    mind = member.mind.settings if isinstance(member.mind, MindView) else None
+    for settings in filter(None, (mind, member.gossip)):
+        for key in _SOUGHT:
+            if (tag := getattr(settings, key, None)) is None or tag in tags():
+                continue
+            if tag != type(settings).model_fields[key].default or get_close_matches(tag, tags(), cutoff=0.8):
+                yield f"looks for what no one is, with {key}: {unknown('tag', tag, tags())}"
+
+
 def _about_game(world: World) -> Iterator[tuple[Keys, str]]:
     if world.game is None:
         return
@@ -90,5 +118,11 @@ def _about_file(world: World, scenario: Scenario) -> Iterator[tuple[Keys, str]]:
     used |= {keys for keys, _ in document.base.entries("types")} if document.base else set()
     for section, doubt in (("types", "nothing has this type"), ("factions", "no one is in this faction")):
         yield from ((keys, doubt) for keys, _ in document.entries(section) if keys not in used)
+    if document.data.get("features") and not isinstance(world.space, Grid):
+        yield ("features",), "only a grid has features, so these are passed over"
+    for key in ("locked", "open") if isinstance(world.space, Grid) else ():
+        for index, position in enumerate(document.value(("features", key)) or ()):
+            if world.space.locate(position)[0] not in world.space.door_spots:
+                yield ("features", key, index), "there is no door here"
     if not document.data.get("move", True) and any(world[name].mind for name in world.characters):
         yield ("move",), "minds cannot move anyone unless a host places them"

@@ -148,7 +148,7 @@ Origin = Scenario | Moment | Builder
 
 def origin_of(what: Any, plugins: Any) -> Origin:
     """Each kind has ``ticks``, ``with_overrides`` and ``build``."""
-    if isinstance(what, Moment):
+    if isinstance(what, Moment | Scenario):
         return what
     if isinstance(what, World) or is_save(what):
         return Moment(what if isinstance(what, World) else load_world(what, plugins))

@@ -9,10 +9,11 @@ from witting.core.extras import need
 if TYPE_CHECKING:
     from witting.bridges.learning.arrays import ArrayEnv
     from witting.bridges.learning.views import GymEnv, ParallelEnv
+    from witting.scenario import Scenario
     from witting.world.world import World
 
 #: A scenario, a map or a save; a world; or a function that builds one, and may take a seed.
-What: TypeAlias = "str | os.PathLike[str] | World | Callable[..., World]"
+What: TypeAlias = "str | os.PathLike[str] | Scenario | World | Callable[..., World]"
 
 
 def array_env(what: What, **options: Any) -> "ArrayEnv":

@@ -16,12 +16,13 @@ from witting.core.events import Event
 from witting.scenario.learning import Reward
 from witting.space.points import pace_of
 from witting.world.engine import Engine
+from witting.world.planning import planned
 from witting.world.world import World
 
 
 def check_parties(world: World, parts: list[Reward]) -> None:
     """Refuse a tag or name that nothing has or is scripted to have, for a slip would silently pay nothing."""
-    cues = [cue.keywords for cue in world._engine.script.cues]
+    cues = [keywords for _, keywords in planned(world._engine)]
     known = {str(each) for name, tags in tags_of(world).items() for each in (name, crowd_of(name), *tags)}
     known |= {str(each) for cue in cues for each in (cue.get("name"), *words(cue.get("tags") or (), "tags"))}
     for part in parts:

@@ -1,0 +1,35 @@
+"""What ``witting check`` tries beyond building a scenario's world."""
+
+import json
+
+import pytest
+
+from witting.cli import main
+
+CAST = "ticks: 2\ncast: {ann: {at: [1, 1], senses: [sight]}, gem: {at: [3, 1]}}\n"
+
+
+@pytest.mark.parametrize(
+    ("learning", "cause"),
+    [
+        ("agents: [zed]", "unknown agent 'zed'"),
+        ("reward: [{near: gme, gives: 1}]", "unknown tag or name 'gme'"),
+        ("reward: [{level: hunger, gives: 1}]", "unknown level 'hunger'"),
+        ("reward: [{event: door, where: {open: true}}]", "unknown door event's key 'open'"),
+        ("attributes: [colour]", "unknown predicate 'colour'"),
+    ],
+)
+def test_a_faulty_learning_block_is_refused_by_its_line(write, capsys, learning, cause):
+    assert main(["check", str(write(f"{CAST}learning: {{{learning}}}"))]) == 2
+    said = " ".join(capsys.readouterr().err.split())
+    assert "line 3" in said and cause in said
+
+
+def test_a_reward_may_be_for_what_a_game_adds(write):
+    game = "game: {player: ann, goal: Go., rules: {r: {do: [{add: {name: key, at: here}}]}}}\n"
+    assert main(["check", str(write(CAST + game + "learning: {reward: [{near: key, gives: 1}]}"))]) == 0
+
+
+def test_a_count_that_stays_at_zero_fails_an_expectation(write, capsys):
+    assert main(["check", str(write(CAST + "expect: [{metric: games_won, at_least: 1}]")), "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["ok"] is False
