@@ -79,6 +79,23 @@ def test_the_schema_catches_a_slip(faults, text):
     assert faults(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "game: {goal: Run.}",
+        "game: {player: a, goal: b, moves: {throw: {times: 9}}}",
+        "saga: {lives: 2}",
+    ],
+)
+def test_a_file_that_extends_another_needs_only_what_it_changes(faults, text):
+    assert faults(f"extends: base.yaml\n{text}") == [] and faults(text)
+
+
+def test_a_list_is_replaced_whole_and_so_needs_its_keys(faults):
+    assert faults("extends: base.yaml\ngame: {signs: [{text: inn}]}")
+    assert faults("cast: {rex: {type: dog, mind: {brain: {genome: {drives: [hunger]}}}}}") == []
+
+
 def test_a_new_sense_appears_in_the_schema_with_its_help(monkeypatch):
     class Touch(Sense):
         keyword = "touch"

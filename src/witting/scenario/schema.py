@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
@@ -130,7 +130,43 @@ def scenario_schema() -> Schema:
         if "do" in group.get("properties", {}):
             group["properties"]["do"]["items"] = _ref("action")
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Witting scenario"}
-    return head | _mapping(keys) | {"type": "object", "$defs": _tidied(maker.defs)}
+    # A mapping may be merged with a base's or a type's, so only one that stands alone needs all its keys.
+    alone = _needs(_mapping({key: keys[key] for key in keys if key not in ("types", "cast")}), maker.defs)
+    for group in list(_merging(_mapping(keys), maker.defs)):
+        group.pop("required", None)
+    whole = {"if": {"required": ["extends"]}, "else": alone}
+    return head | _mapping(keys) | whole | {"type": "object", "$defs": _tidied(maker.defs)}
+
+
+def _forms(schema: Any, defs: Schema) -> list[Schema]:
+    """The schemas that one stands for, through references and choices."""
+    if not isinstance(schema, dict):
+        return []
+    if "$ref" in schema:
+        return _forms(defs[schema["$ref"].rpartition("/")[2]], defs)
+    return [schema, *(form for each in schema.get("anyOf", ()) for form in _forms(each, defs))]
+
+
+def _merging(schema: Any, defs: Schema) -> Iterator[Schema]:
+    """The schemas at any depth that are not inside a list, which is replaced whole."""
+    for form in _forms(schema, defs):
+        yield form
+        for inner in (*form.get("properties", {}).values(), form.get("additionalProperties")):
+            yield from _merging(inner, defs)
+
+
+def _needs(schema: Any, defs: Schema) -> Schema:
+    """A schema of just the keys that those require."""
+    found: Schema = {}
+    for form in _forms(schema, defs):
+        inner = {key: _needs(each, defs) for key, each in form.get("properties", {}).items()}
+        parts = {
+            "required": form.get("required"),
+            "properties": {key: each for key, each in inner.items() if each},
+            "additionalProperties": not inner and _needs(form.get("additionalProperties"), defs),
+        }
+        found |= {key: each for key, each in parts.items() if each}
+    return found
 
 
 class _AsWritten(GenerateJsonSchema):
