@@ -46,7 +46,7 @@ def _with_deeds(document: Document, value: Any, keys: Keys) -> Any:
         return [_with_deeds(document, each, (*keys, index)) for index, each in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    if keys[-2] == "do":
+    if "do" in keys[3:]:
         return dict(value)
     found = {key: _with_deeds(document, each, (*keys, key)) for key, each in value.items()}
     for entry, (kind, keywords, scopes) in deeds_in(document, found, keys):
