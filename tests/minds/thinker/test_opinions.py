@@ -44,3 +44,17 @@ def test_the_words_survive_a_save(tmp_path):
     loaded = w.World.load(tmp_path / "town")
     assert loaded.digest() == world.digest()
     assert loaded["ann"].beliefs()[0].rhetoric.startswith("I am number")
+
+
+def test_a_prompt_says_whose_words_a_belief_is_in_and_what_it_is_about():
+    world = town(mind=lambda me: None, thinker=w.Thinker(every=1000))
+    world.run(seconds=5)
+    world.use_model(None)
+    world["ann"].believe("Well.Tale.Poison", "I poisoned the well.")
+    for belief in ("opinion.ann", "Well.Tale.Poison"):
+        world["ann"].tell("bob", belief, "belief")
+    world.step()
+    own, told = (world[name].thinker.prompt.messages[-1]["content"] for name in ("ann", "bob"))
+    assert "my view of myself: I am number" in own and "I recall: I poisoned" in own
+    assert "someone else's view of themself: I am number" in told
+    assert "someone else's words: I poisoned" in told

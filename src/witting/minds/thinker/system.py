@@ -26,7 +26,7 @@ from witting.minds.thinker.outlook import plain_choices, plain_situation
 from witting.minds.thinker.reply import Reply
 from witting.minds.thinker.rules import RULES
 from witting.minds.thinker.settings import COOLDOWN, EVERY, PATIENCE, Habits
-from witting.minds.thinker.wording import episode_sentence, labels_of
+from witting.minds.thinker.wording import OPINION, belief_sentence, episode_sentence, labels_of
 from witting.space.points import WHERE
 
 _USAGE = record(latency="f8", calls="i8", prompt_tokens="i8", reply_tokens="i8", longest_prompt="i8")
@@ -123,8 +123,10 @@ class Thinkers:
         for episode, prominence in self._knowledge.episodes.weighed(who, _MOST_RECALLED):
             situation.memories.append((prominence, episode_sentence(episode, labels)))
         if beliefs := self._knowledge.beliefs_if_any:
-            held = beliefs.held_by(who)[:_MOST_RECALLED]
-            situation.memories += [(_BELIEF_SALIENCE * each.strength, each.rhetoric) for each in held]
+            for held in beliefs.held_by(who)[:_MOST_RECALLED]:
+                [belief] = beliefs.of(who, held.identifier)
+                words = belief_sentence(belief, self._common.names.of[who], labels)
+                situation.memories.append((_BELIEF_SALIENCE * held.strength, words))
         return situation
 
     def deliver(self, who: int, mind: MindSystem | None, delivery: Delivery, awake: bool) -> Thought:
@@ -174,7 +176,7 @@ class Thinkers:
             if not (mind and mind.reappraise(who, find(name), change)):
                 self._reappraise(who, find(name), change)
         for name, words in reply.beliefs.items():
-            knowledge.beliefs.opine(who, f"opinion.{name}", words, _CONVICTION)
+            knowledge.beliefs.opine(who, f"{OPINION}{name}", words, _CONVICTION)
         if reply.memory:
             episode = Episode(
                 event="thought", subjective_overlay=reply.memory, source="thinker", salience=0.4

@@ -4,9 +4,12 @@ from itertools import chain, count
 
 from witting.core.names import Name
 from witting.memory.episode import Episode
+from witting.memory.propositions import Belief
 from witting.minds.situation import Choice, Known
 from witting.minds.thinker.text import defused
 
+#: The start of the identifier of a belief about a thing, which that thing's name ends.
+OPINION = "opinion."
 PHRASES = {
     "none": "carry on",
     "approach": "go to",
@@ -94,6 +97,17 @@ def thing_sentences(thing: Known, label: str) -> str:
     if abs(thing.valence) >= FOND:
         said.append(f"It has been {'good' if thing.valence > 0 else 'bad'} for me.")
     return " ".join(said)
+
+
+def belief_sentence(belief: Belief, own: Name, labels: dict[Name, str]) -> str:
+    """Words may be another's, or about something that they do not name, so it says whose and of what."""
+    called, author = {str(name): label for name, label in labels.items()}, str(belief.chain[0])
+    whose = "my" if author == str(own) else f"{called.get(author, 'someone else')}'s"
+    if not belief.identifier.startswith(OPINION):
+        return belief.rhetoric if whose == "my" else f"{whose} words: {belief.rhetoric}"
+    subject = belief.identifier.removeprefix(OPINION)
+    called |= {author: "themself"} | {str(own): "myself" if whose == "my" else "me"}
+    return f"{whose} view of {called.get(subject, 'something')}: {belief.rhetoric}"
 
 
 def episode_sentence(episode: Episode, labels: dict[Name, str]) -> str:
