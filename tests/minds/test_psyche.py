@@ -373,3 +373,16 @@ def test_why_passes_over_a_belief_that_is_told_of_a_numbered_thing():
     world.step()
     assert [each.identifier for each in bob.beliefs()] == ["Town.Faith.Ghost"]
     assert world.why("bob").beliefs == []
+
+
+def test_an_aspect_that_needs_what_is_not_known_is_left_out():
+    world = w.World(w.Grid.from_text("..."), dt=1)
+    looks = [{"says": {"*": "A bush."}}, {"says": {"*": "It has {food_value} berries."}}]
+    world.set_culture({"voices": {"plain": {}}, "looks": {"bush": looks}})
+    ann = world.add("ann", at=(0, 0), senses=["sight"], psyche=True)
+    world.add("bush", at=(2, 0))
+    world.step()
+    assert str(ann.view_of("bush")) == "A bush."
+    world.set("bush", food_value=3)
+    world.step()
+    assert str(ann.view_of("bush")) == "A bush. It has 3 berries."

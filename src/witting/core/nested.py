@@ -100,6 +100,11 @@ def check_references(value: Any, known: Mapping[str, Collection[str]]) -> None:
             raise SettingError(str(unknown(kind, name, known[kind])), path)
 
 
+def slots_in(text: str) -> set[str]:
+    """The names of the words that a text needs."""
+    return {name[0].lower() + name[1:] for name in _SLOT.findall(text)}
+
+
 def fill(text: str, words: Mapping[str, Any]) -> str:
     """Put words in a text's ``{slots}``; ``{Slot}`` capitalises. A slot with no word stays as it is."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.clock import SECOND
 from witting.core.names import SOUND, Name
-from witting.core.nested import fill
+from witting.core.nested import fill, slots_in
 from witting.core.streams import draw_bits
 from witting.memory.episode import BLANK, LONGEST_TEXT, Citation, Episode
 from witting.memory.lens import Lens, Presentation, grind, present
@@ -178,10 +178,13 @@ class Person:
         facts, looks = self._me.facts(subject), self._psyches.culture.looks
         keys = [str(subject), *facts[0].tags] if facts else []
         known = {fact.predicate: fact.value for fact in facts}
+        words = {key: _in_words(each) for key, each in known.items()} | self.words() | {"subject": subject}
+        unknown = set(self._knowledge.common.predicates.names) - words.keys()
+        aspects = next((looks[key] for key in keys if key in looks), ())
         return present(
             self.lens() if shares is None else Lens(dict(shares)),
-            next((looks[key] for key in keys if key in looks), ()),
+            [each for each in aspects if unknown.isdisjoint(slots_in(" ".join(each.says.values())))],
             known,
             {belief.identifier for belief in self._knowledge.beliefs.held_by(self._who)},
-            {key: _in_words(each) for key, each in known.items()} | self.words() | {"subject": subject},
+            words,
         )
