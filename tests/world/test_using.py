@@ -99,3 +99,19 @@ def test_a_bad_response_is_refused(world, responses, message):
     with pytest.raises(w.WittingError, match=message):
         world.add("thing", at=(0, 0), responses=responses)
     assert "thing" not in world
+
+
+def test_a_verb_fails_once_its_destination_has_been_removed(world):
+    world.add("tray", at=(3, 0))
+    world.add("machine", at=(1, 0), responses={"push": {"makes": {"at": "tray"}}})
+    world.remove("tray")
+    assert do(world, "use", target="machine", what="push") == ["failed"]
+
+
+def test_no_response_heals_the_dead(world):
+    responses = {"hit": {"inflicts": {"health": -1}}, "heal": {"inflicts": {"health": 0.6}}}
+    rat = world.add("rat", at=(1, 0), vitals=True, senses=["sight"], responses=responses)
+    for verb in ("hit", "heal"):
+        do(world, "use", target="rat", what=verb)
+        world.step()
+        assert rat.dead and rat.body["health"] == 0

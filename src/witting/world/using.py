@@ -1,7 +1,7 @@
 """The acts ``use``, ``get`` and ``drop``. They can add and remove things, so they need the whole engine."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -56,6 +56,8 @@ class _Handling(Act):
     def _respond(self, ids: Array, word: int, guise: int, response: Response) -> None:
         """Carry out a response, for those to whom the thing can give it."""
         truth, habitat, things = self.truth, self._habitat, self._things
+        if response.makes and self._is_removed(response.makes.get("at")):
+            return
         ids = ids.compress(self._served(ids, response))
         if response.makes or response.calls or response.rides:
             ids = ids.compress([self._work(who, response) for who in ids.tolist()])
@@ -66,7 +68,9 @@ class _Handling(Act):
         self._announce(ids, targets, word)
         habitat.responses.ready[targets] = now + round(response.recharge * SECOND)
         habitat.affect(ids, word, guise, response.changes)
-        habitat.change_bodies(targets, response.inflicts)
+        if response.inflicts:
+            alive = [not truth.is_dead(target) for target in targets.tolist()]
+            habitat.change_bodies(targets.compress(alive), response.inflicts)
         if response.takes:
             stock = things.value[:, FOOD].copy()
             np.subtract.at(stock, targets, response.takes)
@@ -83,6 +87,11 @@ class _Handling(Act):
             self._let_go(targets.astype(ids.dtype))
             for target in targets.tolist():
                 cast.remove(self._engine, target)
+
+    def _is_removed(self, at: Any) -> bool:
+        """Whether a destination is a thing that has left the world."""
+        who = self.truth.common.names.find(at) if isinstance(at, str | int) else -1
+        return who >= 0 and not self._things.exists(who)
 
     def _served(self, ids: Array, response: Response) -> Array:
         """A mask. Where a thing cannot serve all who use it in one step, the lowest ids come first."""
