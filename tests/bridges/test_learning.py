@@ -318,6 +318,73 @@ def test_moves_in_a_level_keep_to_the_floor(tmp_path):
     assert not step.masks[0, env.actions.index("south")] and step.masks[0, env.actions.index("north")]
 
 
+def corridor(text, seed=0, doors=True, **own):
+    world = w.World(w.Grid.from_text(text), seed=seed, dt=1)
+    world.add("ann", at=(3, 0), tags=["player"], speed=1, senses=[w.Sight(doors=doors)], **own)
+    return world
+
+
+def allowed(env):
+    return {name for name, mask in zip(env.actions, env.masks[0], strict=True) if mask}
+
+
+def subject(seen, prefix, parts=("confidence", "fresh", "perceived", "x")):
+    return pytest.approx([seen[f"{prefix}.{part}"] for part in parts], abs=0.01)
+
+
+@pytest.mark.parametrize("attributes", [None, []])
+@pytest.mark.parametrize("faction", [False, True])
+def test_a_door_is_located_and_is_opened_only_from_within_reach(attributes, faction):
+    def build():
+        world = corridor("+....+..", faction="guild")
+        if faction:
+            world.faction("guild").learn("door:5,0", "locked", False, age=60)
+        return world
+
+    env = w.array_env(build, attributes=attributes)
+    env.reset(0)
+    seen = act(env, "wait")[1]
+    assert subject(seen, "door.0") == [1, 1, 1, 2 / 6] and subject(seen, "door.1") == [1, 1, 1, -3 / 7]
+    assert allowed(env) & {"go door", "open door", "close door"} == {"go door"}
+    act(env, "east")
+    assert act(env, "open door")[1]["done"] == 1
+    assert act(env, "wait")[1].get("door.0.closed", 0) == 0 and seen.get("door.0.closed", 0.5) == 0.5
+
+
+def test_a_door_that_was_only_tried_or_is_known_to_a_faction_is_located_and_grows_stale():
+    env = w.array_env(partial(corridor, ".+..+...", doors=False, faction="guild"), kinds=["door"])
+    env.reset(0)
+    env.world.set_door((4, 0), locked=True)
+    assert "go door" not in allowed(env)
+    assert subject(act(env, "east")[1], "door.0") == [1, 1, 0, 1 / 5]
+    env.world.faction("guild").learn("door:1,0", "closed", True, strength=0.5)
+    seen = [act(env, "wait")[1] for _ in range(10)][-1]
+    assert subject(seen, "door.0") == [math.exp(-10 / 300), 0.5, 0, 1 / 5]
+    assert subject(seen, "door.1") == [0.5, 0.5, 0, -2 / 6]
+
+
+def town():
+    places = w.Places()
+    for name in ("inn", "square", "well"):
+        places.add(name)
+    places.connect("inn", "well", length=9)
+    places.connect("inn", "square", length=2, light=1), places.connect("square", "well", length=2)
+    world = w.World(places, dt=1)
+    world.add("ann", at="inn", tags=["player"], speed=1, senses=[w.Nearby()])
+    world.set("square", food_value=1)
+    return world
+
+
+def test_a_place_is_a_subject_with_its_attributes():
+    env = w.array_env(town, kinds=["inn", "square"])
+    env.reset(0)
+    seen, parts = act(env, "wait")[1], ("confidence", "fresh", "perceived", "here", "next_door", "food_value")
+    assert subject(seen, "inn.0", parts) == [1, 1, 1, 1, 0, 0]
+    assert subject(seen, "square.0", parts) == [1, 1, 1, 0, 1, 0.5]
+    act(env, "go square"), act(env, "go square")
+    assert env.world["ann"].position == "square"
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -128,16 +128,18 @@ class Design:
 
     def _usual_attributes(self) -> list[str]:
         things, predicates = self._world._engine.truth.things, self._world._engine.common.predicates
-        ids = np.concatenate([things.present[:0], *map(self._of_kind, self.kinds)])
+        places = self._world._engine.truth.places
+        ids = np.concatenate([places[:0], *(self._of_kind(kind, places) for kind in self.kinds)])
         plain = np.flatnonzero(((things.form[ids] != ABSENT) & (things.form[ids] != SYMBOL)).any(axis=0))
         return [predicates.names[at] for at in plain if predicates.specs[at].sensed_by][:_USUAL_ATTRIBUTES]
 
-    def _of_kind(self, kind: str) -> Array:
-        """The ids of the things and doors that would be taken for one of a kind."""
+    def _of_kind(self, kind: str, places: Array | None = None) -> Array:
+        """The ids of the things and doors, and of any ``places``, that would be taken for one of a kind."""
         things, kinds = self._world._engine.truth.things, self._sorting
         kinds.catch_up()
-        masks = kinds.named[things.present] | kinds.tagged[things.look["guise"][things.present]]
-        return things.present.compress(np.where(masks, masks, kinds.other) >> self.kinds.index(kind) & 1)
+        ids = things.present if places is None else np.concatenate([things.present, places])
+        masks = kinds.named[ids] | kinds.tagged[things.look["guise"][ids]]
+        return ids.compress(np.where(masks, masks, kinds.other) >> self.kinds.index(kind) & 1)
 
     def _usual_acts(self) -> Iterator[dict[str, Any]]:
         for name, act in self._world._engine.arbiter.acts.items():

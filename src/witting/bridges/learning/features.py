@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from witting.bridges.learning.design import AT_KIND, AT_SMELL, MOVE
-from witting.bridges.learning.kinds import NO_THING
+from witting.bridges.learning.kinds import FIXED, MARKS
 from witting.bridges.learning.moves import Moves, point_of, spot_ahead
 from witting.core.clock import NEVER
 from witting.core.columns import record
 from witting.core.compile import Array, inline, kernel, steady, trailing_zeros, unsigned, wide
 from witting.core.maths import direction, exp
-from witting.core.percepts import GONE, IN_VIEW
+from witting.core.percepts import GONE, IN_VIEW, position_of
 from witting.core.predicates import LOCATION, SYMBOL
-from witting.memory.ledger import Ledger
+from witting.memory.ledger import Ledger, Slots
 from witting.memory.recall import ANY, recall, room_needed
 
 #: A subject that an observation shows. A lower ``rank`` comes first, and ``subject`` is -1 for none.
@@ -156,42 +156,70 @@ def _links_away(moves: Moves, here: int, there: int) -> float:
 def _pick(
     ledger: Ledger, moves: Moves, shape: Shape, who: int, own: Any, now: int, picks: Array, found: Array
 ) -> bool:
-    """Choose each kind's subjects. With no faction's facts to merge in, the slots are read as they are."""
+    """Choose each kind's subjects. Slots are read as they are, unless a faction's facts have to merge in."""
     for kind in range(len(picks)):
         for rank in range(shape.each):
             picks[kind, rank].rank, picks[kind, rank].subject = math.inf, -1
-    slots, faction = ledger.slots, ledger.keepers[who].faction
-    head = slots.heads[who]
-    if faction >= 0 and slots.heads[faction].count:
+    slots, faction = ledger.slots, wide(ledger.keepers[who].faction)
+    head, merging = slots.heads[who], faction >= 0 and slots.heads[faction].count > 0
+    if merging:
         if len(found) < room_needed(slots.heads, ledger.details.heads, ledger.keepers, who):
             return False
         for index in range(recall(ledger, who, wide(ANY), wide(1 << LOCATION), now, found)):
             fact = found[index]
-            far = (fact.x - own.x) ** 2 + (fact.y - own.y) ** 2 + (fact.z - own.z) ** 2
-            far = far if shape.axes else _links_away(moves, own.spot, fact.spot)
-            far += _MISSING if fact.gone != NEVER else 0.0 if fact.in_view else _REMEMBERED
             kinds = _kinds_of(shape, who, wide(fact.subject), wide(fact.guise))
-            _offer(picks, kinds, wide(fact.subject), wide(-1), far)
-        return True
-    for slot in range(head.start, head.start + head.count):
-        at = unsigned(slot)
-        kinds = _kinds_of(shape, who, wide(slots.subject[at]), wide(slots.guise[at]))
-        if not kinds or slots.spot[at] < 0:
-            continue
-        if shape.axes:
-            far = (slots.coords[at, 0] - own.x) ** 2 + (slots.coords[at, 1] - own.y) ** 2
-            far += (slots.coords[at, 2] - own.z) ** 2 if shape.axes > 2 else 0.0
-        else:
-            far = _links_away(moves, own.spot, slots.spot[at])
-        far += _MISSING if slots.flags[at] & GONE else 0.0 if slots.flags[at] & IN_VIEW else _REMEMBERED
-        _offer(picks, kinds, wide(slots.subject[at]), wide(slot), far)
+            if not kinds & FIXED:
+                far = _far(moves, shape, own, wide(fact.spot), fact.x, fact.y, fact.z)
+                far += _MISSING if fact.gone != NEVER else 0.0 if fact.in_view else _REMEMBERED
+                _offer(picks, kinds & ~MARKS, wide(fact.subject), wide(-1), far)
+    mine = slots.subject[head.start : head.start + head.count]
+    for turn in range(1 + merging):
+        head = slots.heads[faction if turn else who]
+        for slot in range(head.start, head.start + head.count):
+            at = unsigned(slot)
+            kinds = _kinds_of(shape, who, wide(slots.subject[at]), wide(slots.guise[at]))
+            if not kinds & ~MARKS or slots.spot[at] < 0:
+                continue
+            if not kinds & FIXED and (merging or slots.observed[at] == NEVER):
+                continue
+            if turn and position_of(mine, slots.subject[at]) >= 0:
+                continue
+            x, y, z = _coords(slots, shape, at)
+            far = _far(moves, shape, own, wide(slots.spot[at]), x, y, z)
+            far += _MISSING if slots.flags[at] & GONE else 0.0 if slots.flags[at] & IN_VIEW else _REMEMBERED
+            _offer(picks, kinds & ~MARKS, wide(slots.subject[at]), wide(slot), far)
     return True
 
 
 @inline
 def _kinds_of(shape: Shape, who: int, subject: int, guise: int) -> int:
     kinds: int = (shape.named[unsigned(subject)] | shape.tagged[unsigned(guise)]) or shape.other
-    return kinds & ~NO_THING if subject != who else 0
+    return kinds if subject != who else 0
+
+
+@inline
+def _coords(slots: Slots, shape: Shape, at: int) -> tuple[float, float, float]:
+    if not shape.axes:
+        return 0.0, 0.0, 0.0
+    return slots.coords[at, 0], slots.coords[at, 1], slots.coords[at, 2] if shape.axes > 2 else 0.0
+
+
+@inline
+def _offset(
+    moves: Moves, shape: Shape, own: Any, spot: int, x: float, y: float, z: float
+) -> tuple[float, float, float]:
+    """From an agent to a believed point. What is known only by its room is in the middle of that."""
+    if not moves.entries.size and shape.axes == 2 and not y:
+        x, y, z = point_of(moves, spot)
+    return x - own.x, y - own.y, z - own.z
+
+
+@inline
+def _far(moves: Moves, shape: Shape, own: Any, spot: int, x: float, y: float, z: float) -> float:
+    if not shape.axes:
+        return _links_away(moves, own.spot, spot)
+    dx, dy, dz = _offset(moves, shape, own, spot, x, y, z)
+    return dx * dx + dy * dy + dz * dz
 
 
 @inline
@@ -213,18 +241,40 @@ def _offer(picks: Array, kinds: int, subject: int, slot: int, rank: float) -> No
 @inline
 def _look_up(ledger: Ledger, shape: Shape, who: int, pick: Any, now: int, found: Array) -> int:
     """As ``recall``, which is not needed for a location alone in a slot that is known."""
-    if pick.slot < 0 or (shape.predicates != 1 << LOCATION and ledger.details.heads[who].count):
-        return recall(ledger, who, wide(pick.subject), shape.predicates, now, found)
+    fixed = shape.named[unsigned(pick.subject)] & FIXED
+    if fixed or pick.slot < 0 or (shape.predicates != 1 << LOCATION and ledger.details.heads[who].count):
+        wanted = ~(1 << LOCATION) if fixed else shape.predicates
+        count = recall(ledger, who, wide(pick.subject), wanted, now, found)
+        return _locate_fixed(ledger.slots, shape, pick, now, found, count) if fixed else count
     slots, at, fact = ledger.slots, unsigned(pick.slot), found[0]
-    fact.predicate, fact.observed, fact.spot = LOCATION, slots.observed[at], slots.spot[at]
-    fact.in_view, fact.gone = slots.flags[at] & IN_VIEW != 0, 0 if slots.flags[at] & GONE else NEVER
-    if shape.axes:
-        fact.x, fact.y = slots.coords[at, 0], slots.coords[at, 1]
-        fact.z = slots.coords[at, 2] if shape.axes > 2 else 0.0
+    _locate(slots, shape, at, fact)
+    fact.observed = slots.observed[at]
     fact.confidence = ledger.stories[slots.story[at] if len(slots.story) else 0].strength
     if fact.observed != now:
         fact.confidence *= exp((fact.observed - now) * ledger.rates[ledger.keepers[who].profile, LOCATION])
     return 1
+
+
+@inline
+def _locate(slots: Slots, shape: Shape, at: int, fact: Any) -> None:
+    fact.predicate, fact.spot = LOCATION, slots.spot[at]
+    fact.in_view, fact.gone = slots.flags[at] & IN_VIEW != 0, 0 if slots.flags[at] & GONE else NEVER
+    fact.x, fact.y, fact.z = _coords(slots, shape, at)
+
+
+@inline
+def _locate_fixed(slots: Slots, shape: Shape, pick: Any, now: int, found: Array, count: int) -> int:
+    """Add a location to a door's or a place's facts, as new and as sure as the best of them.
+
+    With no facts there is only the map, which is certain. Returns how many there then are.
+    """
+    fact = found[count]
+    _locate(slots, shape, unsigned(pick.slot), fact)
+    fact.observed, fact.confidence = now if fact.in_view and not count else NEVER, 0.0 if count else 1.0
+    for index in range(count):
+        fact.observed = max(fact.observed, found[index].observed)
+        fact.confidence = max(fact.confidence, found[index].confidence)
+    return count + 1
 
 
 @inline
@@ -234,17 +284,14 @@ def _write_subject(
     for index in range(count):
         fact = found[index]
         if fact.predicate != LOCATION:
-            if fact.form != SYMBOL:
+            if fact.form != SYMBOL and shape.predicates >> fact.predicate & 1:
                 row[at + shape.column[fact.predicate]] = fact.value / (1 + abs(fact.value))
             continue
         row[at], row[at + 1] = fact.confidence, shape.half_old / (shape.half_old + now - fact.observed)
         row[at + 2], row[at + 3] = fact.in_view, fact.gone != NEVER
         aim.gone = fact.gone != NEVER
         if shape.axes:
-            in_rooms = shape.axes == 2 and not moves.entries.size
-            if in_rooms and not fact.y:  # Only its room is known.
-                fact.x, fact.y, fact.z = point_of(moves, wide(fact.spot))
-            dx, dy, dz = fact.x - own.x, fact.y - own.y, fact.z - own.z
+            dx, dy, dz = _offset(moves, shape, own, wide(fact.spot), fact.x, fact.y, fact.z)
             aim.distance = math.sqrt(dx * dx + dy * dy + dz * dz) / shape.pace
             scale = 1 / ((aim.distance + _HALF_FAR) * shape.pace)
             row[at + 4], row[at + 5] = dx * scale, dy * scale

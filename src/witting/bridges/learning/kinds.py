@@ -13,6 +13,9 @@ from witting.world.world import World
 DOORS, SOUNDS, OTHER = "door", "sound", "other"
 #: Marks a place, a door or a sound, which is never one of the ``OTHER`` things.
 NO_THING = 1 << 62
+#: Marks a place or a door. It is on everyone's map, so perceiving it gives no location fact.
+FIXED = 1 << 61
+MARKS = NO_THING | FIXED
 
 
 def crowd_of(name: str | int) -> str:
@@ -49,9 +52,11 @@ class Kinds:
     def _of_name(self, name: str | int) -> int:
         text, space = str(name), self._common.space
         bits = self._bits.get(text, 0) | self._bits.get(crowd_of(text), 0)
-        if text.startswith((DOOR, SOUND)):
-            return bits | self._bits.get(DOORS if text.startswith(DOOR) else SOUNDS, 0) | NO_THING
-        return bits | NO_THING * (not space.dims and name in space)
+        if text.startswith(DOOR):
+            return bits | self._bits.get(DOORS, 0) | MARKS
+        if text.startswith(SOUND):
+            return bits | self._bits.get(SOUNDS, 0) | NO_THING
+        return bits | MARKS * (not space.dims and name in space)
 
     def _of_tags(self, tags: object) -> int:
         listed = tags if isinstance(tags, tuple) else ()
@@ -61,5 +66,5 @@ class Kinds:
         """Each id's mask by its true tags, and zero for what is not in the world."""
         self.catch_up()
         count = min(len(traits), len(self.named))
-        masks = (self.named[:count] | self.tagged.take(traits["tags"][:count])) & ~NO_THING
+        masks = (self.named[:count] | self.tagged.take(traits["tags"][:count])) & ~MARKS
         return np.where(traits["kind"][:count], masks, 0)
