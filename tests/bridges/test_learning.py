@@ -385,6 +385,29 @@ def test_a_place_is_a_subject_with_its_attributes():
     assert env.world["ann"].position == "square"
 
 
+@pytest.mark.parametrize("asleep", [False, True])
+def test_death_ends_an_episode_and_its_pay(asleep):
+    parts = [{"gives": 1}, {"event": "died", "gives": -7}]
+    env = w.array_env("terrarium", agents=["creature", "user"], reward=parts, ticks_per_action=4)
+    env.reset(0)
+    env.world.set("creature", awake=not asleep)
+    assert not env.step([0, 0]).terminated.any()
+    env.world.set("creature", body={"health": 0})
+    step, dt = env.step([0, 0]), env.world.dt
+    assert step.terminated.tolist() == [True, False] and step.rewards == pytest.approx([dt - 7, 4 * dt])
+    assert env.live.tolist() == [False, True] and allowed(env) == {"wait"}
+    step = env.step([0, 0])
+    assert not step.terminated.any() and step.rewards[0] == 0
+
+
+def test_one_who_is_removed_in_the_middle_of_an_action_is_paid_no_further(hall):
+    leaves = {"script": [{"time": 1, "remove": "ann"}]}
+    env = w.array_env(hall, reward=[{"gives": 1}], ticks_per_action=6, overrides=leaves)
+    env.reset(0)
+    step = env.step([0])
+    assert step.terminated[0] and step.rewards[0] == 1
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -119,7 +119,9 @@ class ArrayEnv:
         parts = self._settings.reward or []
         self._purses = [Purse(engine, self._ids, part) for part in parts if part.ends or not self._reward]
         self._choices = Choices(self.world, self._design, self.names) if self._design.choices else None
-        self._revision = engine.truth.things.revision
+        #: The rows of those who have died or left the world, as of the world's ``_changes``.
+        self._lost: list[int] = []
+        self._changes: tuple[int, float | None] | None = None
 
     def step(self, actions: Any) -> Step:
         """Take an action for each agent. Those of agents who are not ``live`` are passed over."""
@@ -136,6 +138,8 @@ class ArrayEnv:
             self._left -= 1
             for purse in self._purses:
                 purse.pay(live & ~ended, rewards, ended)
+            if lost := self._find_lost():
+                ended[lost] |= live[lost]
         ended = self._judge(rewards, ended)
         truncated = np.zeros(count, np.bool_) if self._left else live & ~ended
         if not self._left or np.count_nonzero(ended):
@@ -143,12 +147,17 @@ class ArrayEnv:
             self._left *= bool(self.live.any())
         return Step(*self._observe(), rewards, ended, truncated)
 
+    def _find_lost(self) -> list[int]:
+        truth = self.world._engine.truth
+        if (changes := (truth.things.revision, truth.totals.get("died"))) != self._changes:
+            traits, self._changes = truth.things.traits, changes
+            gone, asleep = traits["kind"][self._ids] == 0, ~traits["awake"][self._ids]
+            rows = np.flatnonzero(gone | asleep).tolist()
+            self._lost = [row for row in rows if gone[row] or truth.is_dead(self._ids[row])]
+        return self._lost
+
     def _judge(self, rewards: Array, ended: Array) -> Array:
-        """Ask the user's functions, and end the episodes of those who have left the world."""
-        things = self.world._engine.truth.things
-        if things.revision != self._revision:
-            self._revision = things.revision
-            ended |= self.live & (things.traits["kind"][self._ids] == 0)
+        """Ask the user's functions."""
         if self._reward or self._ends:
             rows = np.flatnonzero(self.live)
             names = self.names.copy() if len(rows) == len(self.names) else [self.names[row] for row in rows]
@@ -169,6 +178,8 @@ class ArrayEnv:
         seen, masks = self._observer.observe(self._current_moves(), steering.actions, steering.outcomes, time)
         if self._choices:
             self._choices.mark(masks)
+        if lost := self._find_lost():
+            masks[lost, 1:] = 0
         self.masks = masks.copy()
         if self.render_mode == "human":
             self.render()
