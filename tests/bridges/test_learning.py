@@ -408,6 +408,57 @@ def test_one_who_is_removed_in_the_middle_of_an_action_is_paid_no_further(hall):
     assert step.terminated[0] and step.rewards[0] == 1
 
 
+@pytest.mark.parametrize("ticks", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("names", "facing"),
+    [
+        (["turn left"], 315),
+        (["turn right", "sound"], 45),
+        (["turn right"] * 7, 315),
+        (["turn left", "turn left", "turn right"], 315),
+    ],
+)
+def test_each_turn_is_of_45_degrees_however_short_an_action_is(hall, ticks, names, facing):
+    narrow = {"dt": 0.1, "ticks": 99, "cast.ann.senses": {"sight": {"fov": 90}}}
+    env = w.array_env(hall, overrides=narrow, ticks_per_action=ticks)
+    env.reset(0)
+    recording = env.world.record()
+    for name in [*names, "wait", "wait"]:
+        act(env, name)
+    assert env.world["ann"].facing == facing and recording.at(recording.last).digest() == env.world.digest()
+    env.world.set("ann", facing=10), act(env, "wait")
+    assert env.world["ann"].facing == 10
+
+
+def test_a_long_spin_keeps_to_its_way_and_its_rate_and_a_walk_ends_it(hall):
+    narrow = {"dt": 0.1, "ticks": 99, "cast.ann.senses": {"sight": {"fov": 90}}}
+    env = w.array_env(hall, overrides=narrow)
+    env.reset(0)
+    for count in range(1, 43):
+        act(env, "turn right")
+        assert env.world["ann"].facing == pytest.approx(36 * count % 360)
+    for name in ("south", "wait", "wait"):
+        act(env, name)
+    assert env.world["ann"].facing == pytest.approx(90)
+
+
+@pytest.mark.parametrize("ticks", [1, 2, 5])
+@pytest.mark.parametrize("way", range(8))
+def test_a_repeated_move_keeps_to_its_line_at_the_agent_s_speed(way, ticks):
+    def build():
+        world = w.World(w.Grid.from_text("...........\n" * 11))
+        world.add("ann", at=(5, 5), tags=["player"])
+        return world
+
+    env = w.array_env(build, ticks_per_action=ticks)
+    env.reset(0)
+    for _ in range(20 // ticks):
+        env.step([1 + way])
+    x, y = np.subtract(env.world["ann"].position, 5)
+    assert math.degrees(math.atan2(y, x)) % 360 == pytest.approx(45 * way)
+    assert math.hypot(x, y) == pytest.approx(3)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
