@@ -459,6 +459,17 @@ def test_a_repeated_move_keeps_to_its_line_at_the_agent_s_speed(way, ticks):
     assert math.hypot(x, y) == pytest.approx(3)
 
 
+def test_a_move_among_places_takes_its_own_link_though_a_detour_is_shorter():
+    env, paths = w.array_env(town), []
+    for name in ("link_0", "link_1"):
+        env.reset(0)
+        path = []
+        while not path or path[-1] == "inn":
+            act(env, name), path.append(env.world["ann"].position)
+        paths.append((path[-1], len(path)))
+    assert sorted(paths) == [("square", 2), ("well", 9)]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -11,7 +11,7 @@ from witting.bridges.learning.moves import move_names
 from witting.core import checks
 from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
-from witting.core.intents import Intent
+from witting.core.intents import DIRECT, Intent
 from witting.core.names import Name
 from witting.core.predicates import ABSENT, CLOSED, FOOD, SYMBOL, WATER
 from witting.core.senses import Hearing, Nearby, Sense, Sight, Smell
@@ -188,12 +188,14 @@ class Design:
 
     def _getting_about(self) -> Iterator[Action]:
         go = {"kind": "go"}
-        yield from (Action(name, go, MOVE, index) for index, name in enumerate(self.moves))
+        # By a shorter way round, a repeated move would be taken anew from a place on that way.
+        step = go if self.axes else go | {"what": DIRECT}
+        yield from (Action(name, step, MOVE, index) for index, name in enumerate(self.moves))
         if self.axes and self._has(Sight) and (self._settings(Sight)["fov"] < 360).any():
             yield Action("turn left", {"kind": "face"}, TURN, -_TURN)
             yield Action("turn right", {"kind": "face"}, TURN, _TURN)
         yield from (Action(f"go {kind}", go, AT_KIND, index) for index, kind in enumerate(self.kinds))
-        yield from (Action(f"follow {name}", go, AT_SMELL, index) for index, name in enumerate(self.channels))
+        yield from (Action(f"follow {name}", step, AT_SMELL, at) for at, name in enumerate(self.channels))
 
     def _features(self) -> Iterator[str]:
         """In the order that ``observe_all`` writes them."""
