@@ -470,6 +470,18 @@ def test_a_move_among_places_takes_its_own_link_though_a_detour_is_shorter():
     assert sorted(paths) == [("square", 2), ("well", 9)]
 
 
+def test_a_move_in_a_level_is_a_metre_in_every_way(tmp_path):
+    Path(tmp_path / "floor.obj").write_text("v 0 0 0\nv 8 0 0\nv 8 0 6\nv 0 0 6\nf 1 2 3 4\n")
+    walker = {"cast.walker.count": 1, "cast.walker.at": [4, 0, 3]}
+    env = w.array_env(tmp_path / "floor.obj", overrides=walker, ticks_per_action=20)
+    env.reset(0)
+    act(env, "east")
+    for way in range(8):
+        start = env.world["walker0"].position
+        env.step([1 + way])
+        assert math.dist(start, env.world["walker0"].position) == pytest.approx(1, abs=0.11)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -64,9 +64,10 @@ def _strides(level: Any) -> Array:
     """Each way is followed over the floor for a stride, or until it is stopped."""
     links = level.geometry.links
     ahead: Array = links.copy()
-    for _ in range(round(_STRIDE / level.cell_size) - 1):
+    cells = np.round(_STRIDE / (level.cell_size * np.hypot(STEP_X, STEP_Y, dtype=float)))
+    for taken in range(1, int(cells.max())):
         further = links[ahead, np.arange(len(_COMPASS))]
-        ahead = np.where((ahead >= 0) & (further >= 0), further, ahead)
+        ahead = np.where((ahead >= 0) & (further >= 0) & (taken < cells), further, ahead)
     return np.ascontiguousarray(ahead, np.int32)
 
 
