@@ -50,8 +50,9 @@ def random_actions(masks, rng):
 
 @pytest.mark.parametrize("name", bundled_names())
 @pytest.mark.filterwarnings("error", "ignore:.*not having a spec", "ignore::DeprecationWarning")
-def test_each_bundled_scenario_passes_pettingzoo_s_tests(name):
+def test_each_bundled_scenario_passes_pettingzoo_s_tests(name, caplog):
     env = w.parallel_env(name, ticks=20, render_mode="rgb_array")
+    assert "observed" not in caplog.text and "never paid" not in caplog.text
     parallel_api_test(env, 30)
     parallel_seed_test([env, pickle.loads(pickle.dumps(env))].pop)
     check_state(env)
@@ -485,6 +486,40 @@ def test_a_move_in_a_level_is_a_metre_in_every_way(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
+        ({"kinds": ["fod"]}, "did you mean 'food'"),
+        ({"acts": [{"kind": "consume", "target": "cak"}]}, "did you mean 'cake'"),
+        ({"reward": [{"perceived_by": "food", "gives": 1}]}, "has no senses"),
+        ({"agents": "cat", "reward": [{"level": "hunger", "gives": 1}]}, "no agent has the level"),
+        ({"attributes": ["coat"], "overrides": {"cast.cat.coat": "tabby"}}, "such as 'tabby'"),
+        (
+            {
+                "attributes": ["coat"],
+                "overrides": {"script": [{"time": 1, "set": {"name": "cat", "coat": "wet"}}]},
+            },
+            "such as 'wet'",
+        ),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_warned_of(hall, caplog, options, cause):
+    hall.write_text(HALL + "predicates: {coat: {}}")
+    w.array_env(hall, **options)
+    assert len(caplog.messages) == 1 and cause in caplog.text
+
+
+def test_what_may_appear_later_is_not_warned_of(hall, caplog):
+    later = {
+        "script": [{"time": 1, "add": {"name": "rat1", "at": [2, 2], "tags": ["pest"]}}],
+        "cast.cat.appears": "cushion",
+        "cast.cake.responses": {"push": {"makes": {"tags": ["crumb"]}}},
+    }
+    kinds = ["rat", "pest", "cushion", "crumb", "cake", "door", "sound:clink", "other"]
+    env = w.array_env(hall, kinds=kinds, attributes=["food_value", "burning", "food_value"], overrides=later)
+    assert not caplog.messages and env.features.count("cake.0.food_value") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
         ({"agents": "an"}, "did you mean 'ann'"),
         ({"sed": 1}, "did you mean 'seed'"),
         ({"ticks": 4, "max_cycles": 4}, "not both"),
@@ -495,6 +530,8 @@ def test_a_move_in_a_level_is_a_metre_in_every_way(tmp_path):
         ({"reward": [{"near": "fod"}]}, "did you mean 'food'"),
         ({"acts": [{"kind": "fly"}]}, "unknown intent 'fly'"),
         ({"attributes": ["colour"]}, "unknown predicate"),
+        ({"attributes": ["location"]}, "observed already"),
+        ({"attributes": ["belief"]}, "are words"),
         ({"render_mode": "3d"}, "choose from"),
     ],
 )

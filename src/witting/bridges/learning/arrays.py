@@ -10,6 +10,7 @@ import numpy as np
 from witting.bridges.learning import showing
 from witting.bridges.learning.choices import Choices
 from witting.bridges.learning.design import Design, find_agents
+from witting.bridges.learning.doubts import warn_of_idle_options
 from witting.bridges.learning.moves import find_moves
 from witting.bridges.learning.observing import Observer
 from witting.bridges.learning.rewards import Purse, check_parties
@@ -82,6 +83,7 @@ class ArrayEnv:
             self._moves = self.world.space, find_moves(self.world.space, len(self._design.moves))
             check_parties(self.world, self._settings.reward or [])
             self._begin()
+        warn_of_idle_options(self.world._engine, self._design, self._settings.reward or [])
         #: The seconds that an action lasts.
         self.action_time = self.world.dt * self._settings.ticks_per_action
         #: The name of each number in an observation, and of each action.

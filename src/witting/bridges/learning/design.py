@@ -13,7 +13,7 @@ from witting.core.compile import Array
 from witting.core.errors import WittingError, unknown
 from witting.core.intents import DIRECT, Intent
 from witting.core.names import Name
-from witting.core.predicates import ABSENT, CLOSED, FOOD, SYMBOL, WATER
+from witting.core.predicates import ABSENT, BELIEF, CLOSED, FOOD, SYMBOL, WATER
 from witting.core.senses import Hearing, Nearby, Sense, Sight, Smell
 from witting.scenario.learning import MOST_KINDS, Learning
 from witting.truth.responses import PICK_UP
@@ -29,6 +29,7 @@ _NEEDS = {"open": (CLOSED,), "close": (CLOSED,), "consume": (FOOD, WATER)}
 _NOT_PLAIN = ("wait", "go", "face", "tell", "share", "use", "get", "drop")
 #: Those that do nothing in a world with no objects, which have affordances and effects.
 _FOR_OBJECTS = ("inspect", "rest")
+_NO_ATTRIBUTES = {"location": "every subject's is observed already", BELIEF: "its values are words"}
 
 
 class Action(NamedTuple):
@@ -66,9 +67,12 @@ class Design:
         self._ids = world.crowd(agents)._ids
         self.kinds = list(dict.fromkeys(self._usual_kinds() if settings.kinds is None else settings.kinds))
         self._sorting = Kinds(engine.common, self.kinds)
-        self.attributes = self._usual_attributes() if settings.attributes is None else settings.attributes
+        attributes = self._usual_attributes() if settings.attributes is None else settings.attributes
+        self.attributes = list(dict.fromkeys(attributes))
         for name in self.attributes:
             engine.common.predicates.id(name)
+            if name in _NO_ATTRIBUTES:
+                raise WittingError(f"{name!r} cannot be among the attributes: {_NO_ATTRIBUTES[name]}")
         bodies = engine.truth.bodies
         bodies.fit(len(engine.common.names))
         self.levels = [name for at, name in enumerate(bodies.names) if bodies.has[self._ids, at].any()]

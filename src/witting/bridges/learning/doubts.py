@@ -1,0 +1,87 @@
+"""Options that nothing in a world, or planned for it, would give any effect.
+
+They are warned of and not refused, since a callback or another seed may yet bring what they name.
+"""
+
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from witting.bridges.learning.design import Design
+from witting.bridges.learning.kinds import DOORS, OTHER, SOUNDS, Kinds, crowd_of
+from witting.core.errors import brief, unknown
+from witting.core.names import SOUND
+from witting.core.predicates import SYMBOL
+from witting.scenario.learning import Reward
+from witting.world.engine import Engine
+from witting.world.planning import planned
+
+#: The keywords that give something a name or tags.
+_NAMING = ("name", "tags", "appears", "add")
+
+
+def warn_of_idle_options(engine: Engine, design: Design, parts: list[Reward]) -> None:
+    coming = list(_coming(engine))
+    for doubt in (
+        *_about_kinds(engine, design, coming),
+        *_about_attributes(engine, design, coming),
+        *_about_rewards(engine, design, parts, {key for key, _ in coming}),
+    ):
+        logging.getLogger("witting").warning(doubt)
+
+
+def _coming(engine: Engine) -> Iterator[tuple[str, Any]]:
+    """Each keyword, however deep, of what is planned and of what things make."""
+    responses = engine.habitat.responses
+    tables = set(responses.table.tolist())
+    given: list[Any] = [keywords for _, keywords in planned(engine)]
+    given += [response.makes for table in tables for response in responses.of(table).values()]
+    while given:
+        if isinstance(keywords := given.pop(), Mapping):
+            yield from keywords.items()
+            given += keywords.values()
+
+
+def _about_kinds(engine: Engine, design: Design, coming: list[tuple[str, Any]]) -> Iterator[str]:
+    things, common = engine.truth.things, engine.common
+    worn = {*things.traits["tags"].tolist(), *things.look["guise"].tolist()}
+    # What is only believed to have a tag is of that kind too.
+    worn.update(np.unique(engine.knowledge.facts.ledger.slots.guise).tolist())
+    words = [*common.names.of, *(tag for symbol in worn for tag in common.symbols[symbol] or ())]
+    for key, value in coming:
+        if key in _NAMING and isinstance(value, str | int | list | tuple):
+            words += value if isinstance(value, list | tuple) else [value]
+    known = {DOORS, SOUNDS, OTHER, *map(str, words), *map(crowd_of, words)} - {""}
+    for kind in design.kinds:
+        if kind not in known and not kind.startswith(SOUND):
+            yield f"Nothing is of a kind that is observed or acted on: {unknown('kind', kind, sorted(known))}"
+
+
+def _about_attributes(engine: Engine, design: Design, coming: list[tuple[str, Any]]) -> Iterator[str]:
+    things, predicates = engine.truth.things, engine.common.predicates
+    for name in design.attributes:
+        index = predicates.id(name)
+        texts = [value for key, value in coming if key == name and isinstance(value, str | list | tuple)]
+        if things.used >> index & 1:
+            values = things.value[things.form[:, index] == SYMBOL, index]
+            texts += [predicates.decode(value, SYMBOL) for value in values[:1]]
+        if texts and predicates.specs[index].holds == "anything":
+            yield (
+                f"The attribute {name!r} has values such as {brief(texts[0])}, which are observed as 0. "
+                "Only numbers and flags are observed; use a flag or a tag for each value that matters."
+            )
+
+
+def _about_rewards(engine: Engine, design: Design, parts: list[Reward], coming: set[str]) -> Iterator[str]:
+    sensing = {who for sense in engine.perception.senses.values() for who in sense.roster.members.tolist()}
+    for part in parts:
+        if part.level is not None and part.level not in design.levels and "body" not in coming:
+            yield f"A reward is never paid: no agent has the level {part.level!r}."
+        if part.perceived_by is not None and "senses" not in coming:
+            meant = np.flatnonzero(
+                Kinds(engine.common, [part.perceived_by]).truly(engine.truth.things.traits)
+            )
+            if sensing.isdisjoint(meant.tolist()):
+                yield f"A reward is never paid: {part.perceived_by!r} has no senses, and so perceives no one."
