@@ -22,7 +22,29 @@ SENSES = [[], [w.Hearing()], [w.Sight(range=6, fov=120, notice_time=0.5), w.Hear
 SENSES += [[w.Smell(), busy.sniff]]
 #: Each kind is refused in some worlds, which has to change nothing.
 MINDS = [None, busy.forager, *catalog.MINDS, w.Wander(call_every=2), w.Guard(search="thorough", link="voice")]
+#: Each part in two sizes. What was widened for the larger stays so when that has gone.
+_SMALL = w.Genome(categories=["x"], verbs=["eat"], drives=["d"])
+_LARGE = w.Genome(extends="standard", categories=["bone"], verbs=["gnaw"], drives=list("abcde"))
+_TRIGGERS = [{"when": {"sees": {"tag": tag}}, "cooldown": 5, "feel": "grief"} for tag in ("a", "intruder")]
+SIZES = [
+    ({"mind": w.Brain(genome=_LARGE)}, {"mind": w.Brain(genome=_SMALL)}),
+    ({"mind": w.Brain(genome=_SMALL.but(drives=list("abcde")))}, {"mind": w.Brain(genome=_SMALL)}),
+    ({"mind": w.Brain(genome=_SMALL.but(chemicals=["c"], verbs=["eat", "rest"]))}, {"mind": w.Brain(age=0)}),
+    ({"mind": w.Guard(search="thorough", link="voice")}, {"mind": w.Guard("weak")}),
+    ({"mind": w.Wander(), "thinker": True, "vitals": True}, {"mind": w.Wander()}),
+    ({"body": dict.fromkeys("pqr", 0.5)}, {"body": {"q": 0.5}}),
+    (
+        {"senses": [w.Smell(), w.Sight(range=9, notice_time=0.5)], "emissions": {"food_smell": 1}},
+        {"senses": [w.Smell(), w.Sight(range=1)]},
+    ),
+    ({"senses": ["sight"], "memory": w.Memory(capacity=500)}, {"memory": w.Memory(capacity=2)}),
+    ({"senses": ["sight"], "psyche": {"triggers": _TRIGGERS}}, {"psyche": {"triggers": _TRIGGERS[:1]}}),
+    ({"gossip": w.Gossip(interval=1, distortion=0.5, share=True)}, {"gossip": w.Gossip()}),
+    ({"label": "pie", "affordances": {"edible": True}, "food_value": 3}, {"label": "pebble"}),
+    ({"responses": {"eat": {"changes": {"p": -0.4}}, "push": {"recharge": 9}}}, {"responses": {"eat": {}}}),
+]
 CHANGES = [
+    *(change for pair in SIZES for change in pair),
     *({"senses": senses} for senses in SENSES),
     *({"mind": mind} for mind in MINDS),
     *({"memory": memory} for memory in (None, w.Memory(capacity=2), w.Memory(refresh=1))),
@@ -83,6 +105,15 @@ class Twins(RuleBasedStateMachine):
     @rule(name=PICK)
     def remove(self, name):
         self.both("remove", among(self.names, name))
+
+    @rule(spot=PICK, sizes=st.sampled_from(SIZES))
+    def shrink(self, spot, sizes):
+        for change in sizes:
+            self.both("remove", "new")
+            self.both("add", "new", at=among(self.spots, spot), **change)
+            self.step(1, None)
+        self.fork()
+        self.save_and_load()
 
     @rule(name=PICK, change=st.sampled_from(CHANGES))
     def change(self, name, change):
@@ -176,3 +207,13 @@ def test_a_copy_goes_on_as_its_original_whatever_is_done_to_both(name, effort, r
     run_state_machine_as_test(
         lambda: Twins(BUILDS[name]), settings=settings(max_examples=examples, stateful_step_count=30)
     )
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+@pytest.mark.parametrize("name", ["grid", "places"])
+def test_a_copy_goes_on_after_a_part_has_given_way_to_a_smaller_one(name, sizes):
+    twins = Twins(BUILDS[name])
+    twins.shrink(0, sizes)
+    twins.step(3, None)
+    twins.agree()
+    assert "new" in twins.world or (name == "places" and isinstance(sizes[1]["mind"], w.Guard))

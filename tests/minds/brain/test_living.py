@@ -1,9 +1,11 @@
 """Scripts in every space, and brains with the rest of the engine."""
 
+import numpy as np
 import pytest
 
 import witting as w
 from witting.scenario.doubts import doubts
+from witting.world import saves
 
 EAT = {"eat": {"changes": {"hunger": -0.4}, "used_up": True}}
 MAZE = """
@@ -173,6 +175,43 @@ def test_new_settings_keep_what_was_learnt_and_a_new_genome_does_not(pen, genes)
     world.remove("pip")
     world.run(1)
     assert world.add("pip", at="pen", mind=w.Brain(genome=genes())).mind.status.weights == {}
+
+
+@pytest.mark.parametrize(
+    ("arrays", "width"),
+    [
+        ("notice stimulus", 2),
+        ("notice", 5),
+        ("stimulus", 5),
+        ("drive response short long", 0),
+        ("drive response short long", 6),
+        ("drive response", 8),
+        ("short long", 8),
+        ("response", 8),
+    ],
+)
+def test_a_save_whose_lobes_are_too_narrow_or_disagree_is_refused(pen, arrays, width, tmp_path):
+    pen({"eat food": {"hunger": 0.4}}, {}).save(path := tmp_path / "a.witting")
+    state = saves.read(path)
+    for table in (state["minds"]["brain"][key] for key in ("roster", "dendrites")):
+        for name in table.keys() & arrays.split():
+            table[name] = np.zeros((len(table[name]), width), table[name].dtype)
+    saves.write(state, path)
+    with pytest.raises(w.SaveError, match="wrong type or shape"):
+        w.World.load(path)
+
+
+def test_a_save_with_a_stimulus_for_a_category_that_has_died_out_is_refused(pen, genes, tmp_path):
+    world = pen({}, {}, genome=w.Genome.standard())
+    world.set("pip", mind=None)
+    world.set("pip", mind=w.Brain(genome=genes()))
+    world.save(path := tmp_path / "a.witting")
+    assert w.World.load(path).digest() == world.digest()
+    state = saves.read(path)
+    state["minds"]["brain"]["roster"]["stimulus"][:, -1] = 1
+    saves.write(state, path)
+    with pytest.raises(w.SaveError, match="a category that it lacks"):
+        w.World.load(path)
 
 
 def test_saves_forks_and_recordings_go_on_alike_in_the_middle_of_a_ride(tmp_path):

@@ -87,11 +87,14 @@ class Brains(MindSystem):
 
     def _keep(self, number: int, genome: Genome) -> None:
         self.breeds[number : number + 1] = [Breed(genome, self.knowledge.common.symbols)]
-        width = self.dendrites.widen(len(genome.drives))
+        self._widen(len(genome.categories), len(genome.drives))
+
+    def _widen(self, categories: int, drives: int) -> None:
+        width = self.dendrites.widen(drives)
         for name in ("drive", "response"):
             self.roster.widen(name, width)
         for name in ("notice", "stimulus"):
-            self.roster.widen(name, len(genome.categories))
+            self.roster.widen(name, categories)
 
     def _imprint(self, ids: Array, actions: Array, pairs: Array) -> None:
         """Give every one of them all these weights, a few thousand creatures at a time."""
@@ -263,6 +266,8 @@ class Brains(MindSystem):
         return super().state(count) | {"genomes": genomes, "dendrites": self.dendrites.state(count)}
 
     def restore(self, state: State, count: int) -> None:
+        # The lobes may have been widened for a genome that has since given up its number.
+        self._widen(state["roster"]["stimulus"].shape[1], state["roster"]["drive"].shape[1])
         for number, text in enumerate(state["genomes"]):
             self._keep(number, Genome.from_text(text))
         super().restore(state, count)

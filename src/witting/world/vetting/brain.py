@@ -57,6 +57,8 @@ def check(engine: "Engine", scope: h.Scope) -> None:
         require(known, "a brain has weights for an action that its genome lacks")
         for term in (weights.short, weights.long):
             require(term[rows, len(breed.drives) :] == 0, "a brain has weights for a drive that it lacks")
+        lacked = roster.stimulus[ids, len(breed.categories) :]
+        require(lacked == 0, "a brain is drawn to a category that it lacks")
         _check_conduct(breed, roster.conduct[ids], scope.now)
 
 
