@@ -45,9 +45,7 @@ def stimulate(engine: "Engine", name: Any, changes: Any) -> str | None:
     amounts = {
         level: checks.number(amount, f"the change of {level}", -1, 1) for level, amount in changes.items()
     }
-    actions = living.brains.roster.conduct["action"][ids]
-    if not engine.truth.things.traits["awake"][ids[0]]:
-        actions[:] = living.brains.roster.conduct["action"][ids] = NO_ACTION
+    actions = living.doing(ids)
     living.stimulate(breed, ids, actions, amounts)
     return None if actions[0] == NO_ACTION else breed.words(int(actions[0]))
 

@@ -59,6 +59,13 @@ class Living:
             ):
                 self._metabolise(breed, ids, updates)
 
+    def doing(self, ids: Array) -> Array:
+        """The action that a lesson given now counts for, or ``NO_ACTION``."""
+        clock, awake = self._engine.common.clock, self._truth.things.traits["awake"][ids]
+        # The clock moves on as a step begins, and brains catch up with it only late in the step.
+        time = clock.now - clock.dt * self._engine.stepping
+        return np.where(awake, self.brains.doing(ids, time), NO_ACTION)
+
     def _sleep(self, breed: Breed, ids: Array) -> None:
         """A sleeper dreams, senses nothing and does nothing, but still feels its drives."""
         roster, bodies = self.brains.roster, self._truth.bodies
@@ -80,7 +87,7 @@ class Living:
             self._recipes[breed], bodies.level, ids, ages, self._signals(breed, ids), updates, functions
         )
         sleep, wake, death = functions.T
-        awake, action = self._truth.things.traits["awake"][ids], self.brains.roster.conduct["action"][ids]
+        awake, action = self._truth.things.traits["awake"][ids], self.doing(ids)
         resting = (action != NO_ACTION) & (breed.scripts[action & VERB_MASK * (action >= 0)] == RESTING)
         life["dozing"][ids] &= ~awake
         self._turn(ids[awake & (wake < 0.5) & (sleep >= np.where(resting, 0.5, 1))], awake=False)
@@ -141,7 +148,7 @@ class Living:
             actions = self.brains.credited(breed, group, word, guise)
             # One under orders has chosen nothing, and is rewarded for what it was made to do.
             ordered = self._engine.knowledge.agenda.ordered[group]
-            self.brains.roster.conduct["action"][group[ordered]] = actions[ordered]
+            self.brains.made_to(group[ordered], actions[ordered])
             self.stimulate(breed, group, actions, total)
 
     def stimulate(self, breed: Breed, ids: Array, actions: Array, changes: dict[str, float]) -> None:
@@ -149,13 +156,15 @@ class Living:
         self._engine.habitat.change_bodies(ids, {k: v for k, v in changes.items() if k not in REINFORCERS})
         self.brains.respond(breed, ids, actions, changes)
         if reward := sum(worth * changes.get(name, 0) for name, worth in REINFORCERS.items()):
-            self.brains.reward(ids, np.full(len(ids), reward))
+            self.brains.reward(ids, self.doing(ids), np.full(len(ids), reward))
 
     def take_up_rewards(self, breed: Breed, ids: Array) -> None:
         """What its chemistry has made of ``reward`` and ``punishment`` counts once, and is then gone."""
-        bodies = self._truth.bodies
+        bodies, clock = self._truth.bodies, self._engine.common.clock
         for name in (name for name in REINFORCERS if name in breed.genome.chemicals):
             level = bodies.level[:, bodies.index(name)]
             if len(moved := ids.compress(level[ids])):
-                self.brains.reward(moved, level[moved] * REINFORCERS[name])
+                # It was made in the last step, so it also counts for what one did before it fell asleep.
+                actions = self.brains.doing(moved, clock.now - clock.dt)
+                self.brains.reward(moved, actions, level[moved] * REINFORCERS[name])
                 level[moved] = 0

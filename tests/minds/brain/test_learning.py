@@ -109,6 +109,74 @@ def test_a_host_teaches_with_its_own_effects(pen):
         world.tickle("ball")
 
 
+STOPS = {
+    "order": lambda world: world.order("pip", w.Intent("wait")),
+    "minds off": lambda world: world.disable("minds"),
+    "sleep": lambda world: world.set("pip", awake=False),
+    "sleep with minds off": lambda world: (world.disable("minds"), world.set("pip", awake=False)),
+}
+
+
+@pytest.fixture
+def playing(pen, genes):
+    """Pip is on its way to a ball."""
+    world = pen({"push toy": {"boredom": 0.4}}, {"boredom": 1}, genome=genes(chemicals=["reward"]), **STILL)
+    world.add("ball", at=("pen", 29), tags=["toy"])
+    world.step()
+    return world
+
+
+@pytest.mark.parametrize("dt", [0.2, 3])
+@pytest.mark.parametrize("stop", STOPS)
+def test_nothing_teaches_an_action_that_was_given_up_long_ago(playing, stop, dt):
+    weights = playing["pip"].mind.status.weights
+    STOPS[stop](playing)
+    for _ in range(round(3 / dt)):
+        playing.step(dt)
+    playing.set("pip", awake=True)
+    assert playing.slap("pip") is playing.tickle("pip") is playing.stimulate("pip", {"pain": 0.8}) is None
+    assert playing["pip"].body["pain"] == approx(0.8)
+    playing.set("pip", body={"reward": 1})
+    playing.enable("minds")
+    playing.step()
+    assert playing["pip"].mind.status.weights == weights
+
+
+@pytest.mark.parametrize("stop", ["order", "minds off"])
+def test_an_action_that_is_given_up_counts_for_act_time(playing, stop):
+    STOPS[stop](playing)
+    playing.run(1)
+    assert playing.tickle("pip") == "push toy"
+    playing.step()
+    assert playing.tickle("pip") is None
+
+
+def test_an_action_that_was_ordered_counts_for_act_time(playing):
+    playing.add("bun", at=("pen", 20), tags=["food"])
+    playing.disable("minds")
+    playing.run(5)
+    eat(playing, -0.4)
+    playing.run(1)
+    assert playing.slap("pip") == "eat food"
+    playing.step()
+    assert playing.slap("pip") is None
+    assert weight(playing).short == approx(0.1)
+
+
+def test_a_scripted_tickle_counts_however_long_the_step(playing):
+    playing.schedule(1, "tickle", name="pip")
+    playing.step(5)
+    assert weight(playing, "push toy", "boredom").short == approx(0.6)
+
+
+def test_a_slap_does_nothing_to_one_just_put_to_sleep(playing, tmp_path):
+    playing.set("pip", awake=False)
+    before = playing.digest()
+    assert playing.slap("pip") is None
+    playing.save(tmp_path / "a.witting")
+    assert w.World.load(tmp_path / "a.witting").digest() == before
+
+
 def test_with_learning_off_nothing_moves(pen):
     world = pen({"eat food": {"hunger": (0.3, 0.5)}}, {"hunger": 1}, learning=False)
     world.add("bun", at=("pen", 20), tags=["food"])

@@ -7,6 +7,7 @@ from witting.core.columns import Ids, State, blank
 from witting.core.compile import Array
 from witting.core.genome import STANDARD, Genome
 from witting.core.grouping import groups
+from witting.core.intents import NONE
 from witting.core.scents import WHIFF
 from witting.core.threads import Scratch, share
 from witting.minds.brain import ground, status
@@ -14,10 +15,12 @@ from witting.minds.brain.breed import Breed
 from witting.minds.brain.records import (
     CANDIDATE,
     CENTRE,
+    IDLE,
     LIFE,
     NO_ACTION,
     NO_CONDUCT,
     NOTICE,
+    PAUSING,
     STROLL,
     VERB_BITS,
     VERB_MASK,
@@ -215,13 +218,35 @@ class Brains(MindSystem):
             self.dendrites.imprint(dreamers, *(each[dreamt[dreamers]] for each in breed.instincts))
             dreamt[dreamers] += 1
 
+    def doing(self, ids: Array, time: int) -> Array:
+        """The action that each has under way at a time, or ended within ``act_time``; else ``NO_ACTION``.
+
+        A brain that no longer runs, as under an order, gave its action up in the last step that it took.
+        """
+        conduct = self.roster.conduct
+        given_up = conduct["stepped"][ids] + self._dwelling(ids)
+        until = np.where(conduct["phase"][ids] == PAUSING, conduct["until"][ids], given_up)
+        return np.where(time <= until, conduct["action"][ids], NO_ACTION)
+
+    def _dwelling(self, ids: Array) -> Array:
+        microseconds: Array = (self.roster.settings["act_time"][ids] * SECOND).astype(np.int64)
+        return microseconds
+
+    def made_to(self, ids: Array, actions: Array) -> None:
+        """Have each dwell on an action that it did not choose, as if it had just finished it."""
+        conduct = self.roster.conduct
+        conduct["action"][ids], conduct["phase"][ids] = actions, np.where(actions == NO_ACTION, IDLE, PAUSING)
+        conduct["until"][ids] = self.knowledge.common.clock.now + self._dwelling(ids)
+        conduct["issued"][ids], conduct["target"][ids], conduct["exploring"][ids] = NONE, -1, False
+
     def credited(self, breed: Breed, ids: Array, word: int, guise: int | None) -> Array:
         """The action that each has just done, by its verb's symbol and any thing's tags, or ``NO_ACTION``."""
-        verb, held = int(breed.meanings[word]["verb"]), self.roster.conduct["action"][ids]
+        verb = int(breed.meanings[word]["verb"])
         if verb < 0:
             return np.full(len(ids), NO_ACTION)
         aimed = breed.genome.verbs[breed.verbs[verb]].has_object
         if aimed and guise is None:
+            held = self.doing(ids, self.knowledge.common.clock.now)
             return np.where((held >= 0) & (held & VERB_MASK == verb), held, NO_ACTION)
         category = int(breed.meanings[guise]["category"]) if aimed else 0
         return np.full(len(ids), NO_ACTION if category < 0 else category << VERB_BITS | verb)
@@ -235,9 +260,9 @@ class Brains(MindSystem):
             rates = roster.settings["learning_rate"][ids[taught]]
             self.dendrites.learn(ids[taught], actions[taught], by_drive, rates)
 
-    def reward(self, ids: Array, rewards: Array) -> None:
-        """Reinforce the action that each is doing, or has just done. A minus punishes."""
-        reinforce_all(self.dendrites.weights, self.roster.settings, self.roster.conduct, ids, rewards)
+    def reward(self, ids: Array, actions: Array, rewards: Array) -> None:
+        """Reinforce each one's action. A minus punishes."""
+        reinforce_all(self.dendrites.weights, self.roster.settings, ids, actions, rewards)
 
     # Reading
 

@@ -202,9 +202,9 @@ def reinforce(weights: Weights, temper: Any, who: int, action: int, reward: floa
 
 
 @kernel
-def reinforce_all(weights: Weights, temper: Array, conduct: Array, ids: Array, rewards: Array) -> None:
+def reinforce_all(weights: Weights, temper: Array, ids: Array, actions: Array, rewards: Array) -> None:
     for i in range(len(ids)):
-        reinforce(weights, temper[ids[i]], wide(ids[i]), wide(conduct[ids[i]].action), rewards[i])
+        reinforce(weights, temper[ids[i]], wide(ids[i]), wide(actions[i]), rewards[i])
 
 
 @inline
