@@ -177,6 +177,39 @@ def test_new_settings_keep_what_was_learnt_and_a_new_genome_does_not(pen, genes)
     assert world.add("pip", at="pen", mind=w.Brain(genome=genes())).mind.status.weights == {}
 
 
+def test_an_age_or_weights_apply_only_when_they_are_new(pen, genes, tmp_path):
+    def standing(name):
+        status = world[name].mind.status
+        return status.age, round(status.weights["eat food"]["hunger"].short, 3)
+
+    learnt = {"eat food": {"hunger": 0.4}, "push toy": {"pain": -0.1}}
+    brain = w.Brain(genome=genes(), age=0, learnt=learnt, recovery=0, consolidation=0)
+    world = pen({}, {})
+    world.add("bun", at=("pen", 20), tags=["food"], responses={"eat": {"changes": {"hunger": -0.8}}})
+    world.add("moss", at=("pen", 20), mind=brain)
+    world.order("moss", w.Intent("use", target="bun", what="eat"))
+    world.run(2)
+    world.save(tmp_path / "a.witting")
+    world = w.World.load(tmp_path / "a.witting")
+    assert standing("moss") == (2, 0.6)
+
+    reordered = brain.but(learnt={"push toy": {"pain": (-0.1, -0.1)}, "eat food": {"hunger": 0.4}})
+    for same in (brain.but(learning=False), world["moss"].mind.but(curiosity=1), reordered):
+        world.set("moss", mind=same)
+        assert standing("moss") == (2, 0.6)
+    world.crowd(["pip", "moss"]).set(mind=brain)
+    assert (standing("pip"), standing("moss")) == ((0, 0.4), (2, 0.6))
+
+    world.set("moss", mind=brain.but(age=5))
+    assert standing("moss") == (5, 0.6)
+    world.run(1)
+    world.set("moss", mind=brain.but(age=5, learnt={"eat food": {"hunger": 0.1}}))
+    assert standing("moss") == (6, 0.1)
+    world.set("pip", mind=None)
+    world.set("pip", mind=brain)
+    assert standing("pip") == (0, 0.4)
+
+
 @pytest.mark.parametrize(
     ("arrays", "width"),
     [

@@ -43,6 +43,9 @@ NO_CONDUCT = blank(CONDUCT, stepped=-1, action=NO_ACTION, target=-1, goal=-1, ne
 
 #: ``dreamt`` counts the instincts that it has had. ``dozing`` says that it fell asleep by itself.
 LIFE = record(born="i8", breed="i4", dreamt="i4", male="?", dozing="?")
+#: The last ``age`` that it was given, or -1; and the seal of the last ``learnt`` weights, or 0.
+GIVEN = record(age="i8", learnt="u8")
+NONE_GIVEN = blank(GIVEN, age=-1)
 
 #: What a symbol means to a breed: as tags a ``category``, and as words a ``verb``, a ``noun`` and a
 #: ``drive``. Each is -1 for none.

@@ -1,5 +1,7 @@
 """All the brains in a world."""
 
+import hashlib
+
 import numpy as np
 
 from witting.core.clock import SECOND
@@ -19,6 +21,7 @@ from witting.minds.brain.records import (
     LIFE,
     NO_ACTION,
     NO_CONDUCT,
+    NONE_GIVEN,
     NOTICE,
     PAUSING,
     STROLL,
@@ -42,14 +45,20 @@ _SEXES = ("female", "male")
 _SELF_WILL = 0.3
 
 
+def _seal(actions: Array, pairs: Array, dreamt: int | None) -> int:
+    """A number that stands for these weights, in whatever order they are listed."""
+    order = actions.argsort(kind="stable")
+    sealed = actions[order].tobytes() + pairs[order].tobytes() + repr(dreamt).encode()
+    return int.from_bytes(hashlib.blake2b(sealed, digest_size=7).digest()) + 1
+
+
 class Brains(MindSystem):
-    """Besides the ``Lobes``, the roster has each one's ``life``, and the last ``response`` by drive."""
+    """Besides the ``Lobes``, the roster has ``life``, what was ``given``, and the last ``response``."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         floats = dict.fromkeys(("stimulus", "drive", "response"), np.zeros(0, np.float32))
-        super().__init__(
-            knowledge, Temper, conduct=NO_CONDUCT, life=blank(LIFE), notice=np.zeros(0, NOTICE), **floats
-        )
+        records = {"conduct": NO_CONDUCT, "life": blank(LIFE), "given": NONE_GIVEN}
+        super().__init__(knowledge, Temper, **records, notice=np.zeros(0, NOTICE), **floats)
         self.dendrites = Dendrites()
         self.breeds: list[Breed] = []
         self._found = Scratch(lambda size: np.zeros(size, CANDIDATE))
@@ -57,7 +66,7 @@ class Brains(MindSystem):
     # Coming and going
 
     def enrol(self, ids: Array, mind: Brain) -> None:
-        """One that has this genome already keeps its age and its weights, unless it is given others."""
+        """One that has this genome already keeps its age and its weights, unless it is given new ones."""
         roster, now = self.roster, self.knowledge.common.clock.now
         roster.fit(len(self.knowledge.common.names))
         number = self._breed_of(mind.genes)
@@ -68,16 +77,26 @@ class Brains(MindSystem):
         life["breed"][new], life["born"][new] = number, now - round(grown * SECOND)
         life["male"][new] = roster.stream["key"][new] & 1
         if mind.age is not None:
-            life["born"][ids] = now - round(mind.age * SECOND)
+            age = round(mind.age * SECOND)
+            life["born"][self._newly_given(ids, "age", age)] = now - age
         if mind.sex is not None:
             life["male"][ids] = _SEXES.index(mind.sex)
         if mind.learnt is not None:
-            self.dendrites.release(ids)
-            life["dreamt"][ids] = self.due(breed, ids) if mind.dreamt is None else mind.dreamt
-            self._imprint(ids, *breed.lessons(list(mind.learnt.items())))
+            lessons = breed.lessons(list(mind.learnt.items()))
+            taught = self._newly_given(ids, "learnt", _seal(*lessons, mind.dreamt))
+            self.dendrites.release(taught)
+            life["dreamt"][taught] = self.due(breed, taught) if mind.dreamt is None else mind.dreamt
+            self._imprint(taught, *lessons)
         elif len(new):
             life["dreamt"][new] = count = int(self.due(breed, new[:1])[0])
             self._imprint(new, *(each[:count] for each in breed.instincts))
+
+    def _newly_given(self, ids: Array, setting: str, value: int) -> Array:
+        """Note a setting's value, and return those who were last given another."""
+        given = self.roster.given[setting]
+        others: Array = ids[given[ids] != value]
+        given[others] = value
+        return others
 
     def _breed_of(self, genome: Genome) -> int:
         """A new genome takes the number of one that has died out, so that generations do not pile up."""
@@ -295,5 +314,6 @@ class Brains(MindSystem):
         self._widen(state["roster"]["stimulus"].shape[1], state["roster"]["drive"].shape[1])
         for number, text in enumerate(state["genomes"]):
             self._keep(number, Genome.from_text(text))
-        super().restore(state, count)
+        # A save of format 1 need not say what was given.
+        super().restore({"roster": {"given": np.full(count, NONE_GIVEN)} | state["roster"]}, count)
         self.dendrites.restore(state["dendrites"], count)

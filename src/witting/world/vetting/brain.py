@@ -36,6 +36,7 @@ FIELDS = {
     | {
         "conduct": _CONDUCT,
         "life": {"born": h.PAST, "breed": h.row_of("minds.brain.genomes"), "dreamt": COUNT},
+        "given": {"age": COUNT.or_none, "learnt": BITS},
         "notice": {"seen": ENTITY_PLUS_ONE, "vision smell noun stale": FINITE},
         "stimulus drive response": FINITE,
     },
