@@ -314,6 +314,5 @@ class Brains(MindSystem):
         self._widen(state["roster"]["stimulus"].shape[1], state["roster"]["drive"].shape[1])
         for number, text in enumerate(state["genomes"]):
             self._keep(number, Genome.from_text(text))
-        # A save of format 1 need not say what was given.
-        super().restore({"roster": {"given": np.full(count, NONE_GIVEN)} | state["roster"]}, count)
+        super().restore(state, count)
         self.dendrites.restore(state["dendrites"], count)
