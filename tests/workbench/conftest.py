@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from witting.workbench import shelf, start
+from witting.workbench.bench import Bench
 from witting.workbench.source import Source
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -60,6 +61,20 @@ def hall(tmp_path):
     path = tmp_path / "hall.yaml"
     path.write_text(HALL)
     return path
+
+
+@pytest.fixture
+def bench_of():
+    """Open a bench with no page. It takes no step by itself, so a test may call commands on it."""
+    opened = []
+
+    def opening(what):
+        opened.append(Bench(Source.open(what)))
+        return opened[-1]
+
+    yield opening
+    for bench in opened:
+        bench.close()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import witting as w
-from witting.workbench import overlays
+from witting.workbench import commands, overlays
 from witting.workbench.levels import tiles_of
 from witting.workbench.steering import Steering
 
@@ -92,6 +92,32 @@ def test_a_level_is_turned_picked_cut_and_steered_in(serve, visit, loft):
     assert across < -10 and abs(down) < 0.2 * abs(across)
     tab.press("x")
     expect(tab.panel("Events")).to_contain_text("you had thief crouch")
+
+
+@pytest.mark.parametrize("height", [None, 1.9, 0.5])
+def test_crouching_gives_back_a_height_even_after_a_fork_or_a_save(bench_of, loft, height):
+    loft.write_text(LOFT.replace("speed: 4", f"speed: 4, height: {height or 'null'}"))
+    bench = bench_of(loft)
+    low = (height or bench.run.world["thief"].eye_height) / 2
+    commands.crouch(bench, "thief")
+    bench.advance()
+    bench.run.world.save(saved := loft.with_suffix(".witting"))
+    bench.advance()
+    commands.seek(bench, 1)
+    for each in (bench, bench_of(saved)):
+        for expected in (low, height, low, height):
+            assert each.run.world["thief"].get("height") == expected
+            commands.crouch(each, "thief")
+
+
+def test_one_whom_the_script_had_crouch_stands_up(bench_of, loft):
+    loft.write_text(LOFT + "script: [{time: 0.1s, set: {name: thief, height: 0.9}}]")
+    bench = bench_of(loft)
+    for _ in range(3):
+        bench.advance()
+    assert bench.run.world["thief"].get("height") == 0.9
+    commands.crouch(bench, "thief")
+    assert bench.run.world["thief"].get("height") is None
 
 
 def test_steering_climbs_a_ramp_and_stops_at_a_wall(loft):

@@ -16,6 +16,7 @@ from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.workbench.beliefs import where
 from witting.workbench.chronicle import YOURS
+from witting.workbench.crouching import STANDING, other_stance, take_stance
 from witting.workbench.form import form_of
 from witting.workbench.ground import position_of
 from witting.workbench.steering import Steering
@@ -27,8 +28,6 @@ if TYPE_CHECKING:
 COMMANDS: dict[str, Callable[..., Any]] = {}
 #: A door can be worked from this many cells away.
 _ARM = 1.6
-#: The share of its height that is left of someone who crouches.
-_CROUCHED = 0.5
 
 
 def command(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -248,9 +247,9 @@ def walk(bench: Bench, name: Name, at: Any) -> None:
 @command
 def crouch(bench: Bench, name: Name) -> None:
     """In a level, crouch or stand up again."""
-    height = None if bench.run.world[name].get("height") else bench.run.world[name].eye_height * _CROUCHED
-    words = f"had {name} {'crouch' if height else 'stand up'}"
-    change(bench, words, lambda world: world.set(name, height=height))
+    stance = other_stance(bench.run, name)
+    words = f"had {name} {'stand up' if stance[STANDING] is None else 'crouch'}"
+    change(bench, words, lambda world: take_stance(world, name, stance))
 
 
 @command
