@@ -14,9 +14,9 @@ from witting.scenario import Scenario
 from witting.workbench.addons import addons_of
 from witting.workbench.frames import Viewer
 from witting.workbench.run import HostedRun, Run
+from witting.workbench.script import Script
 from witting.workbench.source import Source
 from witting.world.advising import carry_model
-from witting.world.recording import Recording
 from witting.world.world import World
 
 MOST_RUNS = 8
@@ -78,14 +78,16 @@ class Bench:
     # Runs
 
     def begin(
-        self, scenario: Scenario | None, world: World | None, label: str, script: Recording | None = None
+        self, scenario: Scenario | None, world: World | None, label: str, script: Script | None = None
     ) -> Run:
         """Add a run from the start: of a world just built from ``scenario``, or of the source."""
         if recording := self.source.recording:
-            world, script = recording.at(recording.first), recording
+            world, script = recording.at(recording.first), Script(recording, [])
         assert world is not None
         run = Run(world if scenario or recording else world.fork(), label, scenario)
-        run.script, self.playing = script, self.playing or script is not None
+        if script:
+            run.follow(script)
+            self.playing = True
         return self.add(run)
 
     def add(self, run: Run) -> Run:

@@ -19,6 +19,8 @@ from witting.world.world import World
 
 #: The kind of an entry that tells of something done from the page.
 YOURS = "you"
+#: The kind of one that tells of an input which a replay's world refused.
+SKIPPED = "skipped"
 #: With more characters than this, building the commonest events would cost more than the run itself.
 MOST_FOLLOWED = 200
 _COMMON = ("noticed", "lost", "heard", "gone", "outcome", "told", "awareness", "bumped", "consumed", "door")

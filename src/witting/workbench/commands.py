@@ -108,9 +108,10 @@ def replay(bench: Bench, changes: dict[str, str]) -> None:
     scenario = _changed(bench, changes)
     world = bench.source.build(scenario, old.head.seed)
     label = ", ".join(f"{path.rpartition('.')[2]} = {text}" for path, text in changes.items())
-    run = bench.begin(scenario, world, label, old.recording)
-    run.baseline, run.steering = old, old.steering and Steering(old.steering.name)
-    run.retold = list(old.chronicle.entries.get(YOURS, []))
+    run = bench.begin(scenario, world, label, old.as_script())
+    # Half a replay has too little to compare with.
+    run.baseline = old.baseline if old.script and old.baseline else old
+    run.steering = old.steering and Steering(old.steering.name)
 
 
 def _changed(bench: Bench, changes: dict[str, str]) -> Scenario:
@@ -153,8 +154,8 @@ def export(bench: Bench, kind: str, changes: dict[str, str] | None = None) -> di
 
 
 def change(bench: Bench, words: str | None, make: Callable[[World], Any]) -> Any:
-    """Make a change, log it, and return its result. If it is refused, no fork is left behind."""
-    if not bench.run.is_live:
+    """Make a change, log it, and return its result. If it is refused, it forks no run and ends no replay."""
+    if bench.run.script or not bench.run.is_live:
         make(bench.run.world.fork())
     run = bench.changeable()
     result = make(run.head)

@@ -6,7 +6,7 @@ from typing import Any
 
 from witting.core.names import DOOR
 from witting.workbench.beliefs import is_layout, is_sound, mistake, shown, where
-from witting.workbench.chronicle import MOST_FOLLOWED, YOURS, up_to
+from witting.workbench.chronicle import MOST_FOLLOWED, SKIPPED, YOURS, up_to
 from witting.workbench.form import form_of
 from witting.workbench.look import Look
 from witting.workbench.run import Run
@@ -105,7 +105,8 @@ def measures(look: Look) -> Any:
     ticks = list(ours)[:: -(len(ours) // _MOST_POINTS + 1)][::-1]
     shared = [tick for tick in ours if tick in theirs]
     names = dict.fromkeys(name for each in (ours, theirs) if each for name in each[max(each)])
-    names.pop(f"{YOURS}_events", None)
+    for kind in (YOURS, SKIPPED):
+        names.pop(f"{kind}_events", None)
     if shared:
         ticks = sorted({*ticks, shared[-1]})
     return {

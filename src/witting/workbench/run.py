@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from witting.scenario import Scenario
-from witting.workbench.chronicle import YOURS, Chronicle, Entry
+from witting.workbench.chronicle import SKIPPED, YOURS, Chronicle, Entry, up_to
+from witting.workbench.script import Script
 from witting.workbench.steering import Steering
-from witting.world.journal import set_gate
+from witting.world.journal import Input, set_gate
 from witting.world.recording import EVERY, Recording
 from witting.world.world import World
 
@@ -33,10 +34,11 @@ class Run:
         self.recording, self.chronicle = past or (head.record(), Chronicle())
         #: The run that this one was made from, to compare it with.
         self.baseline: Run | None = None
-        #: A recording whose inputs it has yet to replay.
-        self.script: Recording | None = None
-        #: The log's entries about those inputs, which are logged again as they are reached.
-        self.retold: list[Entry] = []
+        #: What it has yet to finish replaying.
+        self.script: Script | None = None
+        self._untold: list[Entry] = []
+        #: The inputs of a script that its world refused, and that the next may take.
+        self._skipped: list[Input] = []
         self.steering: Steering | None = None
         #: A copy from a little before the moment shown, which makes each further step back quick.
         self._earlier: World | None = None
@@ -53,6 +55,13 @@ class Run:
         """Hold this while reading the recording or the chronicle."""
         yield
 
+    def follow(self, script: Script) -> None:
+        self.script, self._untold = script, list(script.told)
+
+    def as_script(self) -> Script:
+        """All that it was given, and is still to be given."""
+        return self.script or Script(self.recording, self.chronicle.entries.get(YOURS, []), self._skipped)
+
     def advance(self) -> None:
         """Show the next tick."""
         if self.world.ticks < self.recording.last:
@@ -68,7 +77,7 @@ class Run:
         finally:
             self.chronicle.look()
 
-    def _replay(self, script: Recording) -> None:
+    def _replay(self, script: Script) -> None:
         head = self.head
         self._retell()
         refused = script.replay(head, min(head.ticks + 1, script.last), strict=False)
@@ -77,11 +86,12 @@ class Run:
             self._retell()
             refused += script.replay(head, strict=False)
         for given, error in refused:
-            self.chronicle.note(YOURS, f"{given.name} could not be replayed: {error}")
+            self._skipped.append(given)
+            self.chronicle.note(SKIPPED, f"{given.name} could not be replayed: {error}")
 
     def _retell(self) -> None:
-        while self.retold and self.retold[0].tick <= self.head.ticks:
-            self.chronicle.note(YOURS, self.retold.pop(0).text)
+        while self._untold and self._untold[0].tick <= self.head.ticks:
+            self.chronicle.note(YOURS, self._untold.pop(0).text)
 
     def seek(self, tick: int) -> None:
         with self.reading():
@@ -114,6 +124,7 @@ class Run:
                 world, f"forked at tick {tick:,}", self.scenario, (recording, self.chronicle.until(tick))
             )
         twin.baseline, twin.steering = self, self.steering and Steering(self.steering.name)
+        twin._skipped = up_to(self._skipped, tick - (not self.is_live))
         return twin
 
     def close(self) -> None:

@@ -1,0 +1,59 @@
+"""Replaying a run under other settings, and opening its recording."""
+
+import pytest
+
+import witting as w
+from witting.workbench import commands
+from witting.workbench.chronicle import YOURS
+
+
+def advance(bench, ticks):
+    for _ in range(ticks):
+        bench.advance()
+
+
+def finish(bench):
+    while bench.run.script:
+        bench.advance()
+    return bench.run
+
+
+def diamonds(run):
+    return [(each.time, each.text) for each in run.chronicle.entries[YOURS]]
+
+
+@pytest.fixture
+def bench(bench_of, hall):
+    """Four seconds of the hall, in the middle of which the coin was moved."""
+    bench = bench_of(hall)
+    advance(bench, 20)
+    commands.place(bench, "coin", "3, 3")
+    advance(bench, 20)
+    return bench
+
+
+def test_a_replay_of_an_unfinished_replay_has_all_the_inputs_and_is_compared_with_the_whole_run(bench):
+    first = bench.run
+    commands.replay(bench, {"cast.thief.speed": "2"})
+    advance(bench, 5)
+    with pytest.raises(w.WittingError):
+        commands.place(bench, "nobody", "3, 3")
+    commands.replay(bench, {"cast.bob.facing": "0"})
+    run = finish(bench)
+    assert (run.head.ticks, run.head["coin"].position, run.head["thief"].speed) == (40, (3, 3), 2)
+    assert diamonds(run) == diamonds(first) and run.baseline is first
+
+
+def test_an_input_that_one_replay_skipped_is_given_to_the_next(bench_of, hall):
+    hall.write_text(hall.read_text() + "  rat: {count: 3, at: random}\n")
+    bench = bench_of(hall)
+    advance(bench, 2)
+    commands.place(bench, "rat2", "3, 3")
+    advance(bench, 2)
+    first = bench.run
+    commands.replay(bench, {"cast.rat.count": "2"})
+    assert finish(bench).chronicle.counts["skipped"] == 1
+    commands.fork(bench)
+    commands.replay(bench, {"cast.rat.count": "3"})
+    run = finish(bench)
+    assert run.head.digest() == first.head.digest() and not run.chronicle.counts["skipped"]
