@@ -188,7 +188,7 @@ def test_a_setting_is_replayed_with_the_same_inputs_compared_and_saved(tab, tmp_
     tab.button("Replay and compare").click()
     tab.until("frame.status.run === 3 && frame.status.tick === 12 && !frame.status.playing")
     assert (tab.cell_of("thief"), tab.cell_of("thief", "belief")) == ((7, 3), (5, 3))
-    expect(tab.page.locator("#measures .answer")).to_contain_text("The runs part by tick 5")
+    expect(tab.page.locator("#measures .answer")).to_contain_text("The runs part by 0:00.5")
     expect(tab.page.locator(".chart", has_text="Mean perceived")).to_contain_text("→")
     tab.panel("Settings")
     text = tab.download("Save YAML", tmp_path / "saved").read_text()

@@ -3,8 +3,9 @@
 import pytest
 
 import witting as w
-from witting.workbench import commands
+from witting.workbench import commands, panels
 from witting.workbench.chronicle import YOURS
+from witting.workbench.look import Look, View
 
 
 def advance(bench, ticks):
@@ -57,3 +58,29 @@ def test_an_input_that_one_replay_skipped_is_given_to_the_next(bench_of, hall):
     commands.replay(bench, {"cast.rat.count": "3"})
     run = finish(bench)
     assert run.head.digest() == first.head.digest() and not run.chronicle.counts["skipped"]
+
+
+@pytest.mark.parametrize(
+    ("dt", "moved", "end"),
+    [("0.05", 2, 4), ("1/60", 2, 4), ("0.2", 2, 4), ("0.3", 2.1, 4.2), ("0.07", 2.03, 4.06)],
+)
+def test_with_another_dt_inputs_come_at_the_same_times(bench, dt, moved, end):
+    commands.replay(bench, {"dt": "7"})
+    commands.replay(bench, {"dt": dt})
+    run = finish(bench)
+    (placed,) = run.recording.inputs
+    assert (placed.tick * run.head.dt, diamonds(run)[0][0], run.head.time) == pytest.approx(
+        (moved, moved, end)
+    )
+
+
+@pytest.mark.parametrize(("dt", "compared"), [("0.05", 4), ("0.2", 4), ("0.07", 3.85)])
+def test_with_another_dt_measures_are_compared_by_time(bench, dt, compared):
+    for each in bench.run.chronicle.samples:
+        each.measures["clock"] = each.time
+    commands.replay(bench, {"dt": dt})
+    finish(bench)
+    shown = panels.measures(Look(bench, View()))
+    clock = next(each["theirs"] for each in shown["series"] if each["name"] == "clock")
+    assert shown["compared_at"] == pytest.approx(compared) and len(clock) >= 5
+    assert clock == pytest.approx(shown["times"], abs=0.18)

@@ -43,14 +43,20 @@ class Entry(NamedTuple):
     words: str | None = None
 
 
+class Sample(NamedTuple):
+    tick: int
+    time: float
+    #: The world's measures, and how many events of each kind there had been.
+    measures: dict[str, float]
+
+
 class Chronicle:
     """Each list is in order of tick, and bounded. A common kind of event never pushes out a rare one."""
 
     def __init__(self) -> None:
         self.entries: dict[str, list[Entry]] = {}
         self.counts: Counter[str] = Counter()
-        #: The measures, and how many events of each kind there had been.
-        self.samples: list[tuple[int, dict[str, float]]] = []
+        self.samples: list[Sample] = []
         #: At the same ticks: the first few characters' rows of the bodies' levels, by id.
         self.bodies: list[tuple[int, dict[int, Array]]] = []
         self.sounds: list[tuple[int, Array]] = []
@@ -117,7 +123,8 @@ class Chronicle:
     def _sample(self, tick: int) -> None:
         if not self.samples or (tick % self._stride == 0 and self.samples[-1][0] < tick):
             measures = {name: value for name, value in self._world.metrics().items() if math.isfinite(value)}
-            self.samples.append((tick, measures | {f"{kind}_events": n for kind, n in self.counts.items()}))
+            measures |= {f"{kind}_events": count for kind, count in self.counts.items()}
+            self.samples.append(Sample(tick, self._world.time, measures))
             bodies = self._world._engine.truth.bodies
             ids = np.flatnonzero(bodies.has.any(axis=1))[:_MOST_BODIES].tolist()
             self.bodies.append((tick, dict(zip(ids, bodies.level[ids].astype(np.float16), strict=True))))

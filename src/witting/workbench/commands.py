@@ -103,12 +103,12 @@ def reset(bench: Bench, seed: str | None = None) -> None:
 
 @command
 def replay(bench: Bench, changes: dict[str, str]) -> None:
-    """Run again with other settings, and all the inputs that this run had."""
+    """Run again with other settings, and all the inputs that this run had, at the same times."""
     old = bench.run
     scenario = _changed(bench, changes)
     world = bench.source.build(scenario, old.head.seed)
     label = ", ".join(f"{path.rpartition('.')[2]} = {text}" for path, text in changes.items())
-    run = bench.begin(scenario, world, label, old.as_script())
+    run = bench.begin(scenario, world, label, old.as_script().retimed(world.dt))
     # Half a replay has too little to compare with.
     run.baseline = old.baseline if old.script and old.baseline else old
     run.steering = old.steering and Steering(old.steering.name)

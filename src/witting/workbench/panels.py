@@ -4,9 +4,11 @@ from collections.abc import Callable
 from itertools import groupby, islice
 from typing import Any
 
+import numpy as np
+
 from witting.core.names import DOOR
 from witting.workbench.beliefs import is_layout, is_sound, mistake, shown, where
-from witting.workbench.chronicle import MOST_FOLLOWED, SKIPPED, YOURS, up_to
+from witting.workbench.chronicle import MOST_FOLLOWED, SKIPPED, YOURS, Sample, up_to
 from witting.workbench.form import form_of
 from witting.workbench.look import Look
 from witting.workbench.run import Run
@@ -97,20 +99,20 @@ def events(look: Look) -> Any:
 
 @panel
 def measures(look: Look) -> Any:
-    """Each measure up to the tick shown, beside another run's at the same ticks."""
+    """Each measure up to the moment shown, beside another run's at the same times."""
     run, against = look.run, look.view.against
     other = run.baseline if against is None else next((r for r in look.bench.runs if r.id == against), None)
     other = None if other is run else other
-    ours, theirs = _samples(run, look.world.ticks), _samples(other, look.world.ticks)
-    ticks = list(ours)[:: -(len(ours) // _MOST_POINTS + 1)][::-1]
-    shared = [tick for tick in ours if tick in theirs]
+    samples = up_to(_samples(run), look.world.ticks)
+    ours, theirs = {each.time: each.measures for each in samples}, _beside(samples, _samples(other))
+    shared = list(theirs)
+    times = [*shared, *(time for time in ours if not shared or not shared[0] <= time <= shared[-1])]
+    times = sorted({*sorted(times)[:: -(len(times) // _MOST_POINTS + 1)], *shared[-1:]})
     names = dict.fromkeys(name for each in (ours, theirs) if each for name in each[max(each)])
     for kind in (YOURS, SKIPPED):
         names.pop(f"{kind}_events", None)
-    if shared:
-        ticks = sorted({*ticks, shared[-1]})
     return {
-        "ticks": ticks,
+        "times": times,
         "against": other and other.id,
         "compared_at": shared[-1] if shared else None,
         "parted_at": next(
@@ -119,19 +121,34 @@ def measures(look: Look) -> Any:
         "series": [
             {
                 "name": name,
-                "ours": [ours[tick].get(name, 0) for tick in ticks],
-                "theirs": [theirs[tick].get(name, 0) if tick in theirs else None for tick in ticks],
+                "ours": [ours[time].get(name, 0) for time in times],
+                "theirs": [theirs[time].get(name, 0) if time in theirs else None for time in times],
             }
             for name in names
         ],
     }
 
 
-def _samples(run: Run | None, tick: int) -> dict[int, dict[str, float]]:
+def _samples(run: Run | None) -> list[Sample]:
     if run is None:
-        return {}
+        return []
     with run.reading():
-        return dict(up_to(run.chronicle.samples, tick))
+        return list(run.chronicle.samples)
+
+
+def _beside(ours: list[Sample], theirs: list[Sample]) -> dict[float, dict[str, float]]:
+    """Their measures, by the times of ours. With ticks of another length, the nearest in time stand in."""
+    if not (ours and theirs):
+        return {}
+    our_times, their_times = (np.array([each.time for each in run]) for run in (ours, theirs))
+    gaps = [times[-1] - times[-2] for times in (our_times, their_times) if len(times) > 1]
+    reach = min(gaps) / 2 if len(gaps) == 2 else 0
+    apart = np.abs(our_times[:, None] - their_times)
+    return {
+        ours[row].time: theirs[column].measures
+        for row, column in enumerate(apart.argmin(axis=1).tolist())
+        if apart[row, column] <= reach
+    }
 
 
 @panel
