@@ -198,6 +198,25 @@ def test_a_setting_is_replayed_with_the_same_inputs_compared_and_saved(tab, tmp_
     )
 
 
+def test_a_changed_setting_outlasts_a_reload_a_reset_and_a_fork_until_it_is_replayed(tab):
+    box = tab.page.get_by_label("types.servant.senses.sight.range")
+    tab.panel("Settings")
+    box.fill("4")
+    tab.page.reload()
+    tab.arrive()
+    expect(box).to_have_value("4")
+    for run, button in enumerate(("Reset (R)", "Fork here"), 3):
+        tab.button(button).click()
+        tab.until(f"frame.status.run === {run}")
+        expect(box).to_have_value("4")
+    tab.button("Replay and compare").click()
+    tab.until("frame.status.run === 5 && frame.panel.name === 'measures'")
+    tab.page.get_by_label("Run", exact=True).select_option(index=0)
+    tab.until("frame.status.run === 1")
+    tab.panel("Settings")
+    expect(box).to_have_value("8")
+
+
 def test_the_gallery_opens_a_world_of_places(tab, monkeypatch):
     monkeypatch.setattr("witting.workbench.shelf.gallery_names", gallery_names)
     tab.button("Open a world…").click()

@@ -2,15 +2,15 @@
 
 import { choice, h, hint } from "../dom.js";
 import { download } from "../files.js";
-import { ask, changed, look } from "../state.js";
+import { ask, changed, look, state } from "../state.js";
 import { counted, figure, label } from "../words.js";
+import { draftsFor, dropDrafts, keepDraft } from "./drafts.js";
 
 const GROUPS = { types: "Type", cast: "Cast", predicates: "Predicate", factions: "Faction" };
 const MOST_FOUND = 60;
-/** What has been typed and not yet replayed, by path. It belongs to one run. */
 let drafts = {};
 let search = "";
-let problem, draftsOf, opened, openedIn;
+let problem, problemIn, opened, openedIn;
 const listed = new WeakMap();
 
 function fieldsOf(form) {
@@ -20,13 +20,14 @@ function fieldsOf(form) {
 
 export function settings(form, { status }) {
   if (!form) return hint("Settings come from a scenario file, and this world has none. Its systems can still be switched under World.");
-  if (draftsOf !== `${status.id} ${status.run}`) [drafts, problem, draftsOf] = [{}, null, `${status.id} ${status.run}`];
+  drafts = draftsFor(status.id, form);
+  if (problemIn !== `${status.id} ${status.run}`) [problem, problemIn] = [null, `${status.id} ${status.run}`];
   if (openedIn !== status.id) [opened, search, openedIn] = [null, "", status.id];
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const found = fieldsOf(form).filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
   const groups = [...Map.groupBy(words.length ? found.slice(0, MOST_FOUND) : found, ({ title }) => title)];
   groups.sort(([a], [b]) => b.startsWith("Type") - a.startsWith("Type") || (a === "World") - (b === "World"));
-  opened ??= new Set([groups[0][0]]);
+  opened ??= new Set([groups[0][0], ...Object.keys(drafts).map((path) => groupOf(path)[0])]);
   const count = Object.keys(drafts).length;
   const oninput = ({ target }) => {
     search = target.value;
@@ -47,9 +48,11 @@ export function settings(form, { status }) {
 }
 
 async function replay() {
-  problem = (await ask("replay", { changes: drafts })).error;
-  if (problem) changed();
-  else look({ panel: "measures", against: null });
+  const [{ id }, changes] = [state.frame.status, { ...drafts }];
+  problem = (await ask("replay", { changes })).error;
+  if (problem) return changed();
+  dropDrafts(id, changes);
+  look({ panel: "measures", against: null });
 }
 
 /** The title of a setting's group, and the rest of its path. */
@@ -76,6 +79,7 @@ function field({ path, text, schema }) {
   const set = (typed) => {
     if (typed === text) delete drafts[path];
     else drafts[path] = typed;
+    keepDraft(state.frame.status.id, path, drafts[path]);
     changed();
   };
   const options = schema.type === "boolean" ? ["true", "false"] : schema.enum?.map(String);
