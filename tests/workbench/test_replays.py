@@ -84,3 +84,14 @@ def test_with_another_dt_measures_are_compared_by_time(bench, dt, compared):
     clock = next(each["theirs"] for each in shown["series"] if each["name"] == "clock")
     assert shown["compared_at"] == pytest.approx(compared) and len(clock) >= 5
     assert clock == pytest.approx(shown["times"], abs=0.18)
+
+
+def test_a_reopened_recording_tells_what_you_did(bench, bench_of, tmp_path):
+    commands.door(bench, "9, 3", True)
+    commands.steer(bench, "thief", (1, 0))
+    advance(bench, 5)
+    commands.steer(bench, None)
+    commands.shout(bench, "thief")
+    commands.system(bench, "hearing", False)
+    bench.run.recording.save(path := tmp_path / "hall.witting")
+    assert diamonds(finish(bench_of(path))) == diamonds(bench.run) and len(diamonds(bench.run)) == 6

@@ -12,6 +12,8 @@ from typing import Any
 from witting.core.errors import WittingError
 from witting.scenario import Scenario
 from witting.workbench.addons import addons_of
+from witting.workbench.addons.hand import hand_of
+from witting.workbench.doings import retell
 from witting.workbench.frames import Viewer
 from witting.workbench.run import HostedRun, Run
 from witting.workbench.script import Script
@@ -82,7 +84,9 @@ class Bench:
     ) -> Run:
         """Add a run from the start: of a world just built from ``scenario``, or of the source."""
         if recording := self.source.recording:
-            world, script = recording.at(recording.first), Script(recording, [])
+            world = recording.at(recording.first)
+            inputs = [each for each in recording.inputs if each.tick >= recording.first]
+            script = Script(recording, retell(inputs, hand_of(world)))
         assert world is not None
         run = Run(world if scenario or recording else world.fork(), label, scenario)
         if script:

@@ -16,7 +16,8 @@ from witting.scenario import Scenario
 from witting.scenario.document import Document
 from witting.workbench.beliefs import where
 from witting.workbench.chronicle import YOURS
-from witting.workbench.crouching import STANDING, other_stance, take_stance
+from witting.workbench.crouching import other_stance, take_stance
+from witting.workbench.doings import words_of
 from witting.workbench.form import form_of
 from witting.workbench.ground import position_of
 from witting.workbench.steering import Steering
@@ -165,6 +166,11 @@ def change(bench: Bench, words: str | None, make: Callable[[World], Any]) -> Any
     return result
 
 
+def give(bench: Bench, method: str, **keywords: Any) -> None:
+    """Make a change that is one input, and log it in the words that its recording would."""
+    change(bench, words_of(method, keywords), lambda world: getattr(world, method)(**keywords))
+
+
 def position_at(bench: Bench, at: Any) -> Any:
     """A point that was clicked, or a position that was typed."""
     if not isinstance(at, str):
@@ -183,30 +189,24 @@ def place(bench: Bench, name: Name, at: Any) -> None:
             raise WittingError(f"{name} cannot stand in a wall")
         if space.dims == 3 and not space.stand(position, "the position"):
             raise WittingError(f"{name} cannot stand there: it is too steep, or too near a wall or an edge")
-    change(bench, f"moved {name} to {where(position)}", lambda world: world.place(name, position))
+    give(bench, "place", name=name, at=position)
 
 
 @command
 def sound(bench: Bench, at: Any) -> None:
     position = position_at(bench, at)
     bench.run.world.space.locate(position)
-    change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+    give(bench, "sound", at=position)
 
 
 @command
 def door(bench: Bench, at: Any, open: bool) -> None:
-    _set_door(bench, position_at(bench, at), open)
-
-
-def _set_door(bench: Bench, position: Any, open: bool) -> None:
-    words = f"{'opened' if open else 'shut'} the door at {where(position)}"
-    change(bench, words, lambda world: world.set_door(position, open=open))
+    give(bench, "set_door", at=position_at(bench, at), open=open)
 
 
 @command
 def system(bench: Bench, name: str, on: bool) -> None:
-    switch = World.enable if on else World.disable
-    change(bench, f"switched {name} {'on' if on else 'off'}", lambda world: switch(world, name))
+    give(bench, "enable" if on else "disable", system=name)
 
 
 @command
@@ -222,7 +222,7 @@ def steer(bench: Bench, name: Name | None, way: tuple[float, float] = (0, 0)) ->
     run = bench.changeable()
     if (held := run.steering) and held.name != name:
         if held.name in run.head:
-            change(bench, f"let go of {held.name}", lambda world: world.order(held.name, None))
+            give(bench, "order", name=held.name, intent=None)
         run.steering = None
     if name is None:
         return
@@ -249,14 +249,12 @@ def walk(bench: Bench, name: Name, at: Any) -> None:
 def crouch(bench: Bench, name: Name) -> None:
     """In a level, crouch or stand up again."""
     stance = other_stance(bench.run, name)
-    words = f"had {name} {'stand up' if stance[STANDING] is None else 'crouch'}"
-    change(bench, words, lambda world: take_stance(world, name, stance))
+    change(bench, words_of("set", {"name": name, **stance}), lambda world: take_stance(world, name, stance))
 
 
 @command
 def shout(bench: Bench, name: Name) -> None:
-    position = bench.run.world[name].position
-    change(bench, f"made a sound at {where(position)}", lambda world: world.sound(position))
+    give(bench, "sound", at=bench.run.world[name].position)
 
 
 @command
@@ -270,4 +268,4 @@ def use_door(bench: Bench, name: Name) -> None:
     truth = world._engine.truth
     if truth.doors.is_locked(truth.doors.at(nearest)):
         raise WittingError("that door is locked")
-    _set_door(bench, nearest, bool(truth.things.look["shut"][truth.doors.at(nearest)]))
+    give(bench, "set_door", at=nearest, open=bool(truth.things.look["shut"][truth.doors.at(nearest)]))

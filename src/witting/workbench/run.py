@@ -1,11 +1,12 @@
 """One history of a world: its newest state, its recording, and the moment that is shown."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from witting.scenario import Scenario
-from witting.workbench.chronicle import SKIPPED, YOURS, Chronicle, Entry, up_to
+from witting.workbench.chronicle import SKIPPED, YOURS, Chronicle, up_to
 from witting.workbench.script import Script
 from witting.workbench.steering import Steering
 from witting.world.journal import Input, set_gate
@@ -36,7 +37,7 @@ class Run:
         self.baseline: Run | None = None
         #: What it has yet to finish replaying.
         self.script: Script | None = None
-        self._untold: list[Entry] = []
+        self._untold = deque[tuple[int, str]]()
         #: The inputs of a script that its world refused, and that the next may take.
         self._skipped: list[Input] = []
         self.steering: Steering | None = None
@@ -56,11 +57,12 @@ class Run:
         yield
 
     def follow(self, script: Script) -> None:
-        self.script, self._untold = script, list(script.told)
+        self.script, self._untold = script, deque(script.told)
 
     def as_script(self) -> Script:
         """All that it was given, and is still to be given."""
-        return self.script or Script(self.recording, self.chronicle.entries.get(YOURS, []), self._skipped)
+        told = ((each.tick, each.text) for each in self.chronicle.entries.get(YOURS, []))
+        return self.script or Script(self.recording, told, self._skipped)
 
     def advance(self) -> None:
         """Show the next tick."""
@@ -90,8 +92,8 @@ class Run:
             self.chronicle.note(SKIPPED, f"{given.name} could not be replayed: {error}")
 
     def _retell(self) -> None:
-        while self._untold and self._untold[0].tick <= self.head.ticks:
-            self.chronicle.note(YOURS, self._untold.pop(0).text)
+        while self._untold and self._untold[0][0] <= self.head.ticks:
+            self.chronicle.note(YOURS, self._untold.popleft()[1])
 
     def seek(self, tick: int) -> None:
         with self.reading():

@@ -6,7 +6,6 @@ from copy import copy
 from operator import itemgetter
 from typing import Self
 
-from witting.workbench.chronicle import Entry
 from witting.world.journal import Input
 from witting.world.recording import Recording, _Entry
 
@@ -17,10 +16,12 @@ _SLACK = 1e-9
 class Script(Recording):
     """A recording as it stands now, with the inputs that its world ``skipped`` put back.
 
-    ``told`` are the log's entries about the inputs, which are logged again as they are reached.
+    ``told`` are the ticks and words of the log's entries about the inputs, to log as they are reached.
     """
 
-    def __init__(self, recording: Recording, told: Iterable[Entry], skipped: Iterable[Input] = ()) -> None:
+    def __init__(
+        self, recording: Recording, told: Iterable[tuple[int, str]], skipped: Iterable[Input] = ()
+    ) -> None:
         recording._catch_up()
         vars(self).update(vars(recording), _world=None)
         put_back = (_Entry(2 * each.tick + 1, each) for each in skipped)
@@ -44,5 +45,5 @@ class Script(Recording):
         twin._entries = sorted(entries, key=itemgetter(0))
         twin._since, twin._last = moved(recorded._since), moved(recorded._last)
         twin._faulty = set(map(moved, recorded._faulty))
-        twin.told = [each._replace(tick=moved(each.tick)) for each in recorded.told]
+        twin.told = [(moved(tick), text) for tick, text in recorded.told]
         return twin

@@ -11,7 +11,7 @@ from witting.minds.forager.records import CONFLICTS
 from witting.scenario import Scenario, demo_names
 from witting.workbench.addons import Addon
 from witting.workbench.bench import Bench
-from witting.workbench.commands import change
+from witting.workbench.commands import give
 from witting.workbench.look import Look
 from witting.workbench.run import Run
 from witting.workbench.truth import names_with
@@ -122,13 +122,13 @@ def mind_lens(look: Look) -> dict[str, Any] | None:
 
 @addon.command
 def say(bench: Bench, name: Name, text: str) -> None:
-    change(bench, f'said "{text}"', lambda world: world.say(name, text))
+    give(bench, "say", name=name, text=text)
     bench.playing = True
 
 
 @addon.command
 def gesture(bench: Bench, name: Name, kind: str) -> None:
-    change(bench, f"made a gesture: {kind}", lambda world: world.gesture(name, kind))
+    give(bench, "gesture", name=name, kind=kind)
     bench.playing = True
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from witting.core.compile import Array
 from witting.workbench.addons import Addon
-from witting.workbench.commands import change, position_at, reset, steer
+from witting.workbench.commands import give, position_at, reset, steer
 from witting.workbench.ground import point_of
 from witting.workbench.look import Look
 from witting.workbench.overlays import Style, others_view, overlay
@@ -84,7 +84,7 @@ def _tales(world: World) -> list[dict[str, Any]]:
 @addon.command
 def make_move(bench: "Bench", move: str, at: Any = None) -> None:
     aim = None if at is None else position_at(bench, at)
-    change(bench, f"made the move {move}", lambda world: world.make_move(move, aim))
+    give(bench, "make_move", move=move, at=aim)
     _take_player(bench)
     bench.playing = True
 

@@ -14,7 +14,7 @@ from witting.workbench.addons import Addon
 from witting.workbench.addons.thinkers import model_of
 from witting.workbench.beliefs import where
 from witting.workbench.bench import Bench
-from witting.workbench.commands import change, position_at
+from witting.workbench.commands import change, give, position_at
 from witting.workbench.look import Look
 from witting.workbench.truth import cast_of
 from witting.world.describing import OBJECT_KEYS
@@ -98,7 +98,7 @@ def put(bench: Bench, truth: dict[str, Any], at: Any = None) -> Name:
 
 @addon.command
 def take_away(bench: Bench, name: Name) -> None:
-    change(bench, f"took away {name}", lambda world: world.remove(name))
+    give(bench, "remove", name=name)
 
 
 def _fresh_name(world: World, label: str) -> str:
