@@ -217,6 +217,17 @@ def test_a_changed_setting_outlasts_a_reload_a_reset_and_a_fork_until_it_is_repl
     expect(box).to_have_value("8")
 
 
+def test_with_no_cast_the_keys_say_that_there_is_nobody_to_steer(serve, visit, tmp_path):
+    (path := tmp_path / "empty.yaml").write_text('space: {text: "..."}')
+    tab = visit(serve(path))
+    problem = tab.page.get_by_text("There is nobody here to steer.")
+    for key in "qew":
+        tab.press(key)
+        expect(problem).to_be_visible()
+        tab.press("Escape")
+        expect(problem).to_be_hidden()
+
+
 def test_the_gallery_opens_a_world_of_places(tab, monkeypatch):
     monkeypatch.setattr("witting.workbench.shelf.gallery_names", gallery_names)
     tab.button("Open a world…").click()

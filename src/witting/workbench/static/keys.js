@@ -18,8 +18,8 @@ const KEYS = [
   ["r", "Reset", () => tell("reset")],
   ["f", "Fork the run here", () => tell("fork")],
   ["n", "Next character", nextCharacter],
-  ["e", "Open or shut the nearest door", () => tell("use_door", { name: steerable() })],
-  ["q", "Make a sound where you stand", () => tell("shout", { name: steerable() })],
+  ["e", "Open or shut the nearest door", () => act("use_door")],
+  ["q", "Make a sound where you stand", () => act("shout")],
   ["+", "Zoom in", () => zoom(1.5)],
   ["-", "Zoom out", () => zoom(1 / 1.5)],
   ["0", "Fit the map", () => zoom()],
@@ -29,7 +29,7 @@ const KEYS = [
   ["?", "These keys", showHelp],
 ];
 const LEVEL_KEYS = [
-  ["x", "Crouch, or stand up", () => tell("crouch", { name: steerable() })],
+  ["x", "Crouch, or stand up", () => act("crouch")],
   ["j", "Turn the level left", () => orbit(-15, 0)],
   ["l", "Turn the level right", () => orbit(15, 0)],
   ["i", "Look from higher", () => orbit(0, 10)],
@@ -39,6 +39,13 @@ const LEVEL_KEYS = [
 ];
 const held = new Set();
 const allKeys = () => [...exported("keys").flat(), ...KEYS, ...(state.frame.layout && isDeep() ? LEVEL_KEYS : [])];
+
+/** Send a command for whoever the keys steer. */
+function act(command, settings) {
+  const name = steerable();
+  if (name == null) notify("There is nobody here to steer.");
+  else tell(command, { name, ...settings });
+}
 
 function nextCharacter() {
   const { characters } = state.frame.cast;
@@ -53,7 +60,7 @@ function clear() {
 
 function walk() {
   const way = [0, 1].map((axis) => Math.sign([...held].reduce((sum, code) => sum + WAYS[code][axis], 0)));
-  tell("steer", { name: steerable(), way: camera.wayOf(way) });
+  act("steer", { way: camera.wayOf(way) });
 }
 
 /** Whether the focused control has its own use for a key. */
