@@ -9,6 +9,7 @@ import pytest
 
 import witting as w
 from witting.workbench import commands, overlays
+from witting.workbench.form import form_of
 from witting.workbench.levels import tiles_of
 from witting.workbench.steering import Steering
 
@@ -118,6 +119,15 @@ def test_one_whom_the_script_had_crouch_stands_up(bench_of, loft):
     assert bench.run.world["thief"].get("height") == 0.9
     commands.crouch(bench, "thief")
     assert bench.run.world["thief"].get("height") is None
+
+
+def test_the_form_has_the_options_that_a_level_leaves_out(bench_of, loft):
+    bench = bench_of(loft)
+    before = form_of(bench.run.scenario)["fields"]
+    assert [before[f"space.{key}"][0] for key in ("climb", "agent_radius", "scale")] == ["0.4", "0.3", ""]
+    commands.replay(bench, {"space.climb": "0.2", "space.cell_size": "0.2"})
+    after = form_of(bench.run.scenario)["fields"]
+    assert bench.run.world.space.climb == 0.2 and after["cast.ann.speed"][0] == before["cast.ann.speed"][0]
 
 
 def test_steering_climbs_a_ramp_and_stops_at_a_wall(loft):

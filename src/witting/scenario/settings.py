@@ -17,7 +17,8 @@ from witting.scenario.mindfiles import files_of
 from witting.scenario.schema import FACULTIES, Schema, scenario_schema
 from witting.scenario.shapes import mapping
 from witting.scenario.shorthand import spelt_out
-from witting.scenario.spaces import cell_width
+from witting.scenario.spaces import cell_width, has_level
+from witting.space.level.level import LEVEL_OPTIONS, Level
 from witting.world.plugins import THINKER
 from witting.world.world import World
 
@@ -53,6 +54,9 @@ def _completed(document: Document, schema: Schema) -> dict[str, Any]:
         if model := settings_in(hints[key]):
             with document.blaming((key,)):
                 data[key] = _filled(model, data[key])
+    if has_level(document):
+        options = inspect.signature(Level).parameters
+        data["space"] = {key: options[key].default for key in LEVEL_OPTIONS} | data["space"]
     traits = schema["$defs"]["member"]["properties"]
     defaults = {key: each["default"] for key, each in traits.items() if "default" in each}
     cell = cell_width(document)

@@ -9,7 +9,7 @@ from witting.core.errors import WittingError, brief, unknown
 from witting.scenario.document import Document
 from witting.scenario.generator import generate_map
 from witting.scenario.shapes import call, mapping
-from witting.space.files import load_space
+from witting.space.files import MESHES, load_space
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.places import Places
@@ -53,10 +53,14 @@ def build_space(document: Document, folder: Path, seed: int = 0) -> Grid | Level
         return read_once(folder, word(given, "file"), reader, repr(options))
 
 
+def has_level(document: Document) -> bool:
+    return Path(str(document.value(("space", "file")))).suffix.lower() in MESHES
+
+
 def cell_width(document: Document) -> float:
     """The ``cell_size`` of a scenario's grid, by which the speeds and ranges that it leaves out grow."""
     size = document.value(("space", "cell_size"))
-    return size if isinstance(size, int | float) and size > 0 else 1
+    return size if isinstance(size, int | float) and size > 0 and not has_level(document) else 1
 
 
 def furnish_places(document: Document, world: World) -> None:

@@ -104,10 +104,11 @@ def _read_mesh(file: Path, options: dict[str, Any]) -> Level:
     return read_level(file, options)
 
 
+MESHES = (".obj", ".glb", ".gltf")
 #: The reader for each suffix.
 READERS: dict[str, Callable[[Path, dict[str, Any]], Grid | Level]] = {
     ".txt": _read_drawing,
     ".map": _read_moving_ai,
     **dict.fromkeys((".tmx", ".tmj", ".json", ".ldtk"), _read_drawn),
-    **dict.fromkeys((".obj", ".glb", ".gltf"), _read_mesh),
+    **dict.fromkeys(MESHES, _read_mesh),
 }
