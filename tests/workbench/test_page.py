@@ -228,6 +228,20 @@ def test_with_no_cast_the_keys_say_that_there_is_nobody_to_steer(serve, visit, t
         expect(problem).to_be_hidden()
 
 
+def test_the_lines_under_a_fact_stand_further_in_than_it(tab):
+    expect(tab.page.locator(".lines .item + .under").first).to_be_attached()
+    fact, under = tab.page.evaluate(
+        """() => {
+            const under = document.querySelector(".lines .item + .under"), range = new Range();
+            return [under.previousSibling, under].map((line) => {
+                range.selectNodeContents(line);
+                return range.getBoundingClientRect().left;
+            });
+        }"""
+    )
+    assert under > fact
+
+
 def test_the_gallery_opens_a_world_of_places(tab, monkeypatch):
     monkeypatch.setattr("witting.workbench.shelf.gallery_names", gallery_names)
     tab.button("Open a world…").click()

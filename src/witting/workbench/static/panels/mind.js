@@ -24,7 +24,10 @@ export function mind(data, { belief, question, cast }) {
 }
 
 export function lines(sentences) {
-  return h("div.lines", {}, sentences.map((line) => h("p", { class: /^\s*- /.test(line) && "item" }, line.replace(/^\s*- /, "").replace(/(\d) (s|min|h)\b/g, "$1\u00a0$2"))));
+  return h("div.lines", {}, sentences.map((line) => {
+    const [, indent, dash, words] = line.match(/^( *)(- )?(.*)/s);
+    return h("p", { class: dash ? "item" : indent && "under", style: `--depth: ${indent.length / 2}` }, words.replace(/(\d) (s|min|h)\b/g, "$1\u00a0$2"));
+  }));
 }
 
 function answer({ lines: reasons, chain }) {
