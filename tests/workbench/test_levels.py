@@ -130,6 +130,14 @@ def test_the_form_has_the_options_that_a_level_leaves_out(bench_of, loft):
     assert bench.run.world.space.climb == 0.2 and after["cast.ann.speed"][0] == before["cast.ann.speed"][0]
 
 
+def test_tiles_lie_along_a_ramp_and_flat_on_a_floor(loft):
+    tiles = tiles_of(w.load_scenario(loft).space)
+    x, y, z = tiles.points.T
+    ramp = (z > 0.7) & (z < 2.7) & (y > 8)
+    assert ramp.sum() > 20 and np.allclose(tiles.slopes[ramp], (0.6, 0), atol=0.01)
+    assert np.ptp(z[ramp] - 0.6 * x[ramp]) < 0.01 and not tiles.slopes[y < 7].any()
+
+
 def test_steering_climbs_a_ramp_and_stops_at_a_wall(loft):
     for start, end in (((FAR + 5, 0, 9), (FAR + 15.6, 3, 9)), ((FAR + 2, 0, 1), (FAR + 5.6, 0, 1))):
         world, steering = w.load_scenario(loft), Steering("thief")

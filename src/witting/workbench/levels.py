@@ -26,6 +26,8 @@ class Tiles(NamedTuple):
 
     spots: Array
     points: Array
+    #: How steeply each rises, across and down the map.
+    slopes: Array
     size: float
 
 
@@ -42,8 +44,21 @@ def tiles_of(level: Any) -> Tiles:
     within = np.column_stack([cells["column"] % stride, cells["row"] % stride])
     tile = (storey << 32) | (cells["row"] // stride).astype(np.int64) << 16 | cells["column"] // stride
     spots = np.sort(np.unique(tile, return_index=True)[1])
-    points[:, :2] += ((stride - 1) / 2 - within) * level.cell_size
-    return Tiles(spots, points[spots], stride * level.cell_size)
+    to_middle, slopes = ((stride - 1) / 2 - within[spots]) * level.cell_size, _slopes(level, spots)
+    middles = points[spots] + np.column_stack([to_middle, (to_middle * slopes).sum(axis=1)])
+    return Tiles(spots, middles, slopes, stride * level.cell_size)
+
+
+def _slopes(level: Any, spots: Array) -> Array:
+    """The gentler of the rises on a spot's two sides, so that a ramp is tilted and a stair's tread is not."""
+    cells, links = level.geometry.cells, level.geometry.links[spots]
+    here, near, slopes = cells[spots, None], cells[links], []
+    across, down = (near[axis].astype(int) - here[axis] for axis in ("column", "row"))
+    for along, aside in ((across, down), (down, across)):
+        rises = np.where((links >= 0) & (aside == 0), (near["z"] - here["z"]) * along, np.inf)
+        gentlest = rises[np.arange(len(spots)), np.abs(rises).argmin(axis=1)]
+        slopes.append(np.where(np.isfinite(gentlest), gentlest / level.cell_size, 0))
+    return np.column_stack(slopes)
 
 
 def _columns(level: Any) -> Array:
@@ -64,6 +79,7 @@ def layout(level: Any) -> dict[str, Any]:
         "vertices": encoded(points_of(level, level.vertices).astype("<f4")),
         "triangles": encoded(level.triangles.astype("<u4")),
         "tiles": encoded(tiles.points.astype("<f4")),
+        "slopes": encoded(tiles.slopes.astype("<f4")),
         "tile": tiles.size,
         "main": encoded(np.isin(tiles.spots, level.main_spots)),
     }

@@ -18,7 +18,7 @@ export class LevelGround {
 
   constructor(layout) {
     const floats = (text) => new Float32Array(bytes(text).buffer);
-    Object.assign(this, layout, { vertices: floats(layout.vertices), tiles: floats(layout.tiles), triangles: new Uint32Array(bytes(layout.triangles).buffer) });
+    Object.assign(this, layout, { vertices: floats(layout.vertices), tiles: floats(layout.tiles), slopes: floats(layout.slopes), triangles: new Uint32Array(bytes(layout.triangles).buffer) });
     this.span = 1.1 * Math.hypot(this.width, this.height, this.top) + 10;
     this.cutaway = new Cutaway({ ...this, main: bytes(layout.main) });
   }
@@ -74,19 +74,21 @@ export class LevelGround {
     this.renderer?.draw({ corners: patches.get(field), style: FLAT, tint, nearer: 0.35 });
   }
 
-  /** The corners of the tiles that have a value. Like neighbours in a row make one strip. */
+  /** The corners of the tiles that have a value. Like neighbours in a level row make one strip. */
   patch(values) {
     const [strips, open, half] = [[], new Map(), this.tile / 2];
     values.forEach((value, index) => {
       if (!value) return;
       const [x, y, z] = this.tiles.subarray(3 * index, 3 * index + 3);
+      const [across, down] = this.slopes.subarray(2 * index, 2 * index + 2);
       const strip = open.get(z);
-      if (strip?.value === value && Math.abs(strip.y - y) + Math.abs(strip.right + half - x) < half) strip.right = x + half;
-      else open.set(z, strips[strips.push({ left: x - half, right: x + half, y, z, value }) - 1]);
+      if (strip?.value === value && !across && !strip.across && strip.down === down && Math.abs(strip.y - y) + Math.abs(strip.right + half - x) < half) strip.right = x + half;
+      else open.set(z, strips[strips.push({ left: x - half, right: x + half, y, z, across, down, value }) - 1]);
     });
     const corners = [];
-    for (const { left, right, y, z, value } of strips) {
-      quad(corners, [[left, y - half, z], [right, y - half, z], [right, y + half, z], [left, y + half, z]], value / 255);
+    for (const { left, right, y, z, across, down, value } of strips) {
+      const corner = (east, south) => [east > 0 ? right : left, y + south * half, z + half * (east * across + south * down)];
+      quad(corners, [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)], value / 255);
     }
     return new Float32Array(corners);
   }
