@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from copy import copy
 from operator import itemgetter
-from typing import Self
 
 from witting.world.journal import Input
 from witting.world.recording import Recording, _Entry
@@ -30,7 +29,7 @@ class Script(Recording):
         #: The script as it was recorded, so that one retiming's rounding is not passed on to the next.
         self._recorded = self
 
-    def retimed(self, dt: float) -> Self:
+    def retimed(self, dt: float) -> "Script":
         """For a world whose ticks take ``dt``. Each input comes at the first tick that is not too early."""
         recorded, twin = self._recorded, copy(self._recorded)
         stretch = recorded._dt / dt
