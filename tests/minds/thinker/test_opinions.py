@@ -50,6 +50,8 @@ def test_a_prompt_says_whose_words_a_belief_is_in_and_what_it_is_about():
     world = town(mind=lambda me: None, thinker=w.Thinker(every=1000))
     world.run(seconds=5)
     world.use_model(None)
+    world.add(7, at=(3, 0))
+    world["ann"].learn(7, "belief", "a plain fact, since no identifier is a number")
     world["ann"].believe("Well.Tale.Poison", "I poisoned the well.")
     for belief in ("opinion.ann", "Well.Tale.Poison"):
         world["ann"].tell("bob", belief, "belief")

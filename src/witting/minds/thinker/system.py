@@ -123,10 +123,9 @@ class Thinkers:
         for episode, prominence in self._knowledge.episodes.weighed(who, _MOST_RECALLED):
             situation.memories.append((prominence, episode_sentence(episode, labels)))
         if beliefs := self._knowledge.beliefs_if_any:
-            for held in beliefs.held_by(who)[:_MOST_RECALLED]:
-                [belief] = beliefs.of(who, held.identifier)
+            for belief in [each for each in beliefs.of(who) if each.held][:_MOST_RECALLED]:
                 words = belief_sentence(belief, self._common.names.of[who], labels)
-                situation.memories.append((_BELIEF_SALIENCE * held.strength, words))
+                situation.memories.append((_BELIEF_SALIENCE * belief.strength, words))
         return situation
 
     def deliver(self, who: int, mind: MindSystem | None, delivery: Delivery, awake: bool) -> Thought:
