@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from witting.scenario.document import MOST_BYTES, Document, ScenarioError
@@ -41,6 +43,11 @@ def test_numbers_are_read_as_in_yaml_1_2():
 
 def test_tabs_may_follow_a_colon_or_a_value():
     assert parse("a:\t1\t\nb: two\t# a remark\n") == {"a": 1, "b": "two"}
+
+
+def test_json_reads_as_it_was_written():
+    data = {"zoë🙂": ["\\🙂", r"\ud83d\ude42", 1e-07, None, "a/b"]}
+    assert parse(json.dumps(data, indent="\t")) == data
 
 
 def test_anchors_and_merges_work():

@@ -10,7 +10,7 @@ from yaml import MappingNode, MarkedYAMLError, SequenceNode
 from yaml.reader import ReaderError
 
 from witting.core.errors import SettingError, UnknownNameError, WittingError
-from witting.scenario.notation import Reader, syntax_fault
+from witting.scenario.notation import Reader, mended_json, syntax_fault
 from witting.scenario.shapes import mapping, sequence
 from witting.space.sources import Files
 
@@ -46,7 +46,7 @@ class Document:
 
     @classmethod
     def parse(cls, source: str, content: bytes) -> "Document":
-        reader = Reader(content)
+        reader = Reader(content := mended_json(content))
         try:
             if (root := reader.nodes()) is None:
                 return cls(source)

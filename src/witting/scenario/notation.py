@@ -3,6 +3,7 @@
 libyaml parses, for speed. Values are typed as in YAML 1.2, so ``no`` and ``10:30`` are text.
 """
 
+import json
 import re
 from typing import Any
 
@@ -20,6 +21,8 @@ _MOST_DIGITS = 100
 _TOO_DEEP = f"lists and mappings may be nested at most {MOST_DEPTH} deep"
 #: Numbers in round brackets or in none. Inside ``{}`` or ``[]``, YAML cuts them off at the first comma.
 _TUPLE = re.compile(r"\( *-?[\d.]+((, *-?[\d.]+){1,2} *\))?|-?[\d.]+(, -?[\d.]+){1,2}")
+_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
+_PAIR = re.compile(rb"(\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2}))|\\\\")
 _TAG = "tag:yaml.org,2002:"
 _DIGITS = "[0-9][0-9_]*"
 #: What each type looks like without quotes, and the characters that it can start with.
@@ -136,6 +139,13 @@ Reader.add_constructor(_TAG + "merge", lambda _, node: node.value)
 for _name, (_pattern, _starts) in _TYPES.items():
     for _user in (Reader, _Writer):
         _user.add_implicit_resolver(_TAG + _name, re.compile(rf"(?:{_pattern})\Z"), list(_starts))
+
+
+def mended_json(content: bytes) -> bytes:
+    """JSON is YAML, but for its way of escaping a character such as an emoji, which is written out."""
+    if not _JSON.match(content):
+        return content
+    return _PAIR.sub(lambda found: json.loads(b'"%s"' % found[0]).encode() if found[1] else found[0], content)
 
 
 def as_yaml(data: Any, flow: bool | None = None) -> str:

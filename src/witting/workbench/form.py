@@ -52,4 +52,6 @@ def _text(setting: Setting) -> str:
     value = setting.value
     if isinstance(value, float):
         return json.dumps(int(value) if value.is_integer() else value).replace("Infinity", ".inf")
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, default=str)
+    if isinstance(value, str | None):
+        return value or ""
+    return json.dumps(value, default=str, ensure_ascii=False)
