@@ -250,3 +250,19 @@ def test_shares_and_radii_are_bounded(bad):
             at=[(0, 0)],
             **{key: np.asarray(value) if key == "cover" else value for key, value in bad.items()},
         )
+
+
+@pytest.mark.parametrize("system", ["sight", "perception"])
+def test_time_with_sight_switched_off_is_no_watching(system):
+    def after(seconds_off):
+        world = w.World(w.Grid.from_text("." * 12))
+        world.add("thief", at=(8, 0))
+        ann = world.add("ann", at=(0, 0), senses=[w.Sight(range=16, reaction_delay=0.3, notice_time=5)])
+        world.step()
+        world.disable(system)
+        world.run(seconds=seconds_off)
+        world.enable(system)
+        world.run(seconds=1)
+        return ann.awareness["thief"]
+
+    assert 0 < after(20) == after(0) < 1

@@ -92,6 +92,14 @@ class Noticing:
         self.meters.fit(len(settings))
         self.meters.heads["count"][: len(settings)][~self._slow] = 0
 
+    def resume(self) -> None:
+        """Sight has been switched off, and the time since each last looked is not to count as watching."""
+        looked, meters, now = self._roster.looked, self.meters.columns["meter"], self._truth.common.clock.now
+        ids = np.flatnonzero(looked != NEVER)
+        rows, gaps = self.meters.rows(ids), np.repeat(now - looked[ids], self.meters.heads["count"][ids])
+        meters["since"][rows] += gaps * (meters["since"][rows] != NEVER)
+        looked[ids] = now
+
     def applies_to(self, ids: Array) -> Array:
         """A mask of those whose lists have to be thinned."""
         return np.ones(len(ids), np.bool_) if self.surroundings.murky else self._wary[ids]

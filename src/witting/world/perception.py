@@ -18,6 +18,7 @@ from witting.senses.hearing import HearingSense
 from witting.senses.levelhearing import LevelHearing
 from witting.senses.levelsight import LevelSight
 from witting.senses.nearby import NearbySense, PlacesSight
+from witting.senses.seeing import Seeing
 from witting.senses.sight import GridSight
 from witting.senses.smell import SmellSense
 from witting.senses.system import SenseSystem, ViewingSense
@@ -75,6 +76,10 @@ class Perception:
             system.blank(ids)
         self._knowledge.facts.lose_sight(ids)
         self._silence(ids)
+
+    def resume_sight(self) -> None:
+        if isinstance(sight := self.senses.get(Sight.keyword), Seeing | PlacesSight):
+            sight.noticing.resume()
 
     def _silence(self, ids: Ids) -> None:
         sensed = self._knowledge.sensed

@@ -300,6 +300,8 @@ class World(Directing, Staging):
     def _switch(self, system: str, on: bool) -> None:
         if not isinstance(system, str) or system not in self._engine.on:
             raise unknown("system", system, self._engine.on)
+        if on and not self._engine.on[system] and system in ("perception", "sight"):
+            self._engine.perception.resume_sight()
         self._engine.on[system] = on
 
     def on(self, kind: str, callback: Callable[[Event], object]) -> None:
