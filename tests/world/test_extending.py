@@ -151,3 +151,18 @@ def test_a_thinker_given_as_a_mind_can_be_scheduled_and_recorded(world, tmp_path
     recording.save(tmp_path / "day.rec")
     assert world["bob"].thinker.settings.role == "a groom"
     assert w.Recording.load(tmp_path / "day.rec").at(1).digest() == world.digest()
+
+
+def test_what_a_sense_moves_away_later_in_its_pass_is_not_seen_there():
+    def sniff(character, world):
+        if character.name == "bob":
+            world.place("thief", (19, 0))
+        return world.near(character.position, 3)
+
+    world = w.World(w.Grid.from_text("." * 20))
+    world.add("thief", at=(2, 0))
+    world.add("stone", at=(1, 0))
+    ann = world.add("ann", at=(0, 0), senses=[sniff])
+    world.add("bob", at=(9, 0), senses=[sniff])
+    world.step()
+    assert ann.knows("stone") and not ann.knows("thief")

@@ -1,6 +1,7 @@
 """Users' per-character senses and acts, run under the protocol that the built-in ones follow."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,14 +45,21 @@ class FunctionSense(ViewingSense):
         return self.views.percepts(due)
 
     def _ask_all(self, due: Array) -> tuple[Array, list[list[int]]]:
-        """The function may change the world, so whoever has left or fallen asleep meanwhile is dropped."""
-        things, revision = self.truth.things, self.truth.things.revision
-        found = {
-            who: self._ask(who) for who in due.tolist() if things.revision == revision or self._senses(who)
-        }
-        if things.revision != revision:
-            found = {who: list(filter(things.exists, ids)) for who, ids in found.items() if self._senses(who)}
+        """The function may change the world, so what has since left, moved or fallen asleep is dropped."""
+        things, found, spots = self.truth.things, {}, {}
+        revision, moves = things.revision, things.moves
+        for who in due.tolist():
+            if things.revision == revision or self._senses(who):
+                found[who] = self._ask(who)
+                spots[who] = things.look["spot"].take(found[who])
         things.settle()
+        if (things.revision, things.moves) != (revision, moves):
+            now = things.look["spot"]
+            found = {
+                who: list(compress(ids, now.take(ids) == spots[who]))
+                for who, ids in found.items()
+                if self._senses(who)
+            }
         return np.array(list(found), due.dtype), list(found.values())
 
     def _senses(self, who: int) -> bool:
