@@ -66,6 +66,8 @@ def test_an_input_that_one_replay_skipped_is_given_to_the_next(bench_of, hall):
 )
 def test_with_another_dt_inputs_come_at_the_same_times(bench, dt, moved, end):
     commands.replay(bench, {"dt": "7"})
+    commands.replay(bench, {"dt": "0.9"})
+    finish(bench)
     commands.replay(bench, {"dt": dt})
     run = finish(bench)
     (placed,) = run.recording.inputs

@@ -129,7 +129,7 @@ class Bench:
         """The run to change. The past and a host's world are left as they are, and forked."""
         if not self.run.is_live:
             self.add(self.run.fork())
-        self.run.script = None
+        self.run.depart()
         return self.run
 
     def advance(self) -> None:

@@ -37,6 +37,8 @@ class Run:
         self.baseline: Run | None = None
         #: What it has yet to finish replaying.
         self.script: Script | None = None
+        #: The script that it has finished, until it is changed. This has its inputs' unrounded times.
+        self._played: Script | None = None
         self._untold = deque[tuple[int, str]]()
         #: The inputs of a script that its world refused, and that the next may take.
         self._skipped: list[Input] = []
@@ -59,8 +61,14 @@ class Run:
     def follow(self, script: Script) -> None:
         self.script, self._untold = script, deque(script.told)
 
+    def depart(self) -> None:
+        """Leave any script behind, since the run is about to be changed."""
+        self.script = self._played = None
+
     def as_script(self) -> Script:
         """All that it was given, and is still to be given."""
+        if self._played and self._played.last == self.head.ticks:
+            return self._played
         told = ((each.tick, each.text) for each in self.chronicle.entries.get(YOURS, []))
         return self.script or Script(self.recording, told, self._skipped)
 
@@ -84,7 +92,7 @@ class Run:
         self._retell()
         refused = script.replay(head, min(head.ticks + 1, script.last), strict=False)
         if head.ticks == script.last:
-            self.script = None
+            self.script, self._played = None, script
             self._retell()
             refused += script.replay(head, strict=False)
         for given, error in refused:
