@@ -84,6 +84,14 @@ def join(bridge):
         yield lambda to=bridge, **options: Game(stack.enter_context(connect(to.url, proxy=None, **options)))
 
 
+def test_a_report_does_not_end_an_order_of_the_same_frame(join):
+    (game := join()).open()
+    order = {"order": {"name": "thief", "intent": {"kind": "go", "to": [9, 2]}}}
+    report = {"report": {"name": "thief", "outcome": "done"}}
+    assert "thief" in game.send("frame", frame=1, changes=[order, report])["intents"]["names"]
+    assert "thief" not in game.send("frame", frame=2, changes=[report])["intents"]["names"]
+
+
 def test_the_same_inputs_give_the_same_intents_events_and_digest_as_in_python(hall, join):
     game, world = join(), w.load_scenario(hall, 4, overrides={"move": False})
     opened, events, kinds = game.open(seed=4), [], set()

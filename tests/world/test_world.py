@@ -217,3 +217,18 @@ def test_a_step_can_be_given_as_a_fraction():
     world = w.World(w.Grid.from_text("."), dt="1/60")
     world.run(ticks=60)
     assert world.time == 1
+
+
+def test_a_late_report_does_not_end_a_newer_order():
+    world = w.World(w.Grid.from_text("." * 12), move=False)
+    world.add("bob", at=(5, 0))
+    recording = world.record()
+    world.order("bob", w.Intent("go", to=(9, 0)))
+    old = world.step()["bob"]
+    world.order("bob", w.Intent("go", to=(0, 0)))
+    world.report(old, "done")
+    new = world.step()["bob"]
+    assert new.to == (0, 0) and world["bob"].outcome is None
+    world.report(new, "done")
+    assert world.step()["bob"] is None
+    assert recording.at(world.ticks).digest() == world.digest()

@@ -41,6 +41,12 @@ class Agenda(Columns):
         #: The kinds of intent, by number.
         self.kinds = list(KINDS)
 
+    def is_doing(self, who: int, intent: Intent) -> bool:
+        """Whether a character's intent has this one's kind, and its target or else its spot."""
+        held, given = self.intent[who], np.array(self.encode(intent), NO_INTENT.dtype)
+        keys = ("kind", "target") if held["target"] >= 0 else ("kind", "target", "to")
+        return all(held[key] == given[key] for key in keys)
+
     def encode(self, intent: Any) -> tuple[Any, ...]:
         """Check an intent, or ``None``, and return it as an ``INTENT`` record.
 

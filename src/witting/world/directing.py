@@ -94,14 +94,19 @@ class Directing:
 
     @journalled
     def report(self, intent: Intent, outcome: str) -> None:
-        """Tell a character that one of its intents is ``"done"``, ``"blocked"`` or ``"failed"``."""
+        """Tell a character that one of its intents is ``"done"``, ``"blocked"`` or ``"failed"``.
+
+        It is passed over if the character has since been ordered to do something else.
+        """
         if not isinstance(intent, Intent) or intent.character is None:
             raise WittingError(f"report takes an intent that a step returned, not {brief(intent)}")
         engine, number = self._engine, outcome_number(outcome)
         who = engine.truth.things.id(intent.character)
+        agenda = engine.knowledge.agenda
+        agenda.fit(len(engine.common.names))
+        if agenda.ordered[who] and not agenda.is_doing(who, intent):
+            return
         if number:
-            agenda = engine.knowledge.agenda
-            agenda.fit(len(engine.common.names))
             agenda.outcome[who] = number
             engine.arbiter.announce(who)
         if number == BLOCKED:

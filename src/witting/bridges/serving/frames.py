@@ -37,6 +37,8 @@ class Frames:
         self._world, self._engine, self._document = world, world._engine, document
         self._events: list[Event] = []
         self._errors: list[str] = []
+        #: Those given an order in this frame, of which the game can have nothing to report yet.
+        self._ordered: set[Any] = set()
         for kind in ALERTS if events is None else checks.words(events, "events"):
             world.on(kind, self._events.append)
         self._dims = world.space.dims
@@ -53,6 +55,7 @@ class Frames:
         changes, sounds = self._listed(frame, "changes"), self._listed(frame, "sounds")
         flat = poses is not None and _check_poses(poses, self._dims)
         self._errors = []
+        self._ordered.clear()
         for index, change in enumerate(changes):
             self._try(f"changes.{index}", self._change, change)
         if poses:
@@ -109,12 +112,14 @@ class Frames:
 
     def _order(self, name: Any, intent: Any = None) -> None:
         self._world.order(name, None if intent is None else call(Intent, keywords=intent))
+        self._ordered.add(name)
 
     def _report(self, name: Any, outcome: Any) -> None:
         """An intent that has just ended can still be reported on."""
         intent = self._world[name].intent or Intent("wait")
         intent.character = name
-        self._world.report(intent, outcome)
+        if name not in self._ordered:
+            self._world.report(intent, outcome)
 
     def _place(self, names: list[Any], at: list[Any], facing: list[Any] | None, flat: bool) -> None:
         """All at once, or else one by one, so that one who is off the map holds up no other."""
