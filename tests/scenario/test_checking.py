@@ -33,3 +33,26 @@ def test_a_reward_may_be_for_what_a_game_adds(write):
 def test_a_count_that_stays_at_zero_fails_an_expectation(write, capsys):
     assert main(["check", str(write(CAST + "expect: [{metric: games_won, at_least: 1}]")), "--json"]) == 1
     assert json.loads(capsys.readouterr().out)["ok"] is False
+
+
+RAT = "responses: {push: {makes: {tags: [rat]}}}"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"{RAT}}}}}",
+        f"responses: {{push: {{makes: {{{RAT}}}}}}}}}}}",
+        f"}}}}\nscript: [{{time: 0, add: {{name: box, at: [2, 2], {RAT}}}}}]",
+    ],
+)
+def test_what_things_make_may_be_hunted_observed_and_paid_for(write, capsys, caplog, source):
+    text = "learning: {kinds: [rat], reward: [{near: rat, gives: 1}]}\n"
+    text += "cast: {cat: {at: [1, 1], mind: {guard: {hunts: rat}}}, cage: {at: [3, 1], " + source
+    assert main(["check", str(write(text)), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["warnings"] == [] and not caplog.records
+
+
+def test_a_reward_s_slip_is_blamed_on_the_reward(write, capsys):
+    assert main(["check", str(write(CAST + "learning: {kinds: [gme], reward: [{near: gme}]}"))]) == 2
+    assert "learning.reward.0.near" in capsys.readouterr().err

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import cache, partial
 
-from witting.core.checks import words
 from witting.core.errors import unknown
 from witting.core.senses import Hearing, Sight
 from witting.scenario.actions import all_deeds
@@ -15,7 +14,7 @@ from witting.scenario.script import read_script
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.world.handles import Entity
-from witting.world.planning import planned
+from witting.world.planning import coming_labels, planned
 from witting.world.views import MindView
 from witting.world.world import World
 
@@ -73,10 +72,8 @@ def _about_member(world: World, member: Entity) -> Iterator[str]:
 def _tags(world: World) -> list[str]:
     """Those that anything has or appears to have, or is to be given."""
     found = {tag for name in world.names for tag in (*world[name].tags, *(world[name].appears or ()))}
-    for kind, keywords in planned(world._engine):
-        if kind != "edit":
-            found.update(*(words(keywords.get(key) or (), key) for key in ("tags", "appears")))
-    return sorted(found)
+    coming = coming_labels(world._engine)
+    return sorted(found | coming.tags | coming.guises)
 
 
 def _about_sought(member: Entity, tags: Callable[[], list[str]]) -> Iterator[str]:

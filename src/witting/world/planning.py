@@ -1,8 +1,10 @@
-"""What a world's script, game and saga may yet do to it."""
+"""What a world's script, game, saga and things may yet do to it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from witting.core.checks import words
+from witting.core.names import Name
 from witting.core.nested import groups_in
 
 if TYPE_CHECKING:
@@ -15,6 +17,43 @@ def planned(engine: "Engine") -> Iterator[tuple[str, dict[str, Any]]]:
     for _, group in groups_in([engine.game and engine.game.game, engine.saga and engine.saga.saga]):
         for entry in getattr(group, "do", ()):
             yield from entry.items()
+
+
+def foreseen(engine: "Engine") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each planned action, and an ``add`` with no name for what any thing, present or to come, makes."""
+    responses = engine.habitat.responses
+    present = (each for table in set(responses.table.tolist()) for each in responses.of(table).values())
+    actions = [*planned(engine), *(("add", each.makes) for each in present if each.makes)]
+    while actions:
+        kind, keywords = actions.pop()
+        yield kind, keywords
+        actions += [("add", each["makes"]) for each in _responses_in(keywords) if each.get("makes")]
+
+
+def _responses_in(keywords: dict[str, Any]) -> list[dict[str, Any]]:
+    given = keywords.get("responses")
+    return [each for each in given.values() if isinstance(each, dict)] if isinstance(given, dict) else []
+
+
+class Labels(NamedTuple):
+    """``tags`` are things' true ones, and ``guises`` those that they appear or are believed to have."""
+
+    names: set[Name]
+    tags: set[str]
+    guises: set[str]
+    place_tags: set[str]
+
+
+def coming_labels(engine: "Engine") -> Labels:
+    """The names and tags that are foreseen."""
+    found = Labels(set(), set(), set(), set())
+    for kind, keywords in foreseen(engine):
+        if isinstance(name := keywords.get("add" if kind == "edit" else "name"), str | int):
+            found.names.add(name)
+        tags = {"edit": found.place_tags, "learn": found.guises}.get(kind, found.tags)
+        tags.update(words(keywords.get("tags") or (), "tags"))
+        found.guises.update(words(keywords.get("appears") or (), "appears"))
+    return found
 
 
 def states_in(written: Any) -> set[str]:

@@ -81,7 +81,8 @@ class ArrayEnv:
             self.names = self.world.crowd(find_agents(self.world, self._settings.agents)).names
             self._design = Design(self.world, self.names, self._settings)
             self._moves = self.world.space, find_moves(self.world.space, len(self._design.moves))
-            check_parties(self.world, self._settings.reward or [])
+            with scenario.document.blaming(("learning", "reward")):
+                check_parties(self.world, self._settings.reward or [])
             self._begin()
         warn_of_idle_options(self.world._engine, self._design, self._settings.reward or [])
         #: The seconds that an action lasts.

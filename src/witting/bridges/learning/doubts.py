@@ -4,7 +4,8 @@ They are warned of and not refused, since a callback or another seed may yet bri
 """
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,43 +17,26 @@ from witting.core.names import SOUND
 from witting.core.predicates import SYMBOL
 from witting.scenario.learning import Reward
 from witting.world.engine import Engine
-from witting.world.planning import planned
-
-#: The keywords that give something a name or tags.
-_NAMING = ("name", "tags", "appears", "add")
+from witting.world.planning import coming_labels, foreseen
 
 
 def warn_of_idle_options(engine: Engine, design: Design, parts: list[Reward]) -> None:
-    coming = list(_coming(engine))
+    coming = [pair for _, keywords in foreseen(engine) for pair in keywords.items()]
     for doubt in (
-        *_about_kinds(engine, design, coming),
+        *_about_kinds(engine, design),
         *_about_attributes(engine, design, coming),
         *_about_rewards(engine, design, parts, {key for key, _ in coming}),
     ):
         logging.getLogger("witting").warning(doubt)
 
 
-def _coming(engine: Engine) -> Iterator[tuple[str, Any]]:
-    """Each keyword, however deep, of what is planned and of what things make."""
-    responses = engine.habitat.responses
-    tables = set(responses.table.tolist())
-    given: list[Any] = [keywords for _, keywords in planned(engine)]
-    given += [response.makes for table in tables for response in responses.of(table).values()]
-    while given:
-        if isinstance(keywords := given.pop(), Mapping):
-            yield from keywords.items()
-            given += keywords.values()
-
-
-def _about_kinds(engine: Engine, design: Design, coming: list[tuple[str, Any]]) -> Iterator[str]:
+def _about_kinds(engine: Engine, design: Design) -> Iterator[str]:
     things, common = engine.truth.things, engine.common
     worn = {*things.traits["tags"].tolist(), *things.look["guise"].tolist()}
     # What is only believed to have a tag is of that kind too.
     worn.update(np.unique(engine.knowledge.facts.ledger.slots.guise).tolist())
     words = [*common.names.of, *(tag for symbol in worn for tag in common.symbols[symbol] or ())]
-    for key, value in coming:
-        if key in _NAMING and isinstance(value, str | int | list | tuple):
-            words += value if isinstance(value, list | tuple) else [value]
+    words += chain(*coming_labels(engine))
     known = {DOORS, SOUNDS, OTHER, *map(str, words), *map(crowd_of, words)} - {""}
     for kind in design.kinds:
         if kind not in known and not kind.startswith(SOUND):

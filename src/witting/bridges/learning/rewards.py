@@ -8,7 +8,6 @@ import numpy as np
 
 from witting.bridges.learning.kinds import Kinds, crowd_of, tags_of
 from witting.bridges.learning.nearness import SAME_PLACE, Nearness
-from witting.core.checks import words
 from witting.core.clock import SECOND
 from witting.core.compile import Array, kernel, steady
 from witting.core.errors import unknown
@@ -16,15 +15,15 @@ from witting.core.events import Event
 from witting.scenario.learning import Reward
 from witting.space.points import pace_of
 from witting.world.engine import Engine
-from witting.world.planning import planned
+from witting.world.planning import coming_labels
 from witting.world.world import World
 
 
 def check_parties(world: World, parts: list[Reward]) -> None:
-    """Refuse a tag or name that nothing has or is scripted to have, for a slip would silently pay nothing."""
-    cues = [keywords for _, keywords in planned(world._engine)]
-    known = {str(each) for name, tags in tags_of(world).items() for each in (name, crowd_of(name), *tags)}
-    known |= {str(each) for cue in cues for each in (cue.get("name"), *words(cue.get("tags") or (), "tags"))}
+    """Refuse a tag or name that nothing has or may come to have, for a slip would silently pay nothing."""
+    present, coming = tags_of(world), coming_labels(world._engine)
+    known = {str(each) for name in (*present, *coming.names) for each in (name, crowd_of(name))}
+    known = known.union(*present.values(), coming.tags, coming.place_tags)
     for part in parts:
         party = part.other or part.near or part.perceived_by
         if party is not None and party not in known and party not in world:
