@@ -56,3 +56,18 @@ def test_what_things_make_may_be_hunted_observed_and_paid_for(write, capsys, cap
 def test_a_reward_s_slip_is_blamed_on_the_reward(write, capsys):
     assert main(["check", str(write(CAST + "learning: {kinds: [gme], reward: [{near: gme}]}"))]) == 2
     assert "learning.reward.0.near" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("learning", "where"),
+    [
+        ("kinds: [ghost]", "kinds"),
+        ("acts: [{kind: open, target: ghost}]", "acts"),
+        ("reward: [{gives: 1}, {perceived_by: gem}]", "reward.1"),
+    ],
+)
+def test_an_idle_learning_option_is_among_the_warnings(write, capsys, caplog, learning, where):
+    path = write(f"{CAST}learning: {{{learning}}}")
+    assert main(["check", str(path), "--json"]) == 0
+    [warning] = json.loads(capsys.readouterr().out)["warnings"]
+    assert f"{path.name}, line 3: learning.{where}: " in warning and not caplog.records

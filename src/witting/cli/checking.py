@@ -47,11 +47,12 @@ def check_and_report(what: str, seed: int | None, setup: Setup, as_json: bool) -
 
 def _check_world(opened: Opened) -> _Checked:
     world, scenario = opened.world, opened.scenario
+    warnings = doubts(world, scenario)
     if scenario and "learning" in scenario.document.data:
         # Only making the environment tries the names that it is given.
-        array_env(scenario, plugins=world._engine.plugins, ticks=1)
+        array_env(scenario, plugins=world._engine.plugins, ticks=1, warn=warnings.append)
     reading = [opened.title, contents(world), "", *draw(world.space)]
-    return _Checked(reading, doubts(world, scenario), scenario.check(world) if scenario else [])
+    return _Checked(reading, warnings, scenario.check(world) if scenario else [])
 
 
 def _check_rules(path: str) -> _Checked:

@@ -21,7 +21,8 @@ def array_env(what: What, **options: Any) -> "ArrayEnv":
 
     The options are ``reward`` and ``ends``, as functions of the world and the agents' names that return a
     value for each; ``ticks`` or ``max_cycles``, ``seed``, ``overrides``, ``plugins`` and ``render_mode``;
-    and the keys of a scenario's ``learning``.
+    ``warn``, a function that takes each warning in place of the logger; and the keys of a scenario's
+    ``learning``.
     """
     from witting.bridges.learning.arrays import ArrayEnv
 

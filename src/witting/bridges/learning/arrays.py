@@ -1,5 +1,6 @@
 """The environment itself, with a row for each agent. PettingZoo's and Gymnasium's are views of it."""
 
+import logging
 import math
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,7 +11,7 @@ import numpy as np
 from witting.bridges.learning import showing
 from witting.bridges.learning.choices import Choices
 from witting.bridges.learning.design import Design, find_agents
-from witting.bridges.learning.doubts import warn_of_idle_options
+from witting.bridges.learning.doubts import idle_options
 from witting.bridges.learning.moves import find_moves
 from witting.bridges.learning.observing import Observer
 from witting.bridges.learning.rewards import Purse, check_parties
@@ -53,12 +54,14 @@ class ArrayEnv:
         overrides: Mapping[str, Any] | None = None,
         plugins: Any = (),
         render_mode: str | None = None,
+        warn: Callable[[str], object] | None = None,
         **learning: Any,
     ) -> None:
         if render_mode is not None and render_mode not in showing.RENDER_MODES:
             raise unknown("render_mode", render_mode, showing.RENDER_MODES)
-        if ends is not None and not callable(ends):
-            raise WittingError(f"ends must be a function, not {brief(ends)}")
+        for key, given in (("ends", ends), ("warn", warn)):
+            if given is not None and not callable(given):
+                raise WittingError(f"{key} must be a function, not {brief(given)}")
         self._reward, self._ends = reward if callable(reward) else None, ends
         self.render_mode = render_mode
         if reward is not None and not callable(reward):
@@ -84,7 +87,9 @@ class ArrayEnv:
             with scenario.document.blaming(("learning", "reward")):
                 check_parties(self.world, self._settings.reward or [])
             self._begin()
-        warn_of_idle_options(self.world._engine, self._design, self._settings.reward or [])
+        warn = warn or logging.getLogger("witting").warning
+        for keys, doubt in idle_options(self.world._engine, self._design, self._settings):
+            warn(str(scenario.document.error(("learning", *keys), doubt)))
         #: The seconds that an action lasts.
         self.action_time = self.world.dt * self._settings.ticks_per_action
         #: The name of each number in an observation, and of each action.
@@ -204,7 +209,7 @@ class ArrayEnv:
 
 def _as_overrides(learning: dict[str, Any]) -> dict[str, Any]:
     for key in learning.keys() - Learning.model_fields.keys():
-        own = ("ends", "ticks", "max_cycles", "seed", "overrides", "plugins", "render_mode")
+        own = ("ends", "ticks", "max_cycles", "seed", "overrides", "plugins", "render_mode", "warn")
         raise unknown("option", key, [*Learning.model_fields, *own])
     if isinstance(learning.get("agents"), str | int):
         learning["agents"] = [learning["agents"]]
