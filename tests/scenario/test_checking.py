@@ -71,3 +71,12 @@ def test_an_idle_learning_option_is_among_the_warnings(write, capsys, caplog, le
     assert main(["check", str(path), "--json"]) == 0
     [warning] = json.loads(capsys.readouterr().out)["warnings"]
     assert f"{path.name}, line 3: learning.{where}: " in warning and not caplog.records
+
+
+@pytest.mark.parametrize(("used_up", "warnings"), [("true", 0), ("false", 1)])
+@pytest.mark.parametrize("given_by", ["", "}}, {set: {name: bun"])
+def test_what_is_used_up_can_be_added_again(write, capsys, used_up, warnings, given_by):
+    do = f"[{{add: {{name: bun, at: here{given_by}, responses: {{eat: {{used_up: {used_up}}}}}}}}}]"
+    game = f"game: {{player: ann, goal: Eat., moves: {{bake: {{label: Bake, times: 3, do: {do}}}}}}}"
+    assert main(["check", str(write(CAST + game)), "--json"]) == 0
+    assert capsys.readouterr().out.count("nothing removes bun") == warnings

@@ -14,7 +14,7 @@ from witting.scenario.script import read_script
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.world.handles import Entity
-from witting.world.planning import coming_labels, planned
+from witting.world.planning import coming_labels, may_be_removed
 from witting.world.views import MindView
 from witting.world.world import World
 
@@ -90,11 +90,10 @@ def _about_sought(member: Entity, tags: Callable[[], list[str]]) -> Iterator[str
 def _about_game(world: World) -> Iterator[tuple[Keys, str]]:
     if world.game is None:
         return
-    removed = [keywords["name"] for kind, keywords in planned(world._engine) if kind == "remove"]
     for group in ("moves", "rules"):
         for name, deed in getattr(world.game.settings, group).items():
             for added in (action["add"]["name"] for action in deed.do if "add" in action):
-                if added not in removed and (deed.times != 1 or added in world):
+                if (deed.times != 1 or added in world) and not may_be_removed(world._engine, added):
                     doubt = f"nothing removes {added}, and this add is passed over while that is in the world"
                     yield ("game", group, name, "do"), doubt
 

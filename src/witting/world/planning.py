@@ -56,6 +56,17 @@ def coming_labels(engine: "Engine") -> Labels:
     return found
 
 
+def may_be_removed(engine: "Engine", name: Name) -> bool:
+    """Whether an action is to remove a thing, or it has or is to be given a response that uses it up."""
+    responses, who = engine.habitat.responses, engine.common.names.find(name)
+    present = responses.of(int(responses.table[who])) if 0 <= who < len(responses.table) else {}
+    return any(each.used_up for each in present.values()) or any(
+        kind == "remove" or any(each.get("used_up") for each in _responses_in(keywords))
+        for kind, keywords in planned(engine)
+        if keywords.get("name") == name
+    )
+
+
 def states_in(written: Any) -> set[str]:
     """The states that the psyches, triggers and scenes in a value can put a machine in."""
     from witting.minds.psyche.settings import Psyche
