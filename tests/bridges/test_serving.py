@@ -432,3 +432,14 @@ def test_an_exported_map_keeps_its_points_and_lights_for_a_games_own_level(capsy
         assert poses["names"] == world.names and "map_light0" in poses["names"]
         assert poses["at"] == [list(world[name].position) for name in world]
         assert "errors" not in game.send("frame", changes=[{"make_move": {"move": "throw", "at": "hedge"}}])
+
+
+def test_a_name_that_is_a_number_is_exported_only_as_text(tmp_path, capsys, join):
+    text = "space: {text: ....}\ncast: {N: {at: [1, 0]}}\nscript: [{time: 0, place: {name: N, at: [3, 0]}}]"
+    (path := tmp_path / "numbered.yaml").write_text(text.replace("N", "8"))
+    assert main(["export", str(path)]) == 2
+    assert "line 2: cast.8: JSON's keys are text" in " ".join(capsys.readouterr().err.split())
+    path.write_text(text.replace("N", '"8"'))
+    assert main(["export", str(path)]) == 0
+    exported = json.loads(capsys.readouterr().out)
+    assert join().open(level=exported.pop("space"), scenario=exported)["poses"]["names"] == ["8"]

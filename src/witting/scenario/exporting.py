@@ -4,11 +4,14 @@ import json
 import math
 from typing import Any
 
+from witting.scenario.document import Document, walk
 from witting.scenario.features import as_written
 from witting.scenario.loading import Scenario
 
 #: Stands for an infinite number, which JSON lacks.
 INFINITY = "Infinity"
+#: The mappings whose keys are names, among which 8 and "8" differ.
+_BY_NAME = ("cast", "places", "knows")
 
 
 def as_json_text(scenario: Scenario, space: Any) -> str:
@@ -17,11 +20,20 @@ def as_json_text(scenario: Scenario, space: Any) -> str:
     So is a map file, but not the features of the ``space`` that was built from it, which the rest may name.
     """
     data = {key: each for key, each in scenario.document.data.items() if key not in ("expect", "learning")}
+    _check_names(scenario.document, data)
     if scenario.document.value(("space", "file")) is not None:
         del data["space"]
         if features := as_written(space.features):
             data["features"] = features
     return json.dumps(_finite(data), indent=2)
+
+
+def _check_names(document: Document, data: dict[str, Any]) -> None:
+    for keys, value in walk(data, ()):
+        for name in value if keys[-1] in _BY_NAME and isinstance(value, dict) else ():
+            if isinstance(name, int):
+                cause = f"JSON's keys are text, so the name {name} cannot be exported as a number"
+                raise document.error((*keys, name), f'{cause}; write "{name}" wherever it is used')
 
 
 def _finite(value: Any) -> Any:
