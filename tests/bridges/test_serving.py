@@ -443,3 +443,17 @@ def test_a_name_that_is_a_number_is_exported_only_as_text(tmp_path, capsys, join
     assert main(["export", str(path)]) == 0
     exported = json.loads(capsys.readouterr().out)
     assert join().open(level=exported.pop("space"), scenario=exported)["poses"]["names"] == ["8"]
+
+
+def test_a_served_type_may_name_a_path_in_a_game_s_own_grid(hall, join):
+    beat = [[1, 1], [5, 1]]
+    features = {"paths": {"beat": beat}, "points": {"well": [2, 0]}, "lights": [[[9, 3], 2, 1]]}
+    with w.serve(
+        hall, port=0, overrides={"features": features, "types.guard.mind.guard.route": "beat"}
+    ) as other:
+        game = join(other)
+        assert game.open(level={"text": "......\n" * 2})["poses"]["names"] == []
+        assert "errors" not in game.send(
+            "frame", changes=[{"add": {"name": "g", "type": "guard", "at": "well"}}]
+        )
+        assert game.ask("settings", name="g")["guard"]["route"] == beat

@@ -14,7 +14,9 @@ from witting.scenario import Scenario
 from witting.scenario.cast import with_type
 from witting.scenario.document import Document, Keys, ScenarioError, dotted
 from witting.scenario.extending import laid_over
+from witting.scenario.features import as_written
 from witting.scenario.shapes import call, mapping
+from witting.space.features import Features
 from witting.space.grid import Grid
 from witting.space.level.level import Level
 from witting.space.sources import no_files
@@ -90,6 +92,9 @@ class Stock:
         served = self._scenario.document if self._scenario else Document("", {})
         left_out = ("expect", "learning", *(_OF_THE_MAP if own_level else ()))
         kept = {"move": False} | {key: each for key, each in served.data.items() if key not in left_out}
+        if own_level and self._sample is not None and isinstance(grid := self._sample.space, Grid):
+            # The served types may name these.
+            kept["features"] = as_written(Features(points=grid.features.points, paths=grid.features.paths))
         document = _Sent("the scenario", laid_over(kept, as_meant(mapping(given))))
         document.files = served.files
         if given:
