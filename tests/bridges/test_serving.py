@@ -457,3 +457,13 @@ def test_a_served_type_may_name_a_path_in_a_game_s_own_grid(hall, join):
             "frame", changes=[{"add": {"name": "g", "type": "guard", "at": "well"}}]
         )
         assert game.ask("settings", name="g")["guard"]["route"] == beat
+
+
+def test_infinite_settings_are_told_as_they_can_be_set(join):
+    game = join()
+    game.open(scenario={"cast": {"thief": {"senses": {"sight": {"range": "Infinity"}}}}})
+    told = game.ask("settings", name="thief")
+    change = {"name": "thief", "senses": {"sight": told["sight"]}, "memory": told["memory"]}
+    assert told["sight"]["range"] == "Infinity"
+    assert "errors" not in game.send("frame", changes=[{"set": change}])
+    assert game.ask("settings", name="thief") == told

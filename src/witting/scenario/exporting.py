@@ -25,7 +25,7 @@ def as_json_text(scenario: Scenario, space: Any) -> str:
         del data["space"]
         if features := as_written(space.features):
             data["features"] = features
-    return json.dumps(_finite(data), indent=2)
+    return json.dumps(spelling_infinity(data), indent=2)
 
 
 def _check_names(document: Document, data: dict[str, Any]) -> None:
@@ -36,9 +36,10 @@ def _check_names(document: Document, data: dict[str, Any]) -> None:
                 raise document.error((*keys, name), f'{cause}; write "{name}" wherever it is used')
 
 
-def _finite(value: Any) -> Any:
+def spelling_infinity(value: Any) -> Any:
+    """A copy in which each infinite number is the text that stands for it."""
     if isinstance(value, dict):
-        return {key: _finite(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_finite(each) for each in value]
+        return {key: spelling_infinity(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [spelling_infinity(each) for each in value]
     return INFINITY if value == math.inf else value

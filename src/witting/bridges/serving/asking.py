@@ -8,6 +8,7 @@ from witting.bridges.serving.protocol import Message, as_meant
 from witting.core.errors import unknown
 from witting.core.settings import Settings
 from witting.explain.words import as_json
+from witting.scenario.exporting import spelling_infinity
 from witting.scenario.shapes import call
 from witting.world.views import MindView
 from witting.world.world import World
@@ -46,7 +47,7 @@ def settings(world: World, name: Any) -> Message:
     parts = [*one.senses, one.mind.settings if isinstance(one.mind, MindView) else None]
     data = {each.keyword: each.model_dump() for each in parts if isinstance(each, Settings)}  # type: ignore[attr-defined]
     data |= {key: getattr(one, key) for key in ("speed", "turn_rate", "eye_height", "tags")}
-    return {"data": data | {"memory": one.memory and one.memory.model_dump()}}
+    return {"data": spelling_infinity(data | {"memory": one.memory and one.memory.model_dump()})}
 
 
 def game(world: World) -> Message:
