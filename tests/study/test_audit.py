@@ -165,6 +165,52 @@ def test_a_planted_cheat_is_caught_and_what_leaked_is_named(cheat):
     assert "'guard'" in str(report.findings[0]) and words in str(report.findings[0])
 
 
+def vanishing(read, **sight):
+    """A thief stands in the guard's view, and is then put behind a wall. The guard's mind holds the world."""
+
+    def build():
+        world = w.World(w.Grid.from_text(".......#......\n" * 3))
+        thief = world.add("thief", at=(5, 1), tags=["intruder"])
+        world.add("rock", at=(13, 2))
+        world.add("guard", at=(1, 1), senses=[w.Sight(range=6, **sight)], mind=lambda me: read(me, thief))
+        world.schedule(1.3, "place", name="thief", at=(12, 0))
+        return world
+
+    return build
+
+
+def facing_if(test):
+    return lambda me, thief: w.Intent("face", to=thief.position) if test(me) else None
+
+
+#: Each reads more of the thief than a sight with these settings gave.
+HALF_SEEN = {
+    "between looks": (facing_if(lambda me: me.perceived), {"interval": 1}, "where 'thief' is"),
+    "fading glimpse": (facing_if(lambda me: me.glimpses), {"notice_time": 2}, "where 'thief' is"),
+}
+
+
+@pytest.mark.parametrize("cheat", HALF_SEEN)
+def test_a_cheat_on_what_is_half_seen_is_caught(cheat):
+    read, sight, words = HALF_SEEN[cheat]
+    report = audit(vanishing(read, **sight), seconds=3, trials=0)
+    assert [(each.kind, each.character) for each in report.findings] == [("leak", "guard")], report
+    assert words in str(report.findings[0])
+
+
+@pytest.mark.parametrize(
+    "sight", [{}, {"interval": 0.25}, {"interval": 1}, {"interval": 0.3, "notice_time": 0.5}]
+)
+def test_reading_from_the_world_what_this_step_showed_is_no_cheat(sight):
+    def read(me, thief):
+        if me.knows("thief", within=0):
+            return w.Intent("face", to=thief.position) if thief.tags else None
+        return facing_if(lambda me: any(each.time == me.time for each in me.glimpses))(me, thief)
+
+    report = audit(vanishing(read, **sight), seconds=3, trials=13)
+    assert report.ok and "Read from the world itself" in str(report), report
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("move", [True, False])
 def test_the_same_manor_with_an_honest_guard_passes(seed, move):

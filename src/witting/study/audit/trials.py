@@ -8,6 +8,7 @@ from typing import NamedTuple
 from witting.core.names import Name
 from witting.study.audit.changes import Change
 from witting.study.audit.choices import Choice, Observer
+from witting.study.audit.passes import Passes
 from witting.study.audit.rig import STRANGER, Rig, stand_by
 from witting.study.audit.scene import Aspect, Scene
 from witting.world import World
@@ -54,7 +55,7 @@ class Run:
         self._world = world
         #: All that has been changed for one decision or another of each character, which may act on it later.
         self._ever: dict[Name, dict[Aspect, None]] = {name: {} for name in trial.spared}
-        self._observer, self._tick = Observer(world), 0
+        self._observer, self._passes, self._tick = Observer(world), Passes(world), 0
         #: Those whose inputs have been the same so far, and those of them who have decided in this tick.
         self._alike, self._decided = set[Name](), set[Name]()
         stand_by(world, self._alike, self._deciding)
@@ -64,6 +65,7 @@ class Run:
             if self._tick - 1 == trial.start and not self._change_for_good(world):
                 break
             self._decided.clear()
+            self._passes.before_step()
             if not rig.try_step(world):
                 break
             self._alike -= {name for name in self._alike - self._decided if self._tick in baseline[name]}
@@ -86,7 +88,7 @@ class Run:
         with self._observer.deciding(who, bool(usual and usual.meddling)) as choice, ExitStack() as undoing:
             alike = usual is not None and usual.inputs == choice.inputs
             if alike and tick in self._trial.moments.get(name, ()):
-                changed = self._change_for_now(name, choice, undoing)
+                changed = self._change_for_now(name, who, undoing)
                 self._ever[name] |= dict.fromkeys(changed)
             yield
         if usual is None or not alike:
@@ -97,12 +99,16 @@ class Run:
         if alike and any(thing != STRANGER and thing not in choice.sensed for thing, _ in changed):
             self.compared[name].add(tick)
 
-    def _change_for_now(self, name: Name, choice: Choice, undoing: ExitStack) -> list[Aspect]:
-        """No callback hears of it."""
+    def _change_for_now(self, name: Name, who: int, undoing: ExitStack) -> list[Aspect]:
+        """No callback or act meets it, so it alone may alter what stands from an earlier look.
+
+        Were that to last, a guard that grabs at the thing would learn of a miss, and not by its inputs.
+        """
         events = self._world._engine.truth.events
         undoing.callback(setattr, events, "wanted", events.wanted)
         events.wanted = {}
         favoured = self._trial.moments[name][self._tick]
-        scene = Scene(self._world, [name], choice.sensed, MOST_FLEETING, self._trial.only, undoing, favoured)
+        sensed = self._passes.perceived(who) | self._passes.glimpsed(who)
+        scene = Scene(self._world, [name], sensed, MOST_FLEETING, self._trial.only, undoing, favoured)
         self._trial.change(scene)
         return scene.changed
