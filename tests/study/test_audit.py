@@ -171,7 +171,8 @@ def vanishing(read, **sight):
     def build():
         world = w.World(w.Grid.from_text(".......#......\n" * 3))
         thief = world.add("thief", at=(5, 1), tags=["intruder"])
-        world.add("rock", at=(13, 2))
+        world.predicate("gold")
+        world.add("rock", at=(13, 2), gold=1)
         world.add("guard", at=(1, 1), senses=[w.Sight(range=6, **sight)], mind=lambda me: read(me, thief))
         world.schedule(1.3, "place", name="thief", at=(12, 0))
         return world
@@ -183,10 +184,18 @@ def facing_if(test):
     return lambda me, thief: w.Intent("face", to=thief.position) if test(me) else None
 
 
+def halting_at_a_glimpse(test):
+    return lambda me, thief: (
+        w.Intent("wait") if any(g.in_sight for g in me.glimpses) and test(thief) else None
+    )
+
+
 #: Each reads more of the thief than a sight with these settings gave.
 HALF_SEEN = {
     "between looks": (facing_if(lambda me: me.perceived), {"interval": 1}, "where 'thief' is"),
     "fading glimpse": (facing_if(lambda me: me.glimpses), {"notice_time": 2}, "where 'thief' is"),
+    "glimpsed tags": (halting_at_a_glimpse(lambda it: it.tags), {"notice_time": 20}, "the tags of 'thief'"),
+    "glimpsed lack": (halting_at_a_glimpse(lambda it: it.gold), {"notice_time": 20}, "the gold of 'thief'"),
 }
 
 

@@ -119,7 +119,7 @@ def _attributes(up: bool, scene: Scene) -> None:
         found = {name: things.attribute(scene.id(name), index) for name in hidden + seen}
         usual = list(dict.fromkeys(value for value in found.values() if value is not None)) or [True]
         for name, old in found.items():
-            if name in seen and (old is None or scene.knows(name, predicate)):
+            if name in seen and name not in scene.unnoticed and (old is None or scene.knows(name, predicate)):
                 continue
             if old is None and (not up or (scene.lasting and holds != "anything")):
                 continue
@@ -137,10 +137,11 @@ def _all_tags(scene: Scene) -> set[str]:
 
 
 def _tags(up: bool, scene: Scene) -> None:
-    """The tags of a thing in view are a secret only if it appears as something else."""
+    """The tags of a thing in view are a secret only if it appears as something else, or is unnoticed."""
     tags = sorted(_all_tags(scene)) if up else []
-    disguised = [name for name in scene.seen() if scene.things.traits["appears"][scene.id(name)]]
-    for name in scene.hidden() + disguised:
+    appears = scene.things.traits["appears"]
+    unread = [name for name in scene.seen() if name in scene.unnoticed or appears[scene.id(name)]]
+    for name in scene.hidden() + unread:
         if list(scene.world[name].tags) != tags and scene.may(name, "the tags of {}"):
             scene.world.set(name, tags=tags)
 

@@ -25,7 +25,8 @@ class Scene:
 
     With ``undoing``, changes are only for one decision, and each says there how to take it back. With
     ``only``, no other changes are made, which is how a leak is traced to one. The ``favoured`` are the
-    things that a mind is known to look up.
+    things that a mind is known to look up. The ``unnoticed`` are those of ``sensed`` that are only
+    glimpsed, which shows where they are and nothing else.
     """
 
     def __init__(
@@ -37,11 +38,12 @@ class Scene:
         only: Collection[Aspect] | None,
         undoing: ExitStack | None = None,
         favoured: Collection[Name] = (),
+        unnoticed: Collection[Name] = (),
     ) -> None:
         self.world, self.engine, self.things = world, world._engine, world._engine.truth.things
         self.spared = [name for name in spared if name in world]
         self._sensed, self._most, self._only, self._undoing = sensed, most, only, undoing
-        self._favoured = favoured
+        self._favoured, self.unnoticed = favoured, unnoticed
         self.changed: list[Aspect] = []
         self.things.settle()
         for column in ("value", "form"):

@@ -108,7 +108,8 @@ class Run:
         undoing.callback(setattr, events, "wanted", events.wanted)
         events.wanted = {}
         favoured = self._trial.moments[name][self._tick]
-        sensed = self._passes.perceived(who) | self._passes.glimpsed(who)
-        scene = Scene(self._world, [name], sensed, MOST_FLEETING, self._trial.only, undoing, favoured)
+        perceived, glimpsed = self._passes.perceived(who), self._passes.glimpsed(who)
+        sensed, unnoticed, only = perceived | glimpsed, glimpsed - perceived, self._trial.only
+        scene = Scene(self._world, [name], sensed, MOST_FLEETING, only, undoing, favoured, unnoticed)
         self._trial.change(scene)
         return scene.changed
