@@ -271,6 +271,23 @@ def test_gossip_and_slow_noticing_raise_no_alarm(seed):
     assert world.metrics()["told"] > 0
 
 
+@pytest.mark.parametrize("interval", [0.3, 1])
+def test_a_guard_that_grabs_between_looks_raises_no_alarm(interval):
+    def build():
+        world = w.World(w.Grid.from_text("..............\n" * 6))
+        world.add("thief", at=(6, 2), tags=["intruder"], speed=1, mind=w.Wander(radius=3))
+        world.add("rock", at=(13, 5))
+        world.add("guard", at=(1, 2), speed=3, mind=w.Guard(perception_interval=interval, sight_range=7))
+        return world
+
+    report = audit(build, seconds=8)
+    assert report.ok, report
+    world, caught = build(), []
+    world.on("caught", caught.append)
+    world.run(seconds=8)
+    assert caught
+
+
 def test_what_callbacks_and_the_host_tell_a_mind_is_no_cheat():
     def build():
         world = manor(lambda me: w.Intent("face", facing=me.state.get("tip", 0) + len(me.facts())))
