@@ -153,6 +153,15 @@ def test_a_refusal_names_the_cause(name, path, value, message, tmp_path):
         w.World.load(file, PLUGINS)
 
 
+def test_a_sound_of_no_kind_is_refused(tmp_path):
+    (world := w.World(w.Grid.from_text("."))).sound((0, 0))
+    state = state_of(world, file := tmp_path / "a.witting")
+    state["truth"]["sounds"]["kind"] = 0
+    saves.write(state, file)
+    with pytest.raises(w.SaveError, match="sounds.kind holds 0"):
+        w.World.load(file)
+
+
 def test_things_inside_each_other_are_refused(tmp_path):
     state = state_of(_begun("grid"), file := tmp_path / "a.witting")
     state["truth"]["things"]["look"]["holder"][state["names"].index("crate")] = state["names"].index("apple")

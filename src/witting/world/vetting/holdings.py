@@ -158,6 +158,7 @@ FINITE = Holding("a finite number", lambda _, values: abs(values) < math.inf, wh
 AMOUNT = Holding("a finite number from 0", lambda _, values: (values >= 0) & (values < math.inf), whole=False)
 SHARE = number(0, 1)
 TEXT = symbol("text", lambda value: value is None or isinstance(value, str))
+WORD = symbol("a word", lambda value: isinstance(value, str))
 TAGS = symbol(
     "tags",
     lambda value: value is None or (isinstance(value, tuple) and all(isinstance(tag, str) for tag in value)),

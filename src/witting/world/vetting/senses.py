@@ -38,7 +38,7 @@ HEARD = h.point() | {
     "listener subject": ENTITY,
     "speaker": ENTITY.or_none,
     "to": LISTENER,
-    "kind": h.TEXT,
+    "kind": h.WORD,
     "predicate": h.PREDICATE,
 }
 

@@ -54,7 +54,7 @@ FIELDS = {
     },
     "heat": h.RESTORED,
     "places": ENTITY,
-    "sounds": h.point() | {"loudness": h.AMOUNT, "kind": TEXT, "source": ENTITY.or_none},
+    "sounds": h.point() | {"loudness": h.AMOUNT, "kind": h.WORD, "source": ENTITY.or_none},
     "totals": {h.OTHERS: int | float},
 }
 
