@@ -158,7 +158,7 @@ def test_a_sound_of_no_kind_is_refused(tmp_path):
     state = state_of(world, file := tmp_path / "a.witting")
     state["truth"]["sounds"]["kind"] = 0
     saves.write(state, file)
-    with pytest.raises(w.SaveError, match="sounds.kind holds 0"):
+    with pytest.raises(w.SaveError, match="kind holds 0"):
         w.World.load(file)
 
 
