@@ -137,6 +137,7 @@ def test_every_whole_number_and_json_value_that_is_stored_is_declared(tmp_path):
         ("village", "facts details slot", 150, "a fact has no subject"),
         ("grid", "truth things look x", np.nan, r"look.spot, x, y, z holds \(.*nan.*not on the map"),
         ("grid", "truth things look spot", 16, "look.spot holds 16, which is not a spot on the map"),
+        ("grid", "truth things look shows", 0, "a thing shows as what it is not"),
         ("grid", "agenda outcome", 4, "agenda.outcome holds 4, which is not from 0 to 3"),
         ("grid", "senses sight roster settings fov", -5, "Sight"),
         ("grid", "minds guard roster note points", 5000, "more points or viewpoints than it has room for"),

@@ -132,7 +132,8 @@ def _check_attributes(things: Things, scope: h.Scope) -> None:
 def _check_whereabouts(things: Things) -> None:
     look, kinds, holders = things.look, things.traits["kind"], things.look["holder"]
     require((kinds == 0) | (look["spot"] >= 0), "a thing that is in the world has no position")
-    require((look["shows"] == 0) | (look["shows"] == kinds), "a thing shows as what it is not")
+    hidden = (look["shows"] == 0) & (holders >= 0)
+    require(hidden | (look["shows"] == kinds), "a thing shows as what it is not")
     require_present(things, things.held, "a holder")
     require(kinds[holders[things.held]], "a thing is inside something that is not in the world")
     require_present(things, things.traits["character"], "a character's traits")
