@@ -13,7 +13,7 @@ from witting.scenario.points import with_points
 from witting.scenario.shapes import mapping
 from witting.world.handles import Entity
 from witting.world.metrics import unlisted
-from witting.world.planning import planned
+from witting.world.planning import added_by, planned
 from witting.world.world import World
 
 Names = str | int | list[str | int]
@@ -92,7 +92,7 @@ def run_expectations(document: Document, world: World, ticks: int) -> list[Verdi
 
 def _names(world: World) -> set[Any]:
     """Every name that is ever in the world."""
-    return {*world.names, *(keywords["name"] for kind, keywords in planned(world._engine) if kind == "add")}
+    return {*world.names, *added_by(planned(world._engine))}
 
 
 class _Judge:

@@ -7,7 +7,7 @@ from witting.scenario.document import Document, Keys
 from witting.scenario.points import with_points
 from witting.scenario.shapes import mapping
 from witting.world.game.settings import AIM, HERE, PLACING
-from witting.world.planning import planned
+from witting.world.planning import added_by, planned
 from witting.world.world import World
 
 
@@ -42,8 +42,7 @@ def _read_deeds(document: Document, world: World, game: dict[str, Any]) -> None:
         for name, deed in game[group].items()
         for each in deeds_in(document, deed, ("game", group, name))
     ]
-    actions = [*planned(world._engine), *(action[:2] for _, action in deeds)]
-    coming = [keywords.get("name") for kind, keywords in actions if kind == "add"]
+    coming = added_by([*planned(world._engine), *(action[:2] for _, action in deeds)])
     for entry, (kind, keywords, scopes) in deeds:
         fixed = {key: each for key, each in keywords.items() if key not in PLACING or each not in (AIM, HERE)}
         with document.blaming(*scopes):

@@ -1,6 +1,6 @@
 """What a world's script, game, saga and things may yet do to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from witting.core.checks import words
@@ -17,6 +17,11 @@ def planned(engine: "Engine") -> Iterator[tuple[str, dict[str, Any]]]:
     for _, group in groups_in([engine.game and engine.game.game, engine.saga and engine.saga.saga]):
         for entry in getattr(group, "do", ()):
             yield from entry.items()
+
+
+def added_by(actions: Iterable[tuple[str, dict[str, Any]]]) -> list[Any]:
+    """The names that some actions bring into the world."""
+    return [keywords.get("name") for kind, keywords in actions if kind == "add"]
 
 
 def foreseen(engine: "Engine") -> Iterator[tuple[str, dict[str, Any]]]:

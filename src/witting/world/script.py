@@ -9,7 +9,7 @@ from witting.core.errors import UnknownNameError, WittingError
 from witting.core.settings import Settings
 from witting.minds.catalog import MINDS
 from witting.minds.thinker.settings import Thinker
-from witting.world.planning import planned
+from witting.world.planning import added_by, planned
 from witting.world.plugins import OWN, THINKER, Plugins, name_of
 
 if TYPE_CHECKING:
@@ -53,8 +53,7 @@ def act_in_play(world: "World", what: str, action: str, keywords: dict[str, Any]
 
 
 def _comes_and_goes(world: "World", name: Any) -> bool:
-    added = (keywords.get("name") for kind, keywords in planned(world._engine) if kind == "add")
-    return world._engine.common.names.find(name) >= 0 or name in added
+    return world._engine.common.names.find(name) >= 0 or name in added_by(planned(world._engine))
 
 
 def _keyword(settings: Settings) -> str | None:
