@@ -103,33 +103,34 @@ class Arbiter:
     def check(self, act: Act, ids: Array) -> Array:
         """Fail the intents that cannot be carried out, and return the holders of the others."""
         truth, agenda, facts = self._truth, self._agenda, self._knowledge.facts
-        if act.reach is not None and not act.aims and len(truth.things.held):
-            ids = self._unconfined(ids)
         if act.aims:
             intents = agenda.intent
             if not len(aiming := ids[(intents["to"][ids] < 0) | intents["aimed"][ids]]):
                 return ids
             found, now = facts.room_to_recall(aiming), truth.common.clock.now
             _aim(facts.ledger, aiming, intents, truth.things.look, now, found, agenda.outcome)
-        elif act.reach is not None and truth.common.space.dims == 3:
-            truth.things.settle()
-            geo = truth.common.space.geometry
-            opaque = blockers(truth.things, OPAQUE, geo)
-            check_reach(ids, agenda.intent, truth.things.look, geo, opaque, float(act.reach), agenda.outcome)
         elif act.reach is not None:
             truth.things.settle()
-            space = truth.common.space
-            walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.uint8)
-            reach = act.reach * space.cell_size if space.dims else math.inf
-            _check_reach(ids, agenda.intent, truth.things.look, walls, reach, agenda.outcome)
+            ids = self._unconfined(ids) if len(truth.things.held) else ids
+            self._fail_beyond(act.reach, ids)
         else:
             return ids
         return ids.compress(agenda.outcome[ids] == UNDER_WAY)
 
+    def _fail_beyond(self, reach: float, ids: Array) -> None:
+        truth, agenda, space = self._truth, self._agenda, self._truth.common.space
+        if space.dims == 3:
+            geo = space.geometry
+            opaque = blockers(truth.things, OPAQUE, geo)
+            check_reach(ids, agenda.intent, truth.things.look, geo, opaque, float(reach), agenda.outcome)
+        else:
+            walls = truth.doors.opaque if space.dims else np.zeros((0, 0), np.uint8)
+            reach = reach * space.cell_size if space.dims else math.inf
+            _check_reach(ids, agenda.intent, truth.things.look, walls, reach, agenda.outcome)
+
     def _unconfined(self, ids: Array) -> Array:
         """Block those who are shut in, unless they act on what holds them. Returns the others."""
         things, agenda = self._truth.things, self._agenda
-        things.settle()
         for who in ids[things.look["shows"][ids] == 0].tolist():
             if not things.encloses(int(agenda.intent["target"][who]), who):
                 agenda.outcome[who] = BLOCKED
