@@ -100,16 +100,20 @@ def check_references(value: Any, known: Mapping[str, Collection[str]]) -> None:
             raise SettingError(str(unknown(kind, name, known[kind])), path)
 
 
+def _word_of(slot: str) -> str:
+    return slot[0].lower() + slot[1:]
+
+
 def slots_in(text: str) -> set[str]:
     """The names of the words that a text needs."""
-    return {name[0].lower() + name[1:] for name in _SLOT.findall(text)}
+    return set(map(_word_of, _SLOT.findall(text)))
 
 
 def fill(text: str, words: Mapping[str, Any]) -> str:
     """Put words in a text's ``{slots}``; ``{Slot}`` capitalises. A slot with no word stays as it is."""
 
     def word(slot: re.Match[str]) -> str:
-        name = slot[1][0].lower() + slot[1][1:]
+        name = _word_of(slot[1])
         if words.get(name) is None:
             return slot[0]
         found = str(words[name])

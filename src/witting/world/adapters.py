@@ -108,6 +108,6 @@ class FunctionAct(Act):
 
 
 def outcome_number(outcome: Any) -> int:
-    if not isinstance(outcome, str | None) or outcome not in OUTCOMES:
+    if not checks.is_among(outcome, OUTCOMES):
         raise unknown("outcome", outcome, OUTCOMES[1:])
     return OUTCOMES.index(outcome)
