@@ -28,7 +28,8 @@ def doubts(world: World, scenario: Scenario | None = None) -> list[str]:
     sharers: dict[tuple[Keys, str], list[object]] = {}
     tags = cache(partial(_tags, world))
     for name in world.names:
-        for doubt in (*_about_member(world, world[name]), *_about_sought(world[name], tags)):
+        member = world[name]
+        for doubt in (*_about_member(world, member), *_about_sought(member, tags)):
             keys = member_of(scenario.document, name) if scenario else ()
             sharers.setdefault((keys, doubt), []).append(name)
     for (keys, doubt), (first, *others) in sharers.items():
@@ -78,7 +79,7 @@ def _tags(world: World) -> list[str]:
 
 def _about_sought(member: Entity, tags: Callable[[], list[str]]) -> Iterator[str]:
     """A host often brings those with the default tag, so that is doubted only beside a likely slip."""
-    mind = member.mind.settings if isinstance(member.mind, MindView) else None
+    mind = view.settings if isinstance(view := member.mind, MindView) else None
     for settings in filter(None, (mind, member.gossip)):
         for key in _SOUGHT:
             if (tag := getattr(settings, key, None)) is None or tag in tags():

@@ -24,6 +24,8 @@ def dump(document: Document) -> str:
         return as_yaml(document.data)
     wide = document.content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = io.TextIOWrapper(io.BytesIO(document.content), "utf-16" if wide else "utf-8-sig").read()
+    if not document.overridden:
+        return text
     old = new = Document.parse(document.source, document.content).data
     for keys in document.overridden:
         new = _with(new, document.data, keys)
@@ -60,8 +62,6 @@ class _Editor:
         self._entered: set[Any] = set()
 
     def changed(self, old: Any, new: Any) -> str:
-        if old is new:
-            return self._text
         if not self._is_editable(self._root, old, new):
             return as_yaml(new)
         edits = list(self._edits(self._root, old, new))
@@ -90,7 +90,7 @@ class _Editor:
         if not isinstance(node, MappingNode):
             return len(old) == len(new)
         plain = all(_COLON.match(self._text, key.end_mark.index) for key, _ in node.value)
-        braced = not node.flow_style or self._text[node.end_mark.index - 1 :].startswith("}")
+        braced = not node.flow_style or self._text.startswith("}", node.end_mark.index - 1)
         return plain and braced and (node, None) not in self._aliases and list(old) == list(new)[: len(old)]
 
     def _edits(self, node: Any, old: Any, new: Any) -> Iterator[_Edit]:
